@@ -1,0 +1,1 @@
+"""The edge: settings, access, MCP tools, HTTP routes and the command line."""

@@ -1,0 +1,1 @@
+"""The city: who is registered, and how one request becomes one answer."""

@@ -1,0 +1,1 @@
+"""The interview report. Left out of the wheel and the deployment."""

@@ -1,0 +1,1 @@
+"""Checks that drive the product as real processes."""

@@ -1,0 +1,1 @@
+"""Versioned JSON documents, in files, GitHub or Postgres."""

@@ -1,0 +1,1 @@
+"""The two tutors, which know nothing of each other."""

@@ -1,0 +1,1 @@
+"""Interview exercises: hints without solutions, and a log."""

@@ -1,0 +1,1 @@
+"""Lessons: predict, practise, explain, transfer."""
