@@ -1,0 +1,35 @@
+"""Bundles the lesson panel's code editor into web/vendor/, for the wheel, an editable install and Vercel.
+
+The editor is a comfort, not a need: without Node or the network the build carries on, and the panel uses a textarea.
+"""
+
+import shutil
+import subprocess
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+NPM_TIMEOUT_SECONDS = 120
+# The dev dependencies serve only the browser tests, and a missing network should not hold up an install.
+INSTALL = ["install", "--omit=dev", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
+
+
+class EditorHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if problem := self._bundle():
+            self.app.display_warning(
+                f"CodeMirror was not bundled ({problem}), so lessons will use a plain text editor. "
+                "To add it, install Node.js and install this package again."
+            )
+
+    def _bundle(self) -> str | None:
+        """Runs npm, and says what went wrong if anything did."""
+        npm = shutil.which("npm")
+        if npm is None:
+            return "npm is not on PATH"
+        for arguments in (INSTALL, ["run", "build"]):
+            try:
+                subprocess.run([npm, *arguments], cwd=self.root, check=True, timeout=NPM_TIMEOUT_SECONDS)
+            except (OSError, subprocess.SubprocessError):
+                return f"`npm {arguments[0]}` failed"
+        return None
