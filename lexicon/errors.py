@@ -1,0 +1,7 @@
+"""What the lexicon refuses."""
+
+
+class LexiconError(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

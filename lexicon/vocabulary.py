@@ -1,0 +1,156 @@
+"""What words mean: the bundled lists in `data/tags/`, and on top of them the keeper's.
+
+A general word names a tag ("jantar"); a specific one also narrows a search ("sushi"); a hint ("italiano", "ticket")
+suggests a tag only where nothing surer is said.
+"""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from lexicon.extension import Extension, read_extension
+from lexicon.phrases import Phrase, PhraseBook
+from lexicon.request import Language
+from lexicon.text import fold, keys
+from lexicon.wordlists import read_lists, spellings
+
+# A list's heading: whether its words are sure of the tag, and whether they narrow a search.
+_LISTS = {"general": (True, False), "specific": (True, True), "hints": (False, True), "general hints": (False, False)}
+
+
+class Sense(NamedTuple):
+    tag: str | None
+    """None for what no city serves, and for idioms that only look like a subject."""
+    sure: bool
+    narrows: bool
+
+
+UNSERVED = Sense(None, sure=True, narrows=True)
+IDIOM = Sense(None, sure=False, narrows=False)
+QUALITY = Sense(None, sure=False, narrows=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    tags: tuple[str, ...]
+    parameters: Mapping[str, tuple[str, ...]]
+    """The keeper's extra names for tool parameters, by concept, as written."""
+    fields: Mapping[str, tuple[str, ...]]
+    """The keeper's extra names for reply fields, by concept, as written."""
+    senses: PhraseBook[Sense]
+    areas: PhraseBook[str]
+    _labels: Mapping[tuple[str, str], str]
+    _includes: Mapping[str, tuple[str, ...]]
+    _synonyms: Mapping[Phrase, tuple[Phrase, ...]]
+
+    def widen(self, tag: str) -> tuple[str, ...]:
+        """The entity tags that serve a request for this one, itself first."""
+        return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
+
+    def label(self, tag: str, language: Language) -> str:
+        return self._labels.get((tag, language), tag)
+
+    def tag_for(self, word: str) -> str | None:
+        """The tag that a word or phrase is, or stands for."""
+        if (name := fold(word).strip()) in self.tags:
+            return name
+        return next(iter(self.tags_in(word) or self._tags_in(word, sure=False)), None)
+
+    def nearest_tag(self, word: str) -> str:
+        """The best guess at a tag that was misspelled or made up."""
+        if tag := self.tag_for(word):
+            return tag
+        names = {fold(label): tag for (tag, _), label in self._labels.items()} | {tag: tag for tag in self.tags}
+        return names[difflib.get_close_matches(fold(word[:40]), names, n=1, cutoff=0)[0]]
+
+    def tags_in(self, text: str) -> tuple[str, ...]:
+        """The tags that an entity's or an item's text surely evokes, in order."""
+        return self._tags_in(text, sure=True)
+
+    def variants(self, word: str) -> tuple[str, ...]:
+        """The keys that mean what a word or phrase does, its own first. A phrase's keys are joined by spaces."""
+        phrase = keys(word)
+        return tuple(" ".join(variant) for variant in dict.fromkeys((phrase, *self._synonyms.get(phrase, ()))))
+
+    def is_meal(self, text: str) -> bool:
+        """Whether an item's category, or else its name, can be a whole meal. The first telling word decides."""
+        return next((courses[0] for _, _, courses in _courses().scan(keys(text))), True)
+
+    def _tags_in(self, text: str, *, sure: bool) -> tuple[str, ...]:
+        senses = (sense for _, _, senses in self.senses.scan(keys(text)) for sense in senses)
+        return tuple(dict.fromkeys(sense.tag for sense in senses if sense.tag and sense.sure == sure))
+
+
+def load_vocabulary(extension: object = None) -> Vocabulary:
+    """The bundled vocabulary plus the keeper's parsed `lexicon.json`, if there is one."""
+    if extension is None:
+        return _bundled()
+    return _extended(_bundled(), read_extension(extension, _bundled().tags))
+
+
+@cache
+def _bundled() -> Vocabulary:
+    tags = tuple(spellings("subjects", "tags"))
+    senses, areas = PhraseBook[Sense](), PhraseBook[str]()
+    labels: dict[tuple[str, str], str] = {}
+    synonyms: dict[Phrase, tuple[Phrase, ...]] = {}
+    lists = [("subjects", "unserved", UNSERVED), ("subjects", "idioms", IDIOM), ("subjects", "qualities", QUALITY)]
+    for tag in tags:
+        lists += [(f"tags/{tag}", heading, Sense(tag, *kind)) for heading, kind in _LISTS.items()]
+        labels[tag, "en"], labels[tag, "pt"] = spellings(f"tags/{tag}", "label")
+    for name, heading, sense in lists:
+        for entry in read_lists(name).get(heading, ()):
+            phrases = [keys(spelling) for spelling in entry]
+            _join(synonyms, phrases)
+            for phrase in phrases:
+                senses.add(phrase, sense)
+    for area in spellings("areas", "names"):
+        areas.add(keys(area), area)
+    includes = {tag: tuple(spellings(f"tags/{tag}", "includes")) for tag in tags}
+    return Vocabulary(tags, MappingProxyType({}), MappingProxyType({}), senses, areas, labels, includes, synonyms)
+
+
+def _extended(base: Vocabulary, extension: Extension) -> Vocabulary:
+    senses, areas = base.senses.copy(), base.areas.copy()
+    labels, includes, synonyms = dict(base._labels), dict(base._includes), dict(base._synonyms)
+    added = PhraseBook[Sense]()
+    for tag, entry in extension.tags.items():
+        labels |= {(tag, language): label for language, label in entry.labels.items()}
+        includes[tag] = (*includes.get(tag, ()), *entry.includes)
+        for name in (tag, *entry.labels.values()):
+            added.add(keys(name), Sense(tag, *_LISTS["general"]))
+        for heading, phrases in entry.lists.items():
+            for phrase in phrases:
+                added.add(keys(phrase), Sense(tag, *_LISTS[heading]))
+    senses.override(added)
+    for group in extension.synonyms:
+        _join(synonyms, map(keys, group))
+    for area in extension.areas:
+        areas.add(keys(area), area)
+    tags = tuple(dict.fromkeys((*base.tags, *extension.tags)))
+    parameters, fields = MappingProxyType(extension.parameters), MappingProxyType(extension.fields)
+    return Vocabulary(tags, parameters, fields, senses, areas, labels, includes, synonyms)
+
+
+def _join(synonyms: dict[Phrase, tuple[Phrase, ...]], phrases: Iterable[Phrase]) -> None:
+    group = tuple(phrases)
+    if len(group) > 1:
+        for phrase in group:
+            synonyms[phrase] = synonyms.get(phrase, ()) + group
+
+
+@cache
+def _courses() -> PhraseBook[bool]:
+    courses = PhraseBook[bool]()
+    for name, heading, is_meal in (
+        ("courses", "meals", True),
+        ("courses", "not meals", False),
+        ("tags/dessert", "general", False),
+        ("tags/dessert", "specific", False),
+    ):
+        for spelling in spellings(name, heading):
+            courses.add(keys(spelling), is_meal)
+    return courses
