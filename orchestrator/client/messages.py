@@ -1,0 +1,101 @@
+"""JSON from a stranger, made safe to pass on.
+
+What can be mended is mended: a broken character becomes U+FFFD, and a number that JSON cannot hold becomes null.
+What is too large or too deep is refused.
+"""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from orchestrator.client.errors import EntityError
+
+MAX_REPLY_BYTES = 4 * 1024 * 1024
+MAX_NESTING = 64
+MAX_DIGITS = 300
+HIDDEN = "[hidden]"
+
+Message = dict[str, Any]
+
+_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+# An escaped backslash and a whole pair are matched first, so that only a lone half is left for the group.
+_ESCAPES = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_constant=lambda _: None,
+    parse_float=lambda digits: number if math.isfinite(number := float(digits)) else None,
+    parse_int=lambda digits: int(digits) if len(digits) <= MAX_DIGITS else None,
+)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
+
+
+def encode(message: Message) -> bytes:
+    try:
+        return _ENCODER.encode(message).encode()
+    except ValueError:
+        raise EntityError("invalid", "The arguments hold NaN or an infinity, which JSON cannot carry.") from None
+
+
+def decode(data: bytes, secrets: Sequence[str] = ()) -> list[Message]:
+    """The messages in one JSON text, with our `secrets` blanked out if they are echoed. None, if it is not JSON."""
+    text = data.decode(errors="replace").removeprefix("\ufeff")
+    for secret in secrets:
+        text = text.replace(secret, HIDDEN)
+    if _SURROGATE.search(text):
+        text = _ESCAPES.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError:
+        return []
+    return [message for message in (value if isinstance(value, list) else [value]) if isinstance(message, dict)]
+
+
+def is_reply_to(request: Message, message: Message) -> bool:
+    """An error with no id counts: it is how a server answers a request that it could not read."""
+    if "method" in message:
+        return False
+    if message.get("id") is None:
+        return "jsonrpc" in message and message.get("error") is not None
+    return str(message["id"]) == str(request.get("id")) and ("result" in message or "error" in message)
+
+
+def answer_to(message: Message) -> Message | None:
+    """What we owe a server that asks something of us: a pong, or word that we offer nothing else."""
+    if "method" not in message or not isinstance(message.get("id"), str | int):
+        return None
+    outcome = {"result": {}} if message["method"] == "ping" else {"error": {"code": -32601, "message": "Not offered"}}
+    return {"jsonrpc": "2.0", "id": message["id"], **outcome}
+
+
+def nests_too_deep(value: Message) -> bool:
+    level: list[Any] = [value]
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, (dict, list))
+        ]
+        if not level:
+            return False
+    return True
+
+
+def too_deep() -> EntityError:
+    return EntityError(
+        "entity_too_large",
+        f"The entity's reply nests JSON deeper than the limit of {MAX_NESTING} levels.",
+        may_have_landed=True,
+    )
+
+
+def too_large() -> EntityError:
+    return EntityError(
+        "entity_too_large",
+        f"The entity's reply is over the limit of {MAX_REPLY_BYTES // 2**20} MB. Ask it for less.",
+        may_have_landed=True,
+    )
