@@ -1,0 +1,62 @@
+"""What a place must do to hold documents. It tries once: retrying and caching are done above it."""
+
+from dataclasses import dataclass
+from typing import Literal, NoReturn, Protocol, TypeAlias
+
+from store.errors import StoreError
+
+Kind: TypeAlias = Literal["files", "github", "postgres"]
+
+
+@dataclass(frozen=True)
+class Stored:
+    content: bytes
+    version: str
+    validator: str | None = None
+    """Lets the back end tell cheaply that nothing changed: an ETag, or a file's size and times."""
+    revision: int = 0
+    """Grows with every write, where the back end counts them."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    messages: tuple[str, ...]
+    keeper: bool
+    """The keeper is exempt from the allowance of anonymous callers."""
+
+
+class Backend(Protocol):
+    """Failures are `StoreError`s; `Conflict`, `Outage` and `Throttled` are the ones worth another try."""
+
+    @property
+    def kind(self) -> Kind: ...
+
+    def label(self, name: str) -> str:
+        """Where the document is, for messages. It never holds a private id."""
+
+    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
+        """The document, or None if there is none. `known` saves fetching what has not changed."""
+
+    async def write(self, name: str, content: bytes, base: Stored | None, commit: Commit) -> Stored:
+        """Stores `content` if the document is still `base`, else raises `Conflict`."""
+
+    async def delete(self, name: str, base: Stored, commit: Commit) -> None:
+        """Removes the document if it is still `base`, else raises `Conflict`."""
+
+    async def names(self, prefix: str, *, keeper: bool) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Unconfigured:
+    """Stands in for a back end that lacks a setting, so that only those who use it are refused."""
+
+    kind: Kind
+    advice: str
+
+    def label(self, name: str) -> str:
+        return name.partition("/")[0]
+
+    async def read(self, *_: object, **__: object) -> NoReturn:
+        raise StoreError("not_configured", self.advice)
+
+    write = delete = names = read

@@ -1,0 +1,225 @@
+"""Changes to one document: read, apply, write if unchanged, and on a conflict the same again.
+
+All the changes that are waiting share each write. A write that lands proves that its base was fresh; a refusal, or a
+change that changes nothing, proves nothing, so it stands only after a fresh read. A write whose reply was lost is
+remembered, and if the document turns out to be what we sent, its changes are done and are not applied again.
+"""
+
+import asyncio
+import json
+import pickle
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from store.backend import Backend, Commit
+from store.cache import Cache, Edition
+from store.errors import Conflict, Outage, StoreError, Throttled, not_stored
+from store.text import Json, format_json
+from store.timing import Timing
+
+_LONGEST_PAUSE = 3
+_LAST_TRY = 0.2
+"""The share of the deadline that must be left for another try to begin."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: object = None
+    error: Exception | None = None
+    unproven: Edition | None = None
+    """The edition that it rests on, if no write proved that edition fresh."""
+
+
+@dataclass(eq=False)
+class Change:
+    apply: Callable[[Json], tuple[Json, object]] | None
+    """None deletes the document."""
+    message: str
+    keeper: bool
+    deadline: float
+    outcome: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
+
+    def settle(self, outcome: Outcome) -> None:
+        if not self.outcome.done():
+            self.outcome.set_result(outcome)
+
+
+@dataclass
+class Draft:
+    """What some changes make of one edition."""
+
+    base: Edition
+    outcomes: dict[Change, Outcome] = field(default_factory=dict)
+    authors: list[Change] = field(default_factory=list)
+    """The changes that changed something. With none, there is nothing to write."""
+    content: bytes | None = None
+
+    def settle(self, *, proven: bool) -> None:
+        for change, outcome in self.outcomes.items():
+            change.settle(outcome if proven else Outcome(outcome.result, outcome.error, self.base))
+
+
+class Writer:
+    """Works through one document's changes on one event loop. It is its own task, so no caller can strand another."""
+
+    def __init__(self, name: str, backend: Backend, cache: Cache, timing: Timing) -> None:
+        self._name, self._backend, self._cache, self._timing = name, backend, cache, timing
+        self._changes: list[Change] = []
+        self._unanswered: list[Draft] = []
+        self._failures = 0
+        self.task = asyncio.create_task(self._run())
+
+    def add(self, change: Change) -> None:
+        self._changes.append(change)
+
+    def _waiting(self) -> list[Change]:
+        self._changes = [change for change in self._changes if not change.outcome.done()]
+        return list(self._changes)
+
+    async def _run(self) -> None:
+        try:
+            while batch := self._waiting():
+                try:
+                    await self._try(batch)
+                    self._failures = 0
+                except (Conflict, Outage, Throttled) as setback:
+                    await self._pause(setback)
+                except StoreError as error:
+                    self._give_up(batch, error)
+                except Exception as bug:
+                    for change in batch:
+                        change.settle(Outcome(error=bug))
+        finally:
+            for change in self._changes:
+                change.outcome.cancel()
+
+    async def _try(self, batch: list[Change]) -> None:
+        # Only a public document on GitHub is worth a guess: elsewhere a read is cheap, or a wrong guess is likely.
+        cached = None if self._failures else self._cache.recent(self._name)
+        if cached and (draft := await _draft(cached.edition, batch)).authors:
+            return await self._write(draft)
+
+        keeper = any(change.keeper for change in batch)
+        entry = await self._cache.refresh(self._name, keeper=keeper, timeout=self._time_left(batch))
+        edition, doubted = entry.edition, entry.doubted
+        if self._recognise(edition):
+            return None
+        draft = await _draft(edition, self._waiting())
+        if draft.authors:
+            try:
+                return await self._write(draft)
+            except Conflict:
+                if not (doubted and await self._write_on_doubted(doubted)):
+                    raise
+        elif not (doubted and await self._write_on_doubted(doubted)):
+            draft.settle(proven=False)
+        return None
+
+    def _recognise(self, edition: Edition) -> bool:
+        """Settles the write that `edition` shows to have landed, if there is one."""
+        self._unanswered = [sent for sent in self._unanswered if any(not c.outcome.done() for c in sent.outcomes)]
+        for sent in self._unanswered:
+            if sent.content == edition.content:
+                sent.settle(proven=True)
+                return True
+        return False
+
+    async def _write_on_doubted(self, doubted: Edition) -> bool:
+        draft = await _draft(doubted, self._waiting())
+        if not draft.authors:
+            return False
+        try:
+            await self._write(draft)
+        except Conflict:
+            return False
+        return True
+
+    async def _write(self, draft: Draft) -> None:
+        commit = Commit(tuple(c.message for c in draft.authors), keeper=any(c.keeper for c in draft.authors))
+        base, stored = draft.base.stored, None
+        try:
+            async with asyncio.timeout(self._time_left(list(draft.outcomes))):
+                if draft.content is not None:
+                    stored = await self._backend.write(self._name, draft.content, base, commit)
+                elif base:
+                    await self._backend.delete(self._name, base, commit)
+        except Outage:
+            self._unanswered.append(draft)
+            raise
+        except TimeoutError:
+            self._unanswered.append(draft)
+            raise Outage(f"Writing {self._backend.label(self._name)} took too long. Run `gta7 doctor`.") from None
+        await self._cache.record_write(self._name, stored)
+        draft.settle(proven=True)
+
+    async def _pause(self, setback: StoreError) -> None:
+        # Random, so that instances that collided once do not collide again. A conflict means that somebody is making
+        # progress, and waiting ever longer would only hand them every turn.
+        growth = min(self._failures, 2 if isinstance(setback, Conflict) else 10)
+        pause = min(self._timing.first_pause * 2**growth, _LONGEST_PAUSE) * random.uniform(0.2, 1)
+        if isinstance(setback, Throttled):
+            pause += setback.seconds
+        self._failures += 1
+        too_late = self._timing.now() + pause + self._timing.deadline * _LAST_TRY
+        if expired := [change for change in self._waiting() if change.deadline < too_late]:
+            await self._look_once_more(expired)
+            self._give_up(expired, setback)
+        if self._waiting():
+            await self._timing.sleep(pause)
+
+    async def _look_once_more(self, expired: list[Change]) -> None:
+        if self._unanswered:
+            try:
+                entry = await self._cache.refresh(self._name, keeper=True, timeout=self._time_left(expired))
+            except StoreError:
+                return
+            self._recognise(entry.edition)
+
+    def _give_up(self, changes: list[Change], cause: StoreError) -> None:
+        for change in changes:
+            in_doubt = any(change in sent.authors for sent in self._unanswered)
+            change.settle(Outcome(error=not_stored(cause, in_doubt=in_doubt)))
+
+    def _time_left(self, changes: list[Change]) -> float:
+        return min(change.deadline for change in changes) - self._timing.now()
+
+
+async def _draft(base: Edition, changes: list[Change]) -> Draft:
+    return await asyncio.to_thread(_apply_all, base, changes)
+
+
+def _apply_all(base: Edition, changes: list[Change]) -> Draft:
+    draft = Draft(base)
+    value, exists, damage = base.snapshot.value, base.stored is not None, base.damage
+    spelling = _spell(value)
+    for change in changes:
+        if change.apply is None:
+            draft.outcomes[change] = Outcome()
+            if exists:
+                draft.authors.append(change)
+                value, spelling, exists, damage = None, _spell(None), False, None
+        elif damage:
+            draft.outcomes[change] = Outcome(error=not_stored(StoreError("damaged", damage)))
+        else:
+            try:
+                changed, result = change.apply(pickle.loads(pickle.dumps(value)))  # a deep copy, at C's speed
+                respelling = _spell(changed)
+            except Exception as refusal:
+                draft.outcomes[change] = Outcome(error=refusal)
+                continue
+            draft.outcomes[change] = Outcome(result)
+            if respelling != spelling:
+                draft.authors.append(change)
+                value, spelling, exists = changed, respelling, True
+    if draft.authors and exists:
+        draft.content = format_json(value)
+    return draft
+
+
+def _spell(value: Json) -> str:
+    """For comparing, where `==` would take 1 for true. It also fails the one change that JSON cannot hold."""
+    try:
+        return json.dumps(value, allow_nan=False)
+    except ValueError:
+        raise not_stored(StoreError("invalid", "JSON cannot hold NaN or infinity. Send a finite number.")) from None
