@@ -20,7 +20,7 @@ from orchestrator.client.stdio import StdioChannel
 from orchestrator.entities import Entity
 
 MAX_LINKS = 1000
-DEMO_URL = "http://localhost:80/mcp"
+DEMO_URL = "http://localhost/mcp"
 
 
 class EntityClient:

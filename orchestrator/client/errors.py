@@ -41,7 +41,7 @@ class ConnectionLost(EntityError):
 
     def __init__(self) -> None:
         super().__init__(
-            "entity_unreachable", "The entity closed the connection without an answer.", may_have_landed=True
+            "entity_unreachable", "The entity broke off the connection without an HTTP answer.", may_have_landed=True
         )
 
 

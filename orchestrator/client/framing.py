@@ -7,6 +7,7 @@ The size limit applies while inflating, so a small compressed reply cannot fill 
 import asyncio
 import zlib
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 
 from orchestrator.client.errors import EntityError, quote
 from orchestrator.client.messages import MAX_REPLY_BYTES, too_large
@@ -20,7 +21,8 @@ class BodyReader:
         encoding = content_encoding.strip().lower()
         if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
             raise _unreadable(f"is compressed as {quote(encoding)}, though the city asked for gzip")
-        self._inflater = None if encoding in ("", "identity") else zlib.decompressobj(GZIP_OR_ZLIB)
+        self._is_compressed = encoding not in ("", "identity")
+        self._inflater = zlib.decompressobj(GZIP_OR_ZLIB)
         self._received = self._inflated = 0
         self._whole = bytearray()
         self.events: EventStream | None = None
@@ -31,12 +33,11 @@ class BodyReader:
         self._received += len(chunk)
         if self._received > MAX_REPLY_BYTES:
             raise too_large()
-        if self._inflater is None:
+        if not self._is_compressed:
             return self._split(chunk)
         texts = []
-        while piece := self._inflate(chunk):
+        for piece in self._inflate(chunk):
             texts += self._split(piece)
-            chunk = self._inflater.unconsumed_tail
             await asyncio.sleep(0)  # one chunk can inflate a thousandfold: let other requests run meanwhile
         return texts
 
@@ -44,19 +45,20 @@ class BodyReader:
         """What was still open when the body ended."""
         return self.events.feed(b"\n\n\n") if self.events else [bytes(self._whole)]
 
-    def _inflate(self, chunk: bytes) -> bytes:
-        assert self._inflater
-        try:
-            piece = self._inflater.decompress(chunk, SLICE_BYTES)
-            if self._inflater.eof and (rest := self._inflater.unused_data):  # gzip allows several members in a row
+    def _inflate(self, chunk: bytes) -> Iterator[bytes]:
+        piece = b""
+        while chunk or len(piece) == SLICE_BYTES:
+            if self._inflater.eof:  # gzip allows several members in a row
                 self._inflater = zlib.decompressobj(GZIP_OR_ZLIB)
-                piece += self._inflater.decompress(rest, SLICE_BYTES)
-        except zlib.error:
-            raise _unreadable("is not the gzip that it claims to be") from None
-        self._inflated += len(piece)
-        if self._inflated > MAX_REPLY_BYTES:
-            raise too_large()
-        return piece
+            try:
+                piece = self._inflater.decompress(chunk, SLICE_BYTES)
+            except zlib.error:
+                raise _unreadable("is not the gzip that it claims to be") from None
+            chunk = self._inflater.unused_data if self._inflater.eof else self._inflater.unconsumed_tail
+            self._inflated += len(piece)
+            if self._inflated > MAX_REPLY_BYTES:
+                raise too_large()
+            yield piece
 
     def _split(self, piece: bytes) -> list[bytes]:
         if self.events:

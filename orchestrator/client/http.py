@@ -89,7 +89,8 @@ class HttpChannel:
                 target = target.copy_with(scheme="https")
         except (httpx.InvalidURL, ValueError):
             raise statuses.not_an_answer(response, {}) from None
-        check_url(str(target), allow_private=self._allow_private)
+        if target.scheme in ("http", "https"):
+            check_url(str(target), allow_private=self._allow_private)
         same_origin = (target.scheme, target.netloc) == (url.scheme, url.netloc)
         # 302 and 303 are also how a server says "done, now look there".
         if not same_origin or statuses.is_login_page(target) or (status in (302, 303) and not repeatable):
@@ -122,7 +123,8 @@ class HttpChannel:
                 if reply := await self._pick(await reader.feed(chunk), request, url, headers):
                     with suppress(TimeoutError, EntityError):
                         async with asyncio.timeout(STREAM_END_WAIT_S):
-                            await anext(chunks, None)
+                            async for _ in chunks:
+                                pass
                     return reply, None
             return await self._pick(reader.finish(), request, url, headers), reader.events
         finally:

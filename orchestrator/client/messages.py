@@ -39,7 +39,7 @@ def encode(message: Message) -> bytes:
 
 
 def decode(data: bytes, secrets: Sequence[str] = ()) -> list[Message]:
-    """The messages in one JSON text, with our `secrets` blanked out if they are echoed. None, if it is not JSON."""
+    """The messages in one JSON text, with our `secrets` blanked out if they are echoed. Empty if it is not JSON."""
     text = data.decode(errors="replace").removeprefix("\ufeff")
     for secret in secrets:
         text = text.replace(secret, HIDDEN)

@@ -27,13 +27,13 @@ class StdioChannel:
         self._server: _Server | None = None
 
     async def send(self, message: Message, headers: Mapping[str, str], *, repeatable: bool) -> Received:
-        if self._server is None or not self._server.is_running():
-            if "mcp-session-id" in headers:
-                raise SessionLost("The entity's process keeps ending. Run its command in a terminal to see why.")
+        server = self._server if self._server and self._server.is_running() else None
+        if (session_id := headers.get("mcp-session-id")) and not (server and server.session_id == session_id):
+            raise SessionLost("The entity's process keeps ending. Run its command in a terminal to see why.")
+        if server is None:
             await self.close(headers)
-            self._server = _Server(await self._start())
-        server = self._server
-        return Received(await server.send(message), str(server.process.pid))
+            server = self._server = _Server(await self._start())
+        return Received(await server.send(message), server.session_id)
 
     async def close(self, headers: Mapping[str, str]) -> None:
         if server := self._server:
@@ -63,13 +63,14 @@ class StdioChannel:
 class _Server:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
-        self.process = process
+        self.session_id = str(process.pid)
+        self._process = process
         self._input = process.stdin
         self._waiting: dict[str, asyncio.Future[Message | EntityError]] = {}
         self._listener = asyncio.create_task(self._listen(process.stdout))
 
     def is_running(self) -> bool:
-        return self._is_ours() and not self._listener.done() and self.process.returncode is None
+        return self._is_ours() and not self._listener.done() and not self._input.is_closing()
 
     async def send(self, message: Message) -> Message:
         self._input.write(encode(message) + b"\n")
@@ -95,7 +96,7 @@ class _Server:
         self._listener.cancel()
         await asyncio.wait([self._listener])
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.process.wait(), EXIT_WAIT_S)
+            await asyncio.wait_for(self._process.wait(), EXIT_WAIT_S)
 
     async def _listen(self, output: asyncio.StreamReader) -> None:
         ending = EntityError(
@@ -127,9 +128,9 @@ class _Server:
     def _kill(self) -> None:
         with suppress(OSError):
             if sys.platform == "win32":
-                self.process.kill()
+                self._process.kill()
             else:
-                os.killpg(self.process.pid, signal.SIGKILL)  # the group, since `npx` and `uvx` start a child
+                os.killpg(self._process.pid, signal.SIGKILL)  # the group, since `npx` and `uvx` start a child
 
     def _is_ours(self) -> bool:
         return self._listener.get_loop() is asyncio.get_running_loop()

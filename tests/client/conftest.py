@@ -1,0 +1,50 @@
+from types import SimpleNamespace
+
+import pytest
+
+from orchestrator.client import EntityClient, EntityError
+from tests.client.stage import staged
+
+
+@pytest.fixture
+async def stage():
+    async with staged() as stage:
+        yield stage
+
+
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now=1000.0)
+
+
+@pytest.fixture
+async def connect(clock):
+    clients = []
+
+    def connect(**changes):
+        settings = {"timeout_s": 30, "allow_private": True, "process_environment": None, "credentials": {}}
+        clients.append(EntityClient(**{**settings, "demos": lambda _: None, "clock": lambda: clock.now, **changes}))
+        return clients[-1]
+
+    yield connect
+    for client in clients:
+        await client.aclose()
+
+
+@pytest.fixture
+def client(connect, stage):
+    return connect()
+
+
+async def failure(awaitable):
+    with pytest.raises(EntityError) as caught:
+        await awaitable
+    return caught.value
+
+
+def search(client, actor, **options):
+    return client.call(actor.entity(), "search_dishes", {}, repeatable=True, **options)
+
+
+def order(client, actor, **options):
+    return client.call(actor.entity(), "order_dish", {}, repeatable=False, **options)
