@@ -47,7 +47,7 @@ class StdioChannel:
             return await asyncio.create_subprocess_exec(
                 program,
                 *self._args,
-                env=self._environment,
+                env=dict(self._environment),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
