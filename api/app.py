@@ -1,0 +1,81 @@
+"""The routes of the one app."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from api import VERSION, pages
+from api.families import FAMILIES, TOOLS
+from api.gate import Gate
+from api.mcp_endpoint import McpEndpoint
+from api.mcp_server import build_server
+from api.responses import json_response, json_route
+from api.services import Services
+from api.settings import Settings
+from api.tool_routes import openapi, tool_route
+from api.toolkit import Family
+
+
+def create_app(settings: Settings) -> FastAPI:
+    services = Services(settings)
+    everything = McpEndpoint(build_server(services, list(FAMILIES.values())))
+    endpoints = {"/mcp": everything, "/api/mcp": everything}
+    endpoints |= {f"/mcp/{name}": McpEndpoint(build_server(services, [family])) for name, family in FAMILIES.items()}
+    endpoints["/mcp/exercise/{token}"] = endpoints["/mcp/exercise"]
+    return gated_app(
+        services,
+        [
+            *(Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()),
+            tool_route(services, TOOLS),
+            *(route for family in FAMILIES.values() for route in family_routes(services, family)),
+            *pages.city_routes,
+            *pages.lesson_routes,
+            Route("/health", _health),
+            Route("/openapi.json", _openapi),
+        ],
+    )
+
+
+def family_routes(services: Services, family: Family) -> list[Route]:
+    return [json_route(services, *route) for route in family.routes]
+
+
+def gated_app(services: Services, routes: Sequence[BaseRoute]) -> FastAPI:
+    """Just these routes, behind the gate."""
+    app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=partial(_lifespan, services))
+    app.router.routes.extend(routes)
+    app.add_middleware(Gate, hosted=services.settings.hosted)
+    app.add_exception_handler(HTTPException, _no_such_route)
+    app.state.services = services
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(services: Services, _: FastAPI) -> AsyncIterator[None]:
+    """Only tidies up: serverless platforms may never run it."""
+    yield
+    await services.aclose()
+
+
+async def _health(_: Request) -> Response:
+    return json_response({"status": "ok", "version": VERSION})
+
+
+async def _openapi(_: Request) -> Response:
+    return json_response(openapi(TOOLS))
+
+
+async def _no_such_route(request: Request, missed: Exception) -> Response:
+    assert isinstance(missed, HTTPException)
+    headers = dict(missed.headers or {})
+    if missed.status_code == 405:
+        error = {"code": "wrong_method", "message": f"This address takes {headers['Allow']}, not {request.method}."}
+    else:
+        error = {"code": "not_found", "message": "There is nothing at this address. MCP clients connect to /mcp."}
+    return json_response({"error": error}, missed.status_code, headers)

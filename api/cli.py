@@ -1,0 +1,37 @@
+"""The `gta7` command.
+
+Each module in `api.commands` is one subcommand: the first line of its docstring is its help, and it has
+`add_arguments(parser)` and `run(arguments)`. They import what is heavy inside `run`, so that `--help` is instant.
+"""
+
+import argparse
+import importlib
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from api import VERSION, commands
+from api.refusals import REFUSALS
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="gta7", description="A city of MCP servers, and two AI tutors.")
+    parser.add_argument("--version", action="version", version=f"gta7-city {VERSION}")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(commands.__path__):
+        command = importlib.import_module(f"{commands.__name__}.{found.name}")
+        summary = (command.__doc__ or "").partition("\n")[0]
+        subparser = choices.add_parser(found.name, help=summary, description=summary)
+        subparser.set_defaults(run=command.run)
+        command.add_arguments(subparser)
+    arguments = parser.parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # An old Windows console cannot show every name.
+    try:
+        return int(arguments.run(arguments))
+    except REFUSALS as refusal:
+        print(f"gta7: {refusal}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

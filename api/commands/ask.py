@@ -1,0 +1,34 @@
+"""Ask the city for something, and print its answer."""
+
+import argparse
+import asyncio
+import json
+import sys
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("request", nargs="+", help="in Portuguese or English; single quotes keep a $ from the shell")
+    parser.add_argument("--limit", type=int, help="items for each result; default: 5")
+    parser.add_argument("--json", action="store_true", help="print the structured answer")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return asyncio.run(_ask(" ".join(arguments.request), arguments.limit, as_json=arguments.json))
+
+
+async def _ask(request: str, limit: int | None, *, as_json: bool) -> int:
+    from contextlib import aclosing
+
+    from api.call import Call
+    from api.city import family
+    from api.dispatch import run_tool
+    from api.services import Services
+    from api.settings import Settings
+
+    async with aclosing(Services(Settings.load(hosted=False))) as services:
+        reply = await run_tool(family.tools["orchestrate"], Call(services), {"request": request, "limit": limit})
+    if reply.status >= 400:
+        print(f"gta7: {reply.text}", file=sys.stderr)
+        return 1
+    print(json.dumps(reply.data, ensure_ascii=False, indent=2) if as_json else reply.text)
+    return 0

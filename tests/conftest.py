@@ -1,0 +1,27 @@
+import pytest
+
+from tests.product import Product
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+async def start(tmp_path):
+    """Starts apps in this process. Those of one test share a data folder, as two instances would."""
+    started = []
+
+    def start(*, hosted=False, **environment):
+        started.append(Product(tmp_path, hosted=hosted, **environment))
+        return started[-1]
+
+    yield start
+    for product in started:
+        await product.aclose()
+
+
+@pytest.fixture
+def product(start):
+    return start()
