@@ -1,15 +1,27 @@
-"""A JSON array of records with ids, which people also edit by hand."""
+"""A JSON array of records with ids, which people also edit by hand.
 
-from typing import Annotated, Any
+Changes are made to the entries as they were written, so unknown keys and invalid entries survive them.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
+from orchestrator.errors import CityError
+from store.documents import Documents
+
 ID_PATTERN = r"^[a-z0-9][a-z0-9_-]*$"
+Entry = dict[str, Any]
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, alias_generator=to_camel, serialize_by_alias=True, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="allow", alias_generator=to_camel, serialize_by_alias=True, defer_build=True
+    )
 
     id: Annotated[str, Field(pattern=ID_PATTERN)]
     name: Annotated[str, Field(pattern=r"\S")]
@@ -18,3 +30,162 @@ class Record(BaseModel):
     @classmethod
     def _null_means_absent(cls, entry: Any) -> Any:
         return {key: value for key, value in entry.items() if value is not None} if isinstance(entry, dict) else entry
+
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Rows(Generic[R]):
+    records: Mapping[str, R]
+    """By id, in the file's order. The same object for as long as the file is unchanged."""
+    warnings: tuple[str, ...]
+
+
+class Table(Generic[R]):
+    def __init__(self, documents: Documents, name: str, model: type[R]) -> None:
+        self.documents, self._name, self._model = documents, name, model
+        self._noun = model.__name__.lower()
+        self._parsed: tuple[object, Rows[R]] = (None, Rows({}, ()))
+
+    async def read(self, *, fresh: bool = False) -> Rows[R]:
+        snapshot = await self.documents.read(self._name, fresh=fresh)
+        rows = self._rows(snapshot.value)
+        return Rows(rows.records, (snapshot.warning, *rows.warnings)) if snapshot.warning else rows
+
+    async def find(self, id: str) -> R | None:
+        """Never says None from a cache."""
+        return await self.documents.find(self._name, lambda value: self._rows(value).records.get(id))
+
+    async def get(self, id: str) -> R:
+        if (record := await self.find(id)) is None:
+            raise self._unknown(id, self._parsed[0])
+        return record
+
+    async def change(self, edit: Callable[[list[Any]], T], *, message: str, keeper: bool) -> T:
+        """`edit` alters the entries in place. It may run again on fresh ones, after a conflict or a lost reply."""
+
+        def apply(value: Any) -> tuple[Any, T]:
+            entries = self._entries(value)
+            return entries, edit(entries)
+
+        return await self.documents.change(self._name, apply, message=message, keeper=keeper)
+
+    async def add(self, entry: Entry, *, most: int | None = None) -> R:
+        record, sent = self.validate(entry), False
+
+        def edit(entries: list[Any]) -> None:
+            nonlocal sent
+            if (present := entry_of(entries, record.id)) is not None:
+                if sent and present == entry:
+                    return
+                raise CityError("taken", f"The {self._noun} id {record.id!r} is taken. Choose another, or update it.")
+            if most is not None and len(entries) >= most:
+                raise CityError(
+                    "limit_reached", f"The city is at its limit of {most:,} {self._name}. Remove one first."
+                )
+            entries.append(dict(entry))
+            sent = True
+
+        await self.change(edit, message=f"Register {self._noun} {record.id}", keeper=True)
+        return record
+
+    async def update(self, id: str, patch: Entry, check: Callable[[R], None] | None = None) -> R:
+        """A shallow patch, where null removes a key. It can also mend an invalid entry."""
+        if patch.get("id", id) != id:
+            raise CityError("invalid", f"An id is fixed. Register a new {self._noun} and remove {id!r} instead.")
+
+        def edit(entries: list[Any]) -> R:
+            if (entry := entry_of(entries, id)) is None:
+                raise self._unknown(id, entries)
+            fields = [field.alias for field in self._model.model_fields.values() if field.alias]
+            if unknown := [key for key, value in patch.items() if value is not None and key not in (*fields, *entry)]:
+                raise CityError(
+                    "invalid", f"Unknown key {unknown[0][:60]!r} in the patch. Use: {', '.join(fields[1:])}."
+                )
+            record = self.validate(entry | patch)
+            if check:
+                check(record)
+            clean = record.model_dump(mode="json")
+            for key, value in patch.items():
+                if value is None:
+                    entry.pop(key, None)
+                else:
+                    entry[key] = clean[key]
+            return record
+
+        return await self.change(edit, message=f"Update {self._noun} {_printable(id)}", keeper=True)
+
+    async def remove(self, id: str) -> None:
+        sent = False
+
+        def edit(entries: list[Any]) -> None:
+            nonlocal sent
+            if entry_of(entries, id) is None and not sent:
+                raise self._unknown(id, entries)
+            entries[:] = [entry for entry in entries if _id_of(entry) != id]
+            sent = True
+
+        await self.change(edit, message=f"Remove {self._noun} {_printable(id)}", keeper=True)
+
+    def validate(self, entry: Entry) -> R:
+        try:
+            return self._model.model_validate(entry)
+        except ValidationError as invalid:
+            raise CityError("invalid", f"That is not a valid {self._noun}: {_problems(invalid)}.") from None
+
+    def _entries(self, value: Any) -> list[Any]:
+        if value is None:
+            return []
+        if not isinstance(value, list):
+            raise CityError("damaged", f"{self.documents.label(self._name)} must be a JSON array: put it inside [ ].")
+        return value
+
+    def _rows(self, value: Any) -> Rows[R]:
+        if value is not self._parsed[0]:
+            records: dict[str, R] = {}
+            warnings = []
+            for number, entry in enumerate(self._entries(value), start=1):
+                try:
+                    record = self._model.model_validate(entry)
+                except ValidationError as invalid:
+                    problem = _problems(invalid)
+                else:
+                    if records.setdefault(record.id, record) is record:
+                        continue
+                    problem = "an earlier entry has that id"
+                known_as = f" ({_printable(id)})" if (id := _id_of(entry)) else ""
+                warnings.append(f"{self._name}.json: entry {number}{known_as} is skipped: {problem}.")
+            self._parsed = (value, Rows(records, tuple(warnings)))
+        return self._parsed[1]
+
+    def _unknown(self, id: str, entries: Any) -> CityError:
+        ids = [known for entry in entries or () if (known := _id_of(entry))]
+        if id in ids:
+            hint = f"Its entry is invalid: list_{self._name} says why."
+        elif nearest := difflib.get_close_matches(id[:80], ids, n=1):
+            hint = f"Did you mean {nearest[0]!r}?"
+        else:
+            hint = f"list_{self._name} shows the ids."
+        return CityError("not_found", f"There is no {self._noun} {id[:80]!r}. {hint}")
+
+
+def entry_of(entries: list[Any], id: str) -> Entry | None:
+    return next((entry for entry in entries if _id_of(entry) == id), None)
+
+
+def _id_of(entry: object) -> str | None:
+    return entry["id"] if isinstance(entry, dict) and isinstance(entry.get("id"), str) else None
+
+
+def _printable(id: str) -> str:
+    """An invalid entry's id may hold anything."""
+    return repr(id[:80])[1:-1]
+
+
+def _problems(invalid: ValidationError) -> str:
+    return "; ".join(
+        "".join(f"{key}: " for key in problem["loc"][:1]) + problem["msg"].removeprefix("Value error, ")
+        for problem in invalid.errors()[:3]
+    )

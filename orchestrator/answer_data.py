@@ -1,0 +1,100 @@
+"""An answer as structured data."""
+
+from itertools import islice
+from typing import Any
+
+from lexicon.request import Slots
+from orchestrator.combine import Combination
+from orchestrator.entities import Entity
+from orchestrator.items import Item
+from orchestrator.merge import Result
+from orchestrator.orchestration import Answer
+from orchestrator.plan import Step
+
+MAX_SKIPPED = 20
+_MAX_REASONS = 30
+
+
+def plan_data(answer: Answer) -> dict[str, Any]:
+    request = answer.request
+    return {
+        "request": request.text,
+        "language": request.language,
+        "tags": list(request.tags),
+        "slots": _slots(request.slots),
+        "steps": [_step(step) for step in answer.steps],
+        "skipped": [{"entityId": id, "reason": reason} for id, reason in islice(answer.skipped.items(), MAX_SKIPPED)],
+        **({} if answer.steps else {"offered": list(answer.directory.offered)}),
+        **({"warnings": list(answer.warnings)} if answer.warnings else {}),
+    }
+
+
+def answer_data(answer: Answer) -> dict[str, Any]:
+    entities = {result.entity.id: result.entity for result in answer.results}
+    return plan_data(answer) | {
+        "results": [_result(result) for result in answer.results],
+        "combinations": [_combination(combination, entities) for combination in answer.combinations],
+    }
+
+
+def _slots(slots: Slots) -> dict[str, Any]:
+    return {
+        "people": slots.people,
+        "budget": _amount(slots.budget),
+        "budgetPer": slots.budget_per,
+        "maxPricePerPerson": _amount(slots.max_price_per_person),
+        "currency": slots.currency,
+        "date": slots.date and slots.date.isoformat(),
+        "time": slots.time and slots.time.isoformat("minutes"),
+        "area": slots.area,
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    bindings = sorted(step.bindings, key=lambda binding: not binding.sent)[:_MAX_REASONS]
+    return {
+        "entityId": step.entity.id,
+        "tool": step.tool,
+        "arguments": step.arguments,
+        "reasons": {binding.name: binding.reason for binding in bindings},
+    }
+
+
+def _result(result: Result) -> dict[str, Any]:
+    outcome = result.outcome
+    return {
+        "entityId": result.entity.id,
+        "entityName": result.entity.name,
+        "tool": result.tool,
+        "status": result.status,
+        "ms": outcome.milliseconds,
+        "relaxed": list(outcome.relaxed),
+        "kept": result.kept,
+        "dropped": result.dropped,
+        "text": outcome.text,
+        "error": outcome.error,
+        "items": [_item(result.entity, item) for item in result.items],
+        "actions": [
+            {"tool": action.tool, "required": list(action.required), "known": action.known} for action in result.actions
+        ],
+    }
+
+
+def _combination(combination: Combination, entities: dict[str, Entity]) -> dict[str, Any]:
+    return {
+        "items": [
+            {"entityId": offer.entity_id, **_item(entities[offer.entity_id], offer.item)}
+            for offer in combination.offers
+        ],
+        "totalPerPerson": _amount(combination.total_per_person),
+        "sameArea": combination.same_area,
+    }
+
+
+def _item(entity: Entity, item: Item) -> dict[str, Any]:
+    return item.as_json() | ({"fictional": True} if entity.transport == "demo" else {})
+
+
+def _amount(amount: float | None) -> float | None:
+    """150, not 150.0."""
+    return int(amount) if amount is not None and amount == int(amount) else amount

@@ -1,0 +1,10 @@
+"""A resident's record: a person, with what helps to rank answers for them."""
+
+from orchestrator.records import Record
+
+
+class Resident(Record):
+    bio: str = ""
+    bairro: str = ""
+    interesses: tuple[str, ...] = ()
+    desde: str | None = None

@@ -1,0 +1,67 @@
+"""What the city makes of an entity's tools: which are shop windows, which book, and which it must leave alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from lexicon.arguments import Signature, read_signature
+from lexicon.storefront import Verdict, is_action, judge
+from lexicon.text import content_words, name_parts
+from lexicon.vocabulary import Vocabulary
+from orchestrator.client import EntityTool
+from orchestrator.entities import Entity
+
+_WORDS_READ = 2000
+
+
+class Study:
+    """One tool, examined once."""
+
+    def __init__(self, tool: EntityTool, vocabulary: Vocabulary) -> None:
+        # The tool itself is not kept, so that its study ends when the client forgets it.
+        self.name, self.vocabulary = tool.name, vocabulary
+        self._description, self._schema = tool.description[:_WORDS_READ], tool.input_schema
+        self.verdict: Verdict = judge(tool.name, tool.input_schema, tool.annotations)
+        self.books = not self.verdict.storefront and is_action(tool.name, tool.annotations)
+
+    @cached_property
+    def signature(self) -> Signature:
+        return read_signature(self._schema, self.vocabulary)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        own = content_words(" ".join([*name_parts(self.name), self._description]))
+        return frozenset(own).union(self.signature.enum_words)
+
+
+_studies: WeakKeyDictionary[EntityTool, Study] = WeakKeyDictionary()
+
+
+def study(tool: EntityTool, vocabulary: Vocabulary) -> Study:
+    known = _studies.get(tool)
+    if known is None or known.vocabulary is not vocabulary:
+        known = _studies[tool] = Study(tool, vocabulary)
+    return known
+
+
+def is_held(entity: Entity, tool: EntityTool) -> bool:
+    """A pinned entity's new or changed tool is not called until the keeper approves it."""
+    return entity.pinned and (entity.approved_tools or {}).get(tool.name) != tool.digest
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+
+
+def drift_of(entity: Entity, tools: tuple[EntityTool, ...]) -> Drift:
+    """From what was approved. An entity that the keeper registered directly has nothing to drift from."""
+    live = {tool.name: tool.digest for tool in tools}
+    approved = live if entity.approved_tools is None and not entity.pinned else entity.approved_tools or {}
+    return Drift(
+        added=[name for name in live if name not in approved],
+        removed=[name for name in approved if name not in live],
+        changed=[name for name in live if approved.get(name, live[name]) != live[name]],
+    )

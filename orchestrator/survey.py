@@ -1,0 +1,56 @@
+"""The live tools of entities, each with the city's verdict on it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from lexicon.text import content_words, name_parts
+from lexicon.vocabulary import Vocabulary
+from orchestrator.client import EntityClient, EntityTool
+from orchestrator.entities import Entity
+from orchestrator.errors import CityError
+from orchestrator.studies import Drift, drift_of, is_held, study
+from orchestrator.wanted import Wanted
+
+
+async def survey(
+    client: EntityClient, entities: Sequence[Entity], query: str, vocabulary: Vocabulary
+) -> list[dict[str, Any]]:
+    """With a query, the tools that have its words come first, and so do their entities."""
+    wanted = Wanted([query], vocabulary)
+    listings = await asyncio.gather(*(_listing(client, entity, wanted, vocabulary) for entity in entities))
+    return [listing for _, listing in sorted(listings, key=lambda scored: -scored[0])]
+
+
+async def _listing(
+    client: EntityClient, entity: Entity, wanted: Wanted, vocabulary: Vocabulary
+) -> tuple[int, dict[str, Any]]:
+    def score(tool: EntityTool) -> int:
+        if not wanted:
+            return 0
+        named = set(content_words(" ".join(name_parts(tool.name))))
+        return wanted.found_in(named) + wanted.found_in(study(tool, vocabulary).words)
+
+    listing = {"entityId": entity.id, "status": "disabled", "tools": [], "drift": asdict(Drift([], [], []))}
+    if not entity.enabled:
+        return 0, listing
+    try:
+        tools = await client.tools(entity, fresh=True)
+    except CityError as error:
+        return 0, listing | {"status": "timeout" if error.code == "entity_timeout" else "error", "error": str(error)}
+    views = [_view(entity, tool, vocabulary) for tool in sorted(tools, key=score, reverse=True)]
+    listing |= {"status": "ok", "tools": views, "drift": asdict(drift_of(entity, tools))}
+    return max(map(score, tools), default=0), listing
+
+
+def _view(entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> dict[str, Any]:
+    verdict = study(tool, vocabulary).verdict
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "inputSchema": tool.input_schema,
+        "storefront": verdict.storefront,
+        "reason": verdict.reason,
+        **({"held": True} if is_held(entity, tool) else {}),
+    }
