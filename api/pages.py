@@ -7,7 +7,7 @@ Only listed files are served: no part of a URL is ever joined to a path.
 import hashlib
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from starlette.requests import Request

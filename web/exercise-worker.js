@@ -4,8 +4,11 @@
 (() => {
   const MAX_OUTPUT = 4000;
   const MAX_ERROR = 1000;
+  const TIMERS_GRACE_MS = 1200;
   const report = self.postMessage.bind(self);
   const AsyncFunction = (async () => {}).constructor;
+  const { setTimeout: startTimer, clearTimeout: stopTimer } = self;
+  const timers = new Set();
   let output = "";
 
   function show(value) {
@@ -33,16 +36,26 @@
   }
 
   async function run({ code, tests }) {
+    const deadline = Date.now() + TIMERS_GRACE_MS;
     // A direct eval in the code's own scope lets a test see its let, const and class declarations.
     const evaluate = await new AsyncFunction(`${code}\n;return function () { return eval(arguments[0]); };`)();
     const checks = [];
     for (const test of tests) checks.push(await check(test, evaluate));
+    // Someone learning about timers expects to see what they print.
+    do await new Promise((resume) => startTimer(resume, 5));
+    while (timers.size && Date.now() < deadline);
     return { status: checks.every((each) => each.passed) ? "passed" : "failed", checks };
   }
 
+  self.setTimeout = (callback, delay, ...values) => {
+    const id = startTimer(() => (timers.delete(id), callback(...values)), delay);
+    timers.add(id);
+    return id;
+  };
+  self.clearTimeout = (id) => (timers.delete(id), stopTimer(id));
   for (const method of ["log", "info", "warn", "error", "debug", "table", "dir"]) console[method] = print;
-  // The panel's origin has storage and channels that a policy does not cover.
-  for (const name of ["indexedDB", "caches", "BroadcastChannel", "navigator"]) {
+  // Storage and channels of the panel's origin, which no policy covers.
+  for (const name of ["indexedDB", "caches", "BroadcastChannel", "navigator", "postMessage"]) {
     delete self[name];
     delete WorkerGlobalScope.prototype[name];
   }

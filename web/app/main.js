@@ -1,1 +1,87 @@
-// The entry point of this page.
+// Study inside ChatGPT or Claude. The host carries its tool calls, and an attempt starts the tutor's next turn.
+
+import { draw, h, put } from "../shared/dom.js";
+import { chooseLanguage } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { failure, notice, outcomeArea, waiting } from "../shared/states.js";
+import { follow } from "../study/follow.js";
+import { createStages } from "../study/stages.js";
+import { createStudy } from "../study/study.js";
+import { ask, callTool, connect, contentOf, notify } from "./host.js";
+import { t } from "./strings.js";
+
+// A long chat holds many of these views, and the old ones should fall silent.
+const SLEEP_AFTER_MS = 180_000;
+
+const main = h("main");
+let closing = new AbortController();
+
+function onContext({ theme, locale }) {
+  if (theme) document.documentElement.dataset.theme = theme;
+  if (locale) chooseLanguage(locale);
+}
+
+function onToolResult(result) {
+  closing.abort();
+  closing = new AbortController();
+  try {
+    showLesson(contentOf(result));
+  } catch (error) {
+    put(main, failure(error));
+  }
+}
+
+function showLesson({ key, url, title }) {
+  const transport = {
+    attempt: (attempt) => callTool("tutor_app_attempt", { key, ...attempt }),
+    hint: (wanted) => callTool("tutor_app_hint", { key, ...wanted }),
+    loadCodeMirror: async () => window.codemirror,
+  };
+  const [banner, handover] = [outcomeArea(), outcomeArea()];
+  const body = h("div", waiting(t("loading")));
+  const stages = createStages();
+  const refresh = follow(() => callTool("tutor_app_view", { key }), { onView, onTrouble, signal: closing.signal, sleepAfterMs: SLEEP_AFTER_MS });
+  const study = createStudy({ key, url }, { transport, refresh, onAttempt, standsAlone: true });
+
+  function onView(view) {
+    if (!study.element.isConnected) put(body, study.element);
+    stages.update(view);
+    study.update(view);
+  }
+
+  function onTrouble(error) {
+    draw(banner, [error?.code, error?.message], () => error && failure(error));
+  }
+
+  // The learner's answer is not in the message: the tutor reads it from the lesson, where it is marked as data.
+  async function onAttempt({ id }) {
+    const content = [{ type: "text", text: t("sent", { id }) }];
+    const { isError } = await ask("ui/message", { role: "user", content }).catch(() => ({ isError: true }));
+    put(handover, isError && notice("warn", t("tellTutor")));
+  }
+
+  const fullPanel = h("a.button.quiet.small", { href: url }, t("fullPanel"), icon("external"));
+  put(main, h("header.stack.tight", h("div.row.spread", h("h1", title), fullPanel), stages.steps, stages.next), banner, body, handover);
+}
+
+// The sandbox cannot open a window, but the host can.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link) return;
+  event.preventDefault();
+  const showAddress = () => link.replaceWith(h("code", link.href));
+  ask("ui/open-link", { url: link.href }).then(({ isError }) => isError && showAddress(), showAddress);
+});
+
+chooseLanguage(...navigator.languages);
+document.body.append(main);
+put(main, waiting(t("loading")));
+connect({
+  "ui/notifications/host-context-changed": onContext,
+  "ui/notifications/tool-result": onToolResult,
+  "ui/notifications/tool-cancelled": () => put(main, notice("plain", t("cancelled"))),
+  "ui/resource-teardown": () => closing.abort(),
+}).then(
+  () => new ResizeObserver(() => notify("ui/notifications/size-changed", { height: Math.ceil(main.getBoundingClientRect().height) })).observe(main),
+  (error) => put(main, failure(error)),
+);

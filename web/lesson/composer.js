@@ -1,0 +1,52 @@
+// The message box. What was typed leaves it only once the lesson shows the message, so no failure can lose it.
+
+import { h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { outcomeArea, whileBusy } from "../shared/states.js";
+import { keepDraft, setValue } from "../shared/storage.js";
+import { t } from "./strings.js";
+
+const MAX_MESSAGE = 12_000;
+const SUGGESTIONS = ["suggest.ready", "suggest.example", "suggest.again"];
+
+/** `deliver(text)` resolves once the message is stored and, with the built-in chat, answered. */
+export function createComposer(key, deliver) {
+  const box = keepDraft(h("textarea", { rows: 1, maxlength: MAX_MESSAGE, "aria-label": t("message"), placeholder: t("messageHere"), onkeydown }), `message.${key}`);
+  const button = h("button.primary", { type: "button", "aria-label": t("sendMessage"), onclick: () => send(box.value) }, icon("send"));
+  const suggestions = h("div.row.suggestions", SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => send(t(name)) }, t(name))));
+  const outcome = outcomeArea();
+  let sent = [];
+  let outgoing = null;
+  let tutorBusy = false;
+
+  function onkeydown(event) {
+    // On a touch keyboard, Enter is the only way to start a new line.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || matchMedia("(pointer: coarse)").matches) return;
+    event.preventDefault();
+    send(box.value);
+  }
+
+  function send(text) {
+    if (!text.trim() || tutorBusy) return;
+    whileBusy(button, outcome, async () => {
+      outgoing = { text, after: sent.length };
+      await deliver(text);
+      if (outgoing) stored();
+    });
+  }
+
+  function stored() {
+    if (box.value.startsWith(outgoing.text)) setValue(box, box.value.slice(outgoing.text.length).trimStart());
+    outgoing = null;
+  }
+
+  function update({ blocks, progress, agent }) {
+    sent = blocks.filter(({ role }) => role === "learner");
+    if (outgoing && sent.slice(outgoing.after).some(({ body }) => body.trim() === outgoing.text.trim())) stored();
+    tutorBusy = agent.session.active;
+    button.classList.toggle("held", tutorBusy);
+    suggestions.hidden = !agent.enabled || tutorBusy || agent.session.waiting || progress.status !== "ready_for_activity";
+  }
+
+  return { element: h("div.stack.tight", suggestions, outcome, h("div.composer", box, button)), update };
+}

@@ -1,0 +1,16 @@
+// How to bring a tutor to the panel.
+
+import { copyable } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
+import { onOwnMachine } from "./shelf.js";
+import { t } from "./strings.js";
+
+/** `request` is what to say to the tutor once it is connected. */
+export function howToConnect(request) {
+  const connect = onOwnMachine
+    ? [h("p", t("connectLocal")), copyable("gta7 setup claude"), copyable("gta7 setup codex")]
+    : [h("p", t("connectHosted")), copyable(`${location.origin}/mcp/lessons`)];
+  return h("div.stack.tight.connect", connect, h("p", t("thenSay")), copyable(request));
+}
+
+export const howToTurnOnChat = ({ needsMagicWord }) => h("p.muted.small", t(needsMagicWord ? "chatNeedsWord" : "chatOff"));

@@ -1,0 +1,74 @@
+// Where a lesson begins: the form, the demo, a tutor in another window, or a resume code.
+
+import { actionButton, copyable, field, form, optionalField } from "../shared/controls.js";
+import { draw, h, put } from "../shared/dom.js";
+import { currentLanguage } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { notice, outcomeArea } from "../shared/states.js";
+import { keepDraft, setValue } from "../shared/storage.js";
+import { howToConnect, howToTurnOnChat } from "./connect.js";
+import { t } from "./strings.js";
+import { server } from "./transport.js";
+
+const LEVELS = ["beginner", "intermediate", "advanced"];
+
+/** `open` goes to a lesson that was just made. */
+export function home(shelf, open, signal) {
+  return h(
+    "div.page",
+    h("header.stack.tight", h("h1", t("homeTitle")), h("p.lead.muted", t("homeLead"))),
+    h("div.home", lessonForm(shelf, open), h("div.stack", demoCard(open), h("section.card.stack.tight", h("h2", t("connectTitle")), howToConnect(t("teachMe"))))),
+    notebookCard(shelf, signal),
+  );
+}
+
+function lessonForm(shelf, open) {
+  const title = keepDraft(h("input", { required: true, maxlength: 240, placeholder: t("topicExample") }), "new.title");
+  const goal = keepDraft(h("textarea", { required: true, rows: 3, maxlength: 12_000, placeholder: t("goalExample") }), "new.goal");
+  const known = keepDraft(h("textarea", { rows: 2, maxlength: 2000 }), "new.known");
+  const level = h("select", LEVELS.map((value) => h("option", { value }, t(`level.${value}`))));
+  const minutes = h("input", { type: "number", min: 10, max: 480, placeholder: 30 });
+  const word = h("input", { type: "password", autocomplete: "off" });
+  const tutor = h("div");
+
+  server.agent().then(
+    (agent) => put(tutor, agent.needsMagicWord ? optionalField(t("magicWord"), word, t("chatNeedsWord")) : agent.enabled ? h("p.muted.small", t("taughtBy", agent)) : howToTurnOnChat(agent)),
+    () => {}, // Starting the lesson will say what is wrong.
+  );
+
+  async function start() {
+    const learnerProfile = { priorKnowledge: known.value.trim() || undefined, timeAvailableMinutes: minutes.valueAsNumber || undefined };
+    const lesson = await shelf.start({ title: title.value, goal: goal.value, level: level.value, learnerProfile, palavra_magica: word.value || undefined });
+    for (const control of [title, goal, known]) setValue(control, "");
+    open(lesson);
+  }
+
+  const fields = [
+    field(t("topic"), title),
+    field(t("goal"), goal),
+    optionalField(t("known"), known),
+    h("div.pair", field(t("level"), level), optionalField(t("minutes"), minutes)),
+    tutor,
+    h("button.primary", t("start"), icon("arrow")),
+  ];
+  return form("form.card.stack", fields, start);
+}
+
+function demoCard(open) {
+  const outcome = outcomeArea();
+  const start = async () => open(await server.startDemo(currentLanguage()));
+  return h("section.card.demo.stack.tight", h("h2", t("demoTitle")), h("p", t("demoText")), actionButton("button", [icon("play"), t("demoStart")], outcome, start), outcome);
+}
+
+function notebookCard(shelf, signal) {
+  const mine = h("div.stack.tight");
+  const showCode = () => draw(mine, shelf.notebook(), (code) => [h("h2", t("notebook")), h("p.muted", t(code ? "notebookText" : "noNotebook")), code && copyable(code)]);
+  shelf.onChange(showCode, { signal });
+  showCode();
+  const code = h("input", { required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  async function resume(outcome) {
+    put(outcome, notice("good", t("resumed", { n: await shelf.resume(code.value.trim()) })));
+    code.value = "";
+  }
+  return h("section.home.notebook", mine, form("form.stack.tight", [field(t("resumeCode"), code), h("button", t("resume"))], resume));
+}

@@ -1,0 +1,86 @@
+// The lessons and review cards within this browser's reach: those whose keys it has seen, and those of its notebook.
+
+import { recall, remember } from "../shared/storage.js";
+import { server } from "./transport.js";
+
+const LOOSE_LESSONS_ASKED = 10;
+
+/** On the learner's own machine there is a default notebook, and tutors connect by a command rather than a URL. */
+export const onOwnMachine = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+
+export function createShelf() {
+  const changes = new EventTarget();
+  const changed = () => changes.dispatchEvent(new Event("change"));
+  let inNotebook = [];
+
+  const shelf = {
+    cards: [],
+    onChange: (listener, options) => changes.addEventListener("change", listener, options),
+    notebook: () => recall("notebook", undefined),
+
+    lessons() {
+      const hidden = recall("hidden", []);
+      const all = new Map([...inNotebook, ...seen()].sort((a, b) => a.updatedAt.localeCompare(b.updatedAt)).map((lesson) => [lesson.key, lesson]));
+      return [...all.values()].filter(({ key }) => !hidden.includes(key)).sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+    },
+
+    dueCards: () => shelf.cards.filter(({ due, dueAt }) => due || new Date(dueAt) <= Date.now()),
+
+    saw({ key, title, demo, progress, updatedAt }) {
+      remember("lessons", [{ key, title, demo, progress, updatedAt }, ...seen().filter((lesson) => lesson.key !== key)]);
+      remember("hidden", recall("hidden", []).filter((each) => each !== key));
+      changed();
+    },
+
+    /** Only off the list: the lesson is still on the server, and its link brings it back. */
+    hide(key) {
+      remember("hidden", [...recall("hidden", []), key]);
+      changed();
+    },
+
+    async start(fields) {
+      // A notebook that the server has lost must not stand in the way of a new lesson.
+      const lesson = await server.startLesson({ ...fields, notebook: shelf.notebook() }).catch((error) => {
+        if (error.code !== "not_found") throw error;
+        return server.startLesson(fields);
+      });
+      remember("notebook", lesson.notebook);
+      return lesson;
+    },
+
+    async resume(notebook) {
+      const found = await server.notebook(notebook);
+      // The lessons of the notebook being left stay on the list.
+      remember("lessons", shelf.lessons());
+      remember("notebook", notebook);
+      await shelf.refresh();
+      return found.lessons.length;
+    },
+
+    async refresh() {
+      const notebook = shelf.notebook() || onOwnMachine ? await server.notebook(shelf.notebook()).catch(ifMissing(null)) : null;
+      inNotebook = notebook?.lessons ?? [];
+      const loose = shelf.lessons().filter(({ key, demo }) => !demo && !inNotebook.some((lesson) => lesson.key === key));
+      const looseCards = await Promise.all(loose.slice(0, LOOSE_LESSONS_ASKED).map(({ key }) => server.cards(key).catch(ifMissing([]))));
+      const cards = new Map([...(notebook?.reviews ?? []), ...looseCards.flat()].map((card) => [card.id, card]));
+      shelf.cards = [...cards.values()].sort((a, b) => new Date(a.dueAt) - new Date(b.dueAt));
+      changed();
+    },
+
+    /** For the sidebar, which can do with what it has; the surface in view reports any trouble. */
+    refreshQuietly: () => shelf.refresh().catch(() => {}),
+
+    rated(card) {
+      shelf.cards = [...shelf.cards.filter(({ id }) => id !== card.id), card].sort((a, b) => new Date(a.dueAt) - new Date(b.dueAt));
+      changed();
+    },
+  };
+  return shelf;
+}
+
+const seen = () => recall("lessons", []);
+
+const ifMissing = (fallback) => (error) => {
+  if (error.code === "not_found" || error.code === "invalid") return fallback;
+  throw error;
+};

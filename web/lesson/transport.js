@@ -1,0 +1,52 @@
+// The learner's routes over HTTP. `lessonTransport` is what Study uses here; the MCP App has another.
+
+import { h } from "../shared/dom.js";
+import { request } from "../shared/http.js";
+
+const TUTOR_TURN_MS = 300_000;
+
+const get = async (path) => (await request(path)).data;
+const post = async (path, body, timeoutMs) => (await request(path, { body, timeoutMs })).data;
+const lessonPath = (key) => `/api/sessions/${encodeURIComponent(key)}`;
+const cardPath = ({ lessonKey, id }) => `${lessonPath(lessonKey)}/reviews/${encodeURIComponent(id)}`;
+
+export const server = {
+  agent: () => get("/api/agent"),
+  startLesson: (fields) => post("/api/sessions", fields),
+  startDemo: (language) => post("/api/demo", { language }),
+  notebook: (notebook) => post("/api/notebook", { notebook }),
+  cards: async (key) => (await get(`${lessonPath(key)}/reviews`)).reviews,
+  answerCard: (card, answer) => post(`${cardPath(card)}/answer`, { answer }),
+  rateCard: (card, rating) => post(`${cardPath(card)}/rate`, { rating }),
+};
+
+export function lessonTransport(key) {
+  const path = lessonPath(key);
+  let last = { data: null, etag: null };
+  return {
+    async view() {
+      const held = last;
+      const reply = await request(path, { headers: held.etag ? { "If-None-Match": held.etag } : {} });
+      last = reply.data ? reply : held;
+      return last.data;
+    },
+    attempt: (attempt) => post(`${path}/attempts`, attempt),
+    hint: (wanted) => post(`${path}/hints`, wanted),
+    message: (body) => post(`${path}/messages`, { body }),
+    chat: (turn) => post(`${path}/chat`, turn, TUTOR_TURN_MS),
+    cancel: () => post(`${path}/chat/cancel`, {}),
+    loadCodeMirror,
+    workerUrl: "/exercise-worker.js",
+  };
+}
+
+let loading;
+
+/** Half a megabyte, so it is fetched for the first code activity. An install without Node answers 404. */
+function loadCodeMirror() {
+  loading ??= new Promise((resolve) => {
+    const done = () => resolve(window.codemirror);
+    document.head.append(h("script", { src: "/assets/vendor/codemirror.js", onload: done, onerror: done }));
+  });
+  return loading;
+}

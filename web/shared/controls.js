@@ -1,0 +1,58 @@
+// Labelled fields, buttons and forms.
+
+import { h, newId, put } from "./dom.js";
+import { icon } from "./icons.js";
+import { outcomeArea, whileBusy } from "./states.js";
+import { t } from "./strings.js";
+
+const COPIED_MS = 2500;
+
+export function field(label, control, help) {
+  control.id = newId();
+  const helpLine = help && h("p.muted.small", { id: newId() }, help);
+  if (helpLine) control.setAttribute("aria-describedby", helpLine.id);
+  return h("div.field", h("label", { for: control.id }, label), control, helpLine);
+}
+
+export function optionalField(label, control, help) {
+  return field([label, " ", h("span.muted.small", `(${t("optional")})`)], control, help);
+}
+
+export function iconButton(name, label, attributes) {
+  return h("button.quiet", { type: "button", "aria-label": label, title: label, ...attributes }, icon(name));
+}
+
+/** A button that is busy while `work` runs, and reports a failure in `outcome`. */
+export function actionButton(selector, label, outcome, work) {
+  const button = h(selector, { type: "button", onclick: () => whileBusy(button, outcome, work) }, label);
+  return button;
+}
+
+/** A form that never navigates. `work` gets the form's outcome area and the button that was pressed. */
+export function form(selector, children, work) {
+  const outcome = outcomeArea();
+  function submit(event) {
+    event.preventDefault();
+    const button = event.submitter ?? element.querySelector("button:not([type=button])");
+    whileBusy(button, outcome, () => work(outcome, button));
+  }
+  const element = h(selector, { onsubmit: submit }, children, outcome);
+  return element;
+}
+
+/** Text with a copy button. Where the clipboard is closed to us, the text is selected instead. */
+export function copyable(text) {
+  const shown = h("code", text);
+  const label = h("span", { "aria-live": "polite" }, t("copy"));
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      put(label, t("copied"));
+    } catch {
+      getSelection().selectAllChildren(shown);
+      put(label, t("copyByHand"));
+    }
+    setTimeout(() => put(label, t("copy")), COPIED_MS);
+  }
+  return h("div.copyable", shown, h("button.quiet", { type: "button", onclick: copy }, icon("copy"), label));
+}

@@ -1,0 +1,57 @@
+// The open activity with its latest result. The form is built once an activity, so no update can disturb a draft.
+
+import { draw, focusOn, h } from "../shared/dom.js";
+import { badge, empty } from "../shared/states.js";
+import { attemptForm } from "./attempt.js";
+import { markdown } from "./markdown.js";
+import { resultCard, sentAnswer, verdictBadge } from "./result.js";
+import { t } from "./strings.js";
+
+export function createActivity(lesson) {
+  const previous = h("div");
+  const heading = h("div.stack");
+  const work = h("div");
+  const result = h("div.stack");
+  const element = h("div.stack.activity", previous, heading, work, result);
+  let sentHere = null;
+
+  async function send(attempt) {
+    const { blockId } = attempt;
+    sentHere = blockId;
+    await lesson.submit(attempt);
+    // The lesson may have moved on at once, and then the result is at the top.
+    const place = result.hasChildNodes() ? result : previous;
+    focusOn(place, { preventScroll: true });
+    place.scrollIntoView({ block: "nearest" });
+  }
+
+  function update({ blocks, attempts, progress, demo }) {
+    const block = blocks.find(({ id }) => id === progress.activeBlockId && progress.status !== "completed");
+    const last = attempts.at(-1);
+    const attempt = block && last?.blockId === block.id ? last : null;
+    const earlier = !attempt && last && blocks.find(({ id }) => id === last.blockId);
+    const open = progress.status === "awaiting_attempt";
+
+    draw(previous, earlier && last, () => earlier && previousResult(earlier, last, demo, sentHere === earlier.id));
+    draw(heading, block?.id ?? progress.status, () => (block ? prompt(block) : nothingOpen(progress)));
+    draw(work, block?.id, () => block && attemptForm(block, attempt, lesson, send));
+    draw(result, [attempt, open], () => attempt && [!open && sentAnswer(block, attempt), resultCard(block, attempt, demo)]);
+    if (!open && work.contains(document.activeElement)) focusOn(result, { preventScroll: true });
+    work.hidden = !open;
+  }
+
+  return { element, update };
+}
+
+function prompt(block) {
+  return [h("div.stack.tight", h("div", badge("good", t(`type.${block.type}`))), h("h2", block.title)), markdown(block.prompt)];
+}
+
+function nothingOpen({ status }) {
+  return status === "completed" ? empty("flag", t("completed"), t("completedText")) : empty("pencil", t("noActivity"), t("noActivityText"));
+}
+
+function previousResult(block, attempt, demo, open) {
+  const summary = h("summary", h("span", t("previous", { title: block.title })), verdictBadge(attempt, demo));
+  return h("details.fold", { open }, summary, resultCard(block, attempt, demo));
+}

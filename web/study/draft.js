@@ -1,0 +1,20 @@
+// What the learner has typed or chosen for one activity. It stays in this browser until they send it.
+
+import { recall, remember } from "../shared/storage.js";
+
+const nameOf = (key, block) => `draft.${key}.${block.id}`;
+
+export const savedDraft = (key, block) => recall(nameOf(key, block), {});
+
+/** Starts from what was saved here, else from the last attempt (made on another device, say), else from the starter. */
+export function openDraft(key, block, lastAttempt) {
+  const draft = {
+    answer: lastAttempt?.answer ?? block.starterCode ?? "",
+    choice: lastAttempt?.choice,
+    reasoning: lastAttempt?.reasoning ?? "",
+    confidence: lastAttempt?.confidence,
+    ...savedDraft(key, block),
+    save: (change) => remember(nameOf(key, block), Object.assign(draft, change)),
+  };
+  return draft;
+}

@@ -1,0 +1,46 @@
+// What the tutor shared to look at, latest first. Those of the current stage start open.
+
+import { drawList, h } from "../shared/dom.js";
+import { formatNumber } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { diagram } from "./diagram.js";
+import { inline, markdown } from "./markdown.js";
+import { t } from "./strings.js";
+
+const KINDS = {
+  diagram: { iconName: "diagram", render: (block) => figure(block, diagram(block)) },
+  chart: { iconName: "chart", render: (block) => figure(block, bars(block)) },
+  message: { iconName: "book", render: (block) => markdown(block.body) },
+};
+
+/** With no conversation beside it, Study shows the tutor's written lessons too. */
+export function createMaterials({ standsAlone }) {
+  const list = h("div.stack.tight");
+  const element = h("section.stack.tight", h("h3", t("materials")), list);
+  const belongs = ({ type, chat }) => (type === "message" ? standsAlone && !chat : type in KINDS);
+
+  function update({ blocks, progress }) {
+    const materials = blocks.filter(belongs).reverse();
+    element.hidden = !materials.length;
+    drawList(list, materials, (block) => {
+      const { iconName, render } = KINDS[block.type];
+      const summary = h("summary", icon(iconName), h("span", block.title));
+      return h("details.fold", { open: block.stage === progress.stage, "data-block": block.id }, summary, render(block));
+    });
+  }
+
+  return { element, update };
+}
+
+const figure = ({ caption }, content) => h("figure.stack", content, h("figcaption.muted.small", inline(caption)));
+
+function bars({ points, unit }) {
+  const largest = Math.max(...points.map(({ value }) => value)) || 1;
+  function row({ label, value }) {
+    const bar = h("span.bar");
+    bar.style.width = `${(value / largest) * 100}%`;
+    const amount = [formatNumber(value, { maximumSignificantDigits: 12 }), unit].filter(Boolean).join(" ");
+    return [h("dt", label), h("dd", h("span", bar), h("span", amount))];
+  }
+  return h("dl.bars", points.map(row));
+}

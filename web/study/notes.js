@@ -1,0 +1,21 @@
+// The learner's own notes. This module has no transport, so they cannot leave the browser.
+
+import { field } from "../shared/controls.js";
+import { draw, h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { notice } from "../shared/states.js";
+import { recall, remember } from "../shared/storage.js";
+import { t } from "./strings.js";
+
+export function notes(key) {
+  const name = `notes.${key}`;
+  const status = h("div", { "aria-live": "polite" });
+  const report = (kept) => draw(status, kept, () => (kept ? h("p.row.muted.small", icon("lock"), t("notesPrivate")) : notice("warn", t("notesUnsaved"))));
+  const textarea = h("textarea.notes", { rows: 14, placeholder: t("notesPlaceholder"), oninput: () => report(remember(name, textarea.value)) });
+  // Another tab may have written since.
+  const load = () => (textarea.value = recall(name, ""));
+  textarea.addEventListener("focus", () => textarea.value === recall(name, "") || load());
+  load();
+  report(true);
+  return h("div.stack.tight", field(t("yourNotes"), textarea), status);
+}
