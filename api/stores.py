@@ -28,10 +28,13 @@ _NO_SECRET = Unconfigured(
 _repositories: WeakValueDictionary[tuple[str, str, str], Repository] = WeakValueDictionary()
 
 
-def open_public(settings: Settings) -> Documents:
+def open_public(settings: Settings, *, seeded: bool = True) -> Documents:
+    """A document that was never stored starts from the bundled one, unless `seeded` is off."""
     backend = _public_backend(settings)
     from_checkout = backend.kind != "files" and settings.in_checkout
-    return Documents(backend, _TIMINGS[backend.kind], partial(_bundled, from_checkout=from_checkout))
+    return Documents(
+        backend, _TIMINGS[backend.kind], partial(_bundled, from_checkout=from_checkout) if seeded else None
+    )
 
 
 def open_private(settings: Settings) -> Documents:

@@ -2,7 +2,7 @@
 
 One read of a document is in flight at a time, and serves everyone who asked before it began. Where reads lag, an
 answer that looks older than what we know is set aside as *doubted* until the lag has passed. It may be the truth
-(somebody undid a change), so a writer may still try it as a base: the conditional write decides.
+(somebody undid a change), which a writer that is held up by it finds out with a conditional write.
 """
 
 import asyncio
@@ -136,7 +136,8 @@ class Cache:
         if edition.version == entry.edition.version:
             entry.edition, entry.doubted = edition, None
         elif self._looks_older(edition, entry):
-            entry.doubted = edition
+            # Proving it would bring a deleted document back, if GitHub ignores the sha of a missing file.
+            entry.doubted = edition if entry.edition.stored else None
         else:
             return self._adopt(name, edition, turn)
         entry.checked, entry.turn, entry.trouble = self._timing.now(), turn, None

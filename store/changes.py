@@ -95,26 +95,25 @@ class Writer:
                 change.outcome.cancel()
 
     async def _try(self, batch: list[Change]) -> None:
-        # Only a public document on GitHub is worth a guess: elsewhere a read is cheap, or a wrong guess is likely.
-        cached = None if self._failures else self._cache.recent(self._name)
+        cached = None if self._failures or self._unanswered else self._cache.recent(self._name)
         if cached and (draft := await _draft(cached.edition, batch)).authors:
-            return await self._write(draft)
+            await self._write(draft)
+            return
 
         keeper = any(change.keeper for change in batch)
         entry = await self._cache.refresh(self._name, keeper=keeper, timeout=self._time_left(batch))
         edition, doubted = entry.edition, entry.doubted
         if self._recognise(edition):
-            return None
+            return
         draft = await _draft(edition, self._waiting())
         if draft.authors:
             try:
-                return await self._write(draft)
+                await self._write(draft)
             except Conflict:
-                if not (doubted and await self._write_on_doubted(doubted)):
+                if not (doubted and await self._prove(doubted, keeper)):
                     raise
-        elif not (doubted and await self._write_on_doubted(doubted)):
+        elif not (doubted and (await _draft(doubted, self._waiting())).authors and await self._prove(doubted, keeper)):
             draft.settle(proven=False)
-        return None
 
     def _recognise(self, edition: Edition) -> bool:
         """Settles the write that `edition` shows to have landed, if there is one."""
@@ -125,33 +124,37 @@ class Writer:
                 return True
         return False
 
-    async def _write_on_doubted(self, doubted: Edition) -> bool:
-        draft = await _draft(doubted, self._waiting())
-        if not draft.authors:
+    async def _prove(self, doubted: Edition, keeper: bool) -> bool:
+        """Writes a doubted edition over itself, which lands only if it is no stale read but a change undone."""
+        if doubted.stored is None:
             return False
+        commit = Commit((f"Confirm that {self._name} is back at an earlier version",), keeper)
         try:
-            await self._write(draft)
+            await self._send(doubted.stored.content, doubted, commit)
         except Conflict:
             return False
         return True
 
     async def _write(self, draft: Draft) -> None:
         commit = Commit(tuple(c.message for c in draft.authors), keeper=any(c.keeper for c in draft.authors))
-        base, stored = draft.base.stored, None
         try:
-            async with asyncio.timeout(self._time_left(list(draft.outcomes))):
-                if draft.content is not None:
-                    stored = await self._backend.write(self._name, draft.content, base, commit)
-                elif base:
-                    await self._backend.delete(self._name, base, commit)
+            await self._send(draft.content, draft.base, commit)
         except Outage:
             self._unanswered.append(draft)
             raise
+        draft.settle(proven=True)
+
+    async def _send(self, content: bytes | None, base: Edition, commit: Commit) -> None:
+        stored = None
+        try:
+            async with asyncio.timeout(self._time_left(self._changes)):
+                if content is not None:
+                    stored = await self._backend.write(self._name, content, base.stored, commit)
+                elif base.stored:
+                    await self._backend.delete(self._name, base.stored, commit)
         except TimeoutError:
-            self._unanswered.append(draft)
             raise Outage(f"Writing {self._backend.label(self._name)} took too long. Run `gta7 doctor`.") from None
         await self._cache.record_write(self._name, stored)
-        draft.settle(proven=True)
 
     async def _pause(self, setback: StoreError) -> None:
         # Random, so that instances that collided once do not collide again. A conflict means that somebody is making
@@ -182,7 +185,7 @@ class Writer:
             change.settle(Outcome(error=not_stored(cause, in_doubt=in_doubt)))
 
     def _time_left(self, changes: list[Change]) -> float:
-        return min(change.deadline for change in changes) - self._timing.now()
+        return min((change.deadline for change in changes), default=0) - self._timing.now()
 
 
 async def _draft(base: Edition, changes: list[Change]) -> Draft:

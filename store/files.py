@@ -14,7 +14,7 @@ from pathlib import Path
 
 from store.backend import Commit, Kind, Stored
 from store.errors import Conflict, Outage, StoreError
-from store.names import escape, unescape
+from store.names import escape, is_name, unescape
 
 _LOCK_SECONDS = 5
 _COARSEST_CLOCK_NS = 2_000_000_000
@@ -73,14 +73,14 @@ class Files:
             raise StoreError("unavailable", f"Cannot list {self._setting}: {error.strerror}.") from error
 
     def _list(self) -> set[str]:
-        names = {name for name, path in self._moved.items() if path.exists()}
-        folders = self._folder.iterdir() if self._private and self._folder.exists() else [self._folder]
-        for folder in filter(Path.is_dir, folders):
-            for path in folder.iterdir():
-                parts = [unescape(part) for part in path.with_suffix("").relative_to(self._folder).parts]
-                if path.suffix == ".json" and all(parts):
-                    names.add("/".join(map(str, parts)))
-        return names
+        if not self._folder.is_dir():
+            found = []
+        elif self._private:
+            kinds = [kind for kind in self._folder.iterdir() if is_name(kind.name) and kind.is_dir()]
+            found = [f"{kind.name}/{identifier}" for kind in kinds for identifier in _documents_in(kind)]
+        else:
+            found = _documents_in(self._folder)
+        return {name for name in (*found, *self._moved) if is_name(name) and self.path(name).is_file()}
 
     def _swap(self, name: str, content: bytes | None, base: Stored | None) -> None:
         if self._read_only:
@@ -150,6 +150,10 @@ def _inherit(draft: Path, status: os.stat_result) -> None:
         with suppress(OSError):  # only root may give a file away
             os.chown(draft, status.st_uid, status.st_gid)
     draft.chmod(stat.S_IMODE(status.st_mode))
+
+
+def _documents_in(folder: Path) -> list[str]:
+    return [name for path in folder.iterdir() if path.suffix == ".json" and (name := unescape(path.stem))]
 
 
 def _load(path: Path) -> Stored | None:

@@ -97,6 +97,8 @@ class GitHubFolder:
             reply = await self.repository.send(verb, url, body, keeper=commit.keeper)
         if reply.status == 422 and "too large" in reply.message.lower():
             raise StoreError("too_large", f"{self.label(name)} has outgrown GitHub. Move to DATABASE_URL.")
+        if reply.status == 404 and verb == "DELETE" and await self.read(name, None, keeper=True) is None:
+            return None
         if reply.status in (409, 422) or (reply.status == 404 and (no_branch or verb == "DELETE")):
             raise Conflict(self.label(name))
         if reply.status == 404:  # how GitHub refuses a token that may only read

@@ -16,8 +16,12 @@ _UNSAFE = re.compile(r"[^a-z0-9_-]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$).")
 _LONGEST_FILE_NAME = 240
 
 
+def is_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and len(escape(name.partition("/")[2])) <= _LONGEST_FILE_NAME
+
+
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name) or len(escape(name.partition("/")[2])) > _LONGEST_FILE_NAME:
+    if not is_name(name):
         raise StoreError("invalid", "That id is empty, too long or not text. Use it exactly as it was given to you.")
 
 

@@ -29,4 +29,4 @@ class Timing:
 
 ON_FILES = Timing()
 ON_POSTGRES = Timing(cache=2, first_pause=0.02)
-ON_GITHUB = Timing(cache=5, lag=30, first_pause=0.25)
+ON_GITHUB = Timing(cache=5, lag=20, first_pause=0.25)
