@@ -1,0 +1,99 @@
+"""Spaced review. The learner answers from memory, only then sees the reference, and rates it; FSRS sets the date."""
+
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Literal, cast
+
+from pydantic import Field
+
+from tutor.lessons.errors import LessonError
+from tutor.lessons.keys import key_of, new_id
+from tutor.lessons.lesson import Lesson
+from tutor.lessons.shapes import JsonObject, Shape, Time, iso, now
+
+if TYPE_CHECKING:
+    from fsrs.card import CardDict
+
+Rating = Literal["again", "hard", "good", "easy"]
+
+FIRST_GAP = timedelta(days=1)
+_RETRY_GAP = timedelta(minutes=10)
+
+
+class Recall(Shape):
+    at: Time
+    rating: Rating
+
+
+class Card(Shape):
+    id: str
+    session_id: str
+    lesson_title: str
+    concept: str
+    prompt: str
+    reference_answer: str
+    due_at: Time
+    answer: str | None = None
+    """The latest answer."""
+    revealed: bool = False
+    """Answered, and not yet rated."""
+    recalls: list[Recall] = Field(default_factory=list)
+    memory: JsonObject | None = None
+    """FSRS's own record."""
+
+    def write_answer(self, answer: str) -> None:
+        """The first answer stands: a second one would be written with the reference in sight."""
+        if not self.revealed:
+            self.answer, self.revealed = answer, True
+
+    def rate(self, rating: Rating) -> None:
+        if not self.revealed:
+            if self.recalls and self.recalls[-1].rating == rating:
+                return  # A double click.
+            raise LessonError("illegal_move", "Write your answer first. The reference and the rating come after it.")
+        import fsrs
+
+        moment = now()
+        scheduler = fsrs.Scheduler(learning_steps=[_RETRY_GAP], relearning_steps=[_RETRY_GAP])
+        before = fsrs.Card.from_dict(cast("CardDict", self.memory)) if self.memory else fsrs.Card(card_id=0)
+        after, _ = scheduler.review_card(before, fsrs.Rating[rating.title()], moment)
+        self.memory, self.due_at, self.revealed = dict(after.to_dict()), after.due, False
+        self.recalls.append(Recall(at=moment, rating=rating))
+
+    def learner_view(self) -> JsonObject:
+        earned = {"answer": self.answer, "referenceAnswer": self.reference_answer} if self.revealed else {}
+        return {"lessonKey": key_of(self.session_id), **self._question(), **earned}
+
+    def tutor_view(self) -> JsonObject:
+        return {
+            "sessionId": self.session_id,
+            **self._question(),
+            "referenceAnswer": self.reference_answer,
+            "lastAnswer": self.answer,
+            "lastRating": self.recalls[-1].rating if self.recalls else None,
+        }
+
+    def _question(self) -> JsonObject:
+        return {
+            "id": self.id,
+            "lessonTitle": self.lesson_title,
+            "concept": self.concept,
+            "prompt": self.prompt,
+            "dueAt": iso(self.due_at),
+            "due": self.due_at <= now(),
+            "timesReviewed": len(self.recalls),
+        }
+
+
+def new_card(lesson: Lesson, concept: str, prompt: str, reference_answer: str, due_at: datetime | None) -> Card:
+    due_at = due_at or now() + FIRST_GAP
+    if not 2000 <= due_at.year < 2200:
+        raise LessonError("invalid", "dueAt must be between the years 2000 and 2200. Leave it out for tomorrow.")
+    return Card(
+        id=new_id(),
+        session_id=lesson.id,
+        lesson_title=lesson.title,
+        concept=concept,
+        prompt=prompt,
+        reference_answer=reference_answer,
+        due_at=due_at if due_at.tzinfo else due_at.replace(tzinfo=UTC),
+    )

@@ -1,0 +1,50 @@
+"""What the loop needs from a language model. Messages and tools have the shapes of OpenAI's Chat Completions."""
+
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from tutor.lessons.errors import LessonError
+from tutor.lessons.shapes import JsonObject
+
+
+class _Echoed(BaseModel):
+    # Some servers need their own additions, such as a signature of the reasoning, sent back with the next request.
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+
+class Function(_Echoed):
+    name: str
+    arguments: str | JsonObject | None = None
+    """JSON text by the specification, though some servers send the object."""
+
+
+class ToolCall(_Echoed):
+    id: str | None = None
+    type: str = "function"
+    function: Function
+
+
+class Utterance(_Echoed):
+    role: str = "assistant"
+    content: str | list[JsonObject] | None = None
+    refusal: str | None = None
+    tool_calls: list[ToolCall] | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(str(part.get("text", "")) for part in self.content if part.get("type") == "text").strip()
+        return (self.content or self.refusal or "").strip()
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> Utterance:
+        """Raises `failure(...)`. The caller sets the deadline, by cancelling."""
+
+
+def failure(reason: str) -> LessonError:
+    return LessonError("agent_failed", reason)

@@ -1,0 +1,66 @@
+"""Ids are keys, because the endpoint is public.
+
+The tutor holds the session id. The learner holds a one-way hash of it, which also names the stored lesson: either finds
+the lesson with one read and no server secret, and the learner's key leads back to nothing.
+"""
+
+import base64
+import hashlib
+import re
+import secrets
+import uuid
+
+from tutor.lessons.errors import LessonError
+
+_KEY = re.compile(r"[a-z2-7]{26}")
+_NOTEBOOK = re.compile(r"nb[a-z2-7]{24}")
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+def key_of(session_id: str) -> str:
+    """The learner's key to the tutor's session."""
+    try:
+        canonical = uuid.UUID(session_id.strip())
+    except ValueError:
+        raise LessonError(
+            "not_found",
+            "That is not a sessionId, which is a UUID; the key in a lesson's link is only the learner's. "
+            "Find the lesson with tutor_list_sessions.",
+        ) from None
+    return _letters(hashlib.sha256(b"gta7 learner key" + canonical.bytes).digest())[:26]
+
+
+def read_key(given: str) -> str:
+    """The key, given alone or as the whole link."""
+    key = given.strip().rpartition("#")[2]
+    if not _KEY.fullmatch(key):
+        raise LessonError("not_found", "That is not a lesson's key. It is the 26 characters after # in its link.")
+    return key
+
+
+def new_notebook() -> str:
+    return _grouped(_letters(secrets.token_bytes(15)))
+
+
+def read_notebook(given: str) -> str:
+    """People retype a resume code, so case, spaces and dashes do not matter."""
+    code = re.sub(r"[\W_]", "", given).lower()
+    if not _NOTEBOOK.fullmatch(code):
+        raise LessonError(
+            "not_found",
+            "That is not a notebook. A resume code looks like nb-xxxxxx-xxxxxx-xxxxxx-xxxxxx: "
+            "check it, or start a lesson without one to be given a new one.",
+        )
+    return _grouped(code[2:])
+
+
+def _letters(raw: bytes) -> str:
+    # One case only: these name files, and some disks ignore case.
+    return base64.b32encode(raw).decode().lower()
+
+
+def _grouped(letters: str) -> str:
+    return "-".join(["nb", *(letters[start : start + 6] for start in range(0, 24, 6))])

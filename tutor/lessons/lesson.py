@@ -1,0 +1,159 @@
+"""One lesson as it is stored: a single document, so that any action is a single write."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tutor.lessons.attempts import Attempt
+from tutor.lessons.blocks import Content, LearnerProfile, Level, Message, Plan
+from tutor.lessons.errors import LessonError
+from tutor.lessons.keys import key_of
+from tutor.lessons.progress import Progress, Stage
+from tutor.lessons.shapes import JsonObject, Long, Shape, Short, Time, iso, now
+
+FORMAT = 1
+
+EventType = Literal[
+    "session_created",
+    "learning_plan_updated",
+    "block_added",
+    "progress_changed",
+    "attempt_submitted",
+    "attempt_reviewed",
+    "hint_revealed",
+    "learner_message",
+    "tutor_message",
+    "stage_completed",
+]
+Phase = Literal[
+    "connecting",
+    "thinking",
+    "reading_session",
+    "updating_plan",
+    "creating_activity",
+    "reviewing_attempt",
+    "advancing_stage",
+    "finishing",
+    "completed",
+    "failed",
+    "cancelled",
+]
+Language = Literal["en", "pt"]
+
+
+class Block(Shape):
+    id: str
+    cursor: int
+    stage: Stage
+    created_at: Time
+    content: Content
+    speaker: Literal["learner", "tutor"] | None = None
+    """Set on a line of conversation, as opposed to teaching material."""
+    order: list[int] | None = None
+    """A quiz's options as the learner sees them, each by its index as written."""
+    hints_revealed: int = 0
+    withdrawn: bool = False
+
+    @property
+    def body(self) -> str | None:
+        return self.content.body if isinstance(self.content, Message) else None
+
+
+class Event(Shape):
+    cursor: int
+    type: EventType
+    at: Time
+    facts: JsonObject
+
+
+class Run(Shape):
+    """One turn of the built-in tutor."""
+
+    id: str
+    phase: Phase
+    started_at: Time
+    updated_at: Time
+    error: str | None = None
+
+
+class Chat(Shape):
+    invited: bool = False
+    """The lesson was started with the magic word."""
+    turns: int = 0
+    answered: int = 0
+    """The cursor at which the latest completed turn began."""
+    run: Run | None = None
+
+
+class Topic(Shape):
+    title: Short
+    goal: Long
+    level: Level = "beginner"
+    learner_profile: LearnerProfile | None = None
+
+
+class Lesson(Topic):
+    format: int
+    id: str
+    origin: Literal["tutor", "form", "demo"]
+    notebook: str | None = None
+    demo_language: Language | None = None
+    created_at: Time
+    plan: Plan | None = None
+    progress: Progress = Field(default_factory=Progress)
+    blocks: list[Block]
+    attempts: list[Attempt]
+    events: list[Event] = Field(min_length=1)
+    chat: Chat = Field(default_factory=Chat)
+    receipts: list[tuple[str, str | int | None]] = Field(default_factory=list)
+    """The latest writes, each with what it returned: how a retry learns that it has already landed."""
+
+    @property
+    def key(self) -> str:
+        return key_of(self.id)
+
+    @property
+    def cursor(self) -> int:
+        return len(self.events)
+
+    def url(self, base_url: str) -> str:
+        return f"{base_url}/lesson#{self.key}"
+
+    def heading(self, base_url: str) -> JsonObject:
+        """What both the tutor and the learner may know of a lesson before opening it."""
+        return {
+            "title": self.title,
+            "level": self.level,
+            "url": self.url(base_url),
+            "progress": self.progress.in_full(),
+            "createdAt": iso(self.created_at),
+            "updatedAt": iso(self.events[-1].at),
+        }
+
+    def intent(self) -> JsonObject:
+        return {
+            "goal": self.goal,
+            "learnerProfile": self.learner_profile and self.learner_profile.as_json(),
+            "plan": self.plan and self.plan.as_json(),
+        }
+
+    def block(self, block_id: str) -> Block:
+        for block in self.blocks:
+            if block.id == block_id:
+                return block
+        raise LessonError("not_found", "This lesson has no block with that blockId. Read the lesson again for its ids.")
+
+    def attempt(self, attempt_id: str) -> Attempt:
+        for attempt in self.attempts:
+            if attempt.id == attempt_id:
+                return attempt
+        latest = f"The latest is {self.attempts[-1].id}." if self.attempts else "The learner has sent none yet."
+        raise LessonError("not_found", f"This lesson has no attempt with that attemptId. {latest}")
+
+    def record(self, kind: EventType, **facts: object) -> None:
+        self.events.append(Event(cursor=self.cursor + 1, type=kind, at=now(), facts=facts))
+
+    def move_to(self, progress: Progress) -> None:
+        if progress != self.progress:
+            self.progress = progress
+            self.record("progress_changed", stage=progress.stage, status=progress.status)
