@@ -18,6 +18,8 @@ class Slots:
     date: dt.date | None = None
     time: dt.time | None = None
     area: str | None = None
+    last_date: dt.date | None = None
+    """Set when several days will do ("this weekend", "em dezembro"): `date` is then the first of them."""
 
     @property
     def max_price_per_person(self) -> float | None:

@@ -8,6 +8,7 @@ from lexicon.wordlists import read_lists, spellings
 
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe0f\ufeff]")
 _WORD = re.compile(r"[^\W_]+")
+_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
 _NAME_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_A-Za-z0-9]+")
 
 # (plural ending, singular ending, shortest word it holds for); the first that fits is used.
@@ -34,11 +35,18 @@ def name_parts(identifier: str) -> list[str]:
 
 def singular(word: str) -> str:
     """The key that a folded word shares with its plural. Not always a word: compare keys with keys."""
-    return _singular(word) if word.endswith("s") else word
+    if listed := _word_forms().get(word):
+        return listed
+    if word.endswith("s"):
+        for plural, ending, shortest in _ENDINGS:
+            if word.endswith(plural) and len(word) >= shortest:
+                return word.removesuffix(plural) + ending
+    return word
 
 
 def keys(text: str) -> tuple[str, ...]:
-    return tuple(map(singular, words(text)))
+    """The keys of a phrase, with digits apart from letters as in a sentence's tokens."""
+    return tuple(map(singular, _LETTERS_OR_DIGITS.findall(fold(text))))
 
 
 def content_words(text: str) -> list[str]:
@@ -50,6 +58,11 @@ def is_content(word: str) -> bool:
     return len(word) > 1 and not word.isdigit() and word not in _stop_words()
 
 
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    return frozenset(words(" ".join(spellings("stop_words", language))))
+
+
 def _unaccented(text: str) -> str:
     if text.isascii():
         return text
@@ -57,20 +70,12 @@ def _unaccented(text: str) -> str:
     return _MARKS.sub("", "".join([unicodedata.normalize("NFKD", letter) for letter in text]))
 
 
-def _singular(word: str) -> str:
-    if word in _irregular():
-        return _irregular()[word]
-    for plural, ending, shortest in _ENDINGS:
-        if word.endswith(plural) and len(word) >= shortest:
-            return word.removesuffix(plural) + ending
-    return word
-
-
 @cache
-def _irregular() -> dict[str, str]:
-    return {fold(form): fold(entry[0]) for entry in read_lists("plurals")["irregular"] for form in entry}
+def _word_forms() -> dict[str, str]:
+    entries = [entry for entries in read_lists("word_forms").values() for entry in entries]
+    return {fold(form): fold(entry[0]) for entry in entries for form in entry}
 
 
 @cache
 def _stop_words() -> frozenset[str]:
-    return frozenset(word for language in ("en", "pt") for word in words(" ".join(spellings("stop_words", language))))
+    return stop_words("en") | stop_words("pt")
