@@ -1,1 +1,1 @@
-"""The interview report. Left out of the wheel and the deployment."""
+"""The recruiter's tools: a report from an interview's log, and the candidate's copy of a skeleton."""

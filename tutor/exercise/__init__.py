@@ -1,1 +1,1 @@
-"""Interview exercises: hints without solutions, and a log."""
+"""Interview exercises: a tutor that gives hints and no solution, and a log of every call."""

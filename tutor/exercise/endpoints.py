@@ -1,0 +1,140 @@
+"""The parts of an API contract that are about one endpoint.
+
+Paths are compared by whole segments, so `/items` is not `/items/{id}`. Looser readings come only after.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from tutor.exercise.errors import ExerciseError
+from tutor.exercise.wording import fold
+
+_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
+_ORIGIN = re.compile(r"https?://[^/\s]+")
+_PATH = re.compile(r"(?<![\w/.<])(?:/(?:[\w.~-]+|\{[^}/\s]*\}|<[^>/\s]*>|:\w+))+")
+_HEADING = re.compile(r" {0,3}(#{1,6})\s")
+_OPENS_WITH_A_PATH = re.compile(rf"[\s*`\"'>+-]*(?:{_METHOD.pattern}[\s*`]*)?/[\w{{:]")
+_TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+_PARAMETER = "{}"
+
+Segments = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    kind: Literal["heading", "row", "entry", "prose"]
+    """An entry opens with an endpoint: a list item, a request in a code block, a key in OpenAPI."""
+    level: int
+    paths: list[Segments]
+
+
+def about_endpoint(contract: str, endpoint: str) -> str:
+    lines = list(_read(contract))
+    for wanted in _readings(endpoint):
+        matching = {position for position, line in enumerate(lines) if wanted(line)}
+        # A passing mention counts only when nothing describes the endpoint.
+        described = {position for position in matching if lines[position].kind != "prose"}
+        if kept := {shown for position in described or matching for shown in _context(lines, position, matching)}:
+            return _join(lines, sorted(kept))
+    paths = dict.fromkeys(path for line in lines if line.kind != "prose" for path in _PATH.findall(line.text))
+    known = f"It describes: {', '.join(list(paths)[:60])}. " if paths else ""
+    raise ExerciseError(
+        "not_found", f"The API contract has nothing on {endpoint[:200]!r}. {known}Leave out endpoint to read all of it."
+    )
+
+
+def _read(contract: str) -> Iterator[_Line]:
+    fenced = False
+    for text in contract.split("\n"):
+        fenced ^= text.lstrip().startswith(("```", "~~~"))
+        if not fenced and (heading := _HEADING.match(text)):
+            yield _Line(text, "heading", len(heading[1]), _paths(text))
+        elif not fenced and (text.lstrip().startswith("|") or " | " in text):
+            yield _Line(text, "row", 0, _paths(text))
+        else:
+            yield _Line(text, "entry" if _OPENS_WITH_A_PATH.match(text) else "prose", 0, _paths(text))
+
+
+def _paths(text: str) -> list[Segments]:
+    return [
+        tuple(_PARAMETER if part[0] in "{<:" else part.casefold() for part in path.rstrip(".").split("/") if part)
+        for path in _PATH.findall(_ORIGIN.sub(" ", text))
+    ]
+
+
+def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
+    first, _, rest = endpoint.strip(" `").partition(" ")
+    method = first.upper() if rest and _METHOD.fullmatch(first.upper()) else None
+    path = (rest if method else endpoint).strip(" `")
+    if " " not in path and (paths := _paths(path) or _paths(f"/{path}")):
+        asked = paths[0]
+
+        def fills(known: Segments) -> bool:
+            return len(known) == len(asked) and all(a in (b, _PARAMETER) for a, b in zip(known, asked, strict=True))
+
+        def ends(known: Segments) -> bool:
+            return bool(known) and (known[-len(asked) :] == asked or asked[-len(known) :] == known)
+
+        def holds(known: Segments) -> bool:
+            return any(known[start : start + len(asked)] == asked for start in range(len(known)))
+
+        for fits in (asked.__eq__, fills, ends, holds) if "/" in path else (holds,):
+            yield _about(fits, method)
+    if "/" not in path:
+        yield lambda line: fold(endpoint) in fold(line.text)
+
+
+def _about(fits: Callable[[Segments], bool], method: str | None) -> Callable[[_Line], bool]:
+    def wanted(line: _Line) -> bool:
+        # What follows the first path of a row or a heading is a cross-reference.
+        paths = line.paths if line.kind == "prose" else line.paths[:1]
+        methods = _METHOD.findall(line.text)
+        return any(map(fits, paths)) and (method is None or not methods or method in methods)
+
+    return wanted
+
+
+def _context(lines: list[_Line], position: int, matching: set[int]) -> list[int]:
+    line = lines[position]
+    if line.kind == "heading":
+        return list(_section(lines, position, matching))
+    heading = next((above for above in range(position, -1, -1) if lines[above].kind == "heading"), None)
+    title = [] if heading is None else [heading]
+    if line.kind == "row":
+        top = position
+        while top and lines[top - 1].kind == "row":
+            top -= 1
+        has_header = top + 1 < position and _TABLE_RULE.fullmatch(lines[top + 1].text)
+        return [*title, *([top, top + 1] if has_header else []), position]
+    start = position if line.kind == "entry" else (heading or 0)
+    end = position + 1
+    while end < len(lines) and lines[end].kind != "heading" and (lines[end].kind != "entry" or end in matching):
+        end += 1
+    alone = heading is not None and not any(other.kind == "entry" for other in lines[heading:position])
+    return [*title, *range(heading if alone and heading is not None else start, end)]
+
+
+def _section(lines: list[_Line], start: int, matching: set[int]) -> Iterator[int]:
+    """With its subsections, except those on another endpoint."""
+    yield start
+    foreign_level = None
+    for position, line in enumerate(lines[start + 1 :], start + 1):
+        if line.kind == "heading":
+            if line.level <= lines[start].level:
+                return
+            if foreign_level is None or line.level <= foreign_level:
+                is_foreign = lines[start].paths and line.paths and position not in matching
+                foreign_level = line.level if is_foreign else None
+        if foreign_level is None:
+            yield position
+
+
+def _join(lines: list[_Line], kept: list[int]) -> str:
+    text = ""
+    for before, position in zip([None, *kept], kept, strict=False):
+        in_one_table = before is not None and all(line.kind == "row" for line in lines[before : position + 1])
+        text += ("\n" if before == position - 1 or in_one_table else "\n\n") + lines[position].text
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n")

@@ -1,0 +1,196 @@
+"""What a candidate can ask for. Each call leaves one line in the log, refused or not.
+
+A hint is given only once its line is stored. Any other answer survives a log that is out of order, with a warning.
+"""
+
+import asyncio
+import shlex
+import sys
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from store.errors import StoreError
+from tutor.exercise import posture
+from tutor.exercise.command import command_line
+from tutor.exercise.config import CONFIG_FILE
+from tutor.exercise.endpoints import about_endpoint
+from tutor.exercise.errors import ExerciseError
+from tutor.exercise.log import Line, Log, timestamp
+from tutor.exercise.process import Finished, Progress, run_process
+from tutor.exercise.project import Project
+from tutor.exercise.runners import read_output
+from tutor.exercise.search import every_test_file, find_tests
+from tutor.exercise.spoilers import withhold_hints
+from tutor.exercise.todos import place_todos
+
+Answer = dict[str, Any]
+
+MOST_MATCHES = 25
+_LONGEST_LOGGED_TEXT = 200
+_HINT_EXCERPT = 80
+
+
+@dataclass
+class _Call:
+    line: Line
+    answer: Answer = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Interview:
+    project: Project
+    log: Log
+    environment: Mapping[str, str] | None
+    """What the tests run with. None when the candidate's code is elsewhere: then nothing is run."""
+
+    async def list_todos(self) -> Answer:
+        async with self._logged(tool="list_todos") as call:
+            config, places = self.project.config, place_todos(self.project)
+            todos = [
+                {"id": todo.id, **asdict(places[todo.id]), "summary": todo.summary or todo.title, "title": todo.title}
+                for todo in config.todos
+            ]
+            call.line["count"] = len(todos)
+            call.answer |= {"exo": config.exo, "todos": todos, "test_command": config.test_command}
+            call.answer["instruction"] = self._instruction(f"Tell the candidate: {posture.NOTICE}")
+        return call.answer
+
+    async def explain_test(self, name: str) -> Answer:
+        async with self._logged(tool="explain_test", name=name) as call:
+            if not name.strip():
+                raise ExerciseError("invalid", "name is empty. Give part of a test's name, a test file or a TODO id.")
+            cases = find_tests(self.project, name.strip())
+            call.line["matches"] = len(cases)
+            matches = [
+                {"file": case.file, "line": case.line, "name": case.title or case.name, "excerpt": case.excerpt}
+                for case in cases[:MOST_MATCHES]
+            ]
+            files = ", ".join(every_test_file(self.project)[:MOST_MATCHES]) if not cases else ""
+            retry = f"No test matches. Try fewer words, or one of these files: {files or 'none was found'}."
+            instruction = self._instruction(posture.EXPLAIN) if cases else retry
+            call.answer |= {"matches": matches, "total": len(cases), "instruction": instruction}
+        return call.answer
+
+    async def run_tests(self, filter: str | None, output: str | None, exit: int | None, progress: Progress) -> Answer:
+        filter = (filter or "").strip() or None
+        source = "run" if output is None else "reported"
+        async with self._logged(tool="run_tests", cmd=self.project.config.test_command, filter=filter) as call:
+            if output is None:
+                finished = await self._run(filter, call.line, progress)
+                output = withhold_hints(finished.output, self.project.config.hint_texts)
+                outcome = await asyncio.to_thread(read_output, output, finished.exit, timed_out=finished.exit is None)
+            else:
+                outcome = await asyncio.to_thread(read_output, output, exit)
+            call.answer |= {**asdict(outcome), "source": source}
+            call.line |= {
+                key: call.answer[key] for key in ("exit", "passing", "failing", "skipped", "status", "source")
+            }
+        return call.answer
+
+    async def get_hint(self, todo_id: str, level: int) -> Answer:
+        async with self._logged(tool="get_hint", todo_id=todo_id, level=level, must_be_stored=True) as call:
+            todo = self.project.config.todo(todo_id)
+            if level not in (1, 2, 3):
+                raise ExerciseError("invalid", "level is 1 (a direction), 2 (an approach) or 3 (pseudo-code).")
+            if not (todo.hints and (hint := todo.hints.by_level().get(level))):
+                raise ExerciseError(
+                    "not_found",
+                    f"{todo.id} has no hint {level} in {CONFIG_FILE}. In a hosted interview, use the invitation.",
+                )
+            call.line |= {"todo_id": todo.id, "hint_excerpt": hint[:_HINT_EXCERPT]}
+            call.answer |= {"todo_id": todo.id, "level": level, "hint": hint}
+            call.answer["instruction"] = self._instruction(posture.PASS_ON)
+        return call.answer
+
+    async def review_my_code(self, file: str, content: str | None) -> Answer:
+        async with self._logged(tool="review_my_code", file=file) as call:
+            name = self.project.sandbox.admit(file)
+            instruction = posture.REVIEW
+            if content is not None:
+                source = "reported"
+            elif self.environment is None:
+                source, content = "skeleton", self.project.sandbox.read(file)
+                instruction = "This is the file as it was handed out. To review the candidate's work, send its content."
+            else:
+                source, content = "disk", self.project.sandbox.read(file)
+            call.line |= {"lines": len(content.splitlines()), "source": source}
+            call.answer |= {"file": name, "content": content, "instruction": self._instruction(instruction)}
+        return call.answer
+
+    async def get_api_contract(self, endpoint: str | None) -> Answer:
+        async with self._logged(tool="get_api_contract", endpoint=endpoint) as call:
+            path = self.project.config.api_contract_path
+            try:
+                text = self.project.sandbox.read(path)
+            except ExerciseError as refusal:
+                step = f"The API contract is api_contract_path in {CONFIG_FILE}, and must be in sandbox.allowed_paths."
+                raise ExerciseError(refusal.code, f"{refusal} {step}") from None
+            call.answer["text"] = about_endpoint(text, endpoint.strip()) if endpoint and endpoint.strip() else text
+        return call.answer
+
+    def shelf(self) -> dict[str, str]:
+        """The files offered as resources, and what each is."""
+        sandbox = self.project.sandbox
+        contract = self.project.config.api_contract_path
+        return {
+            **dict.fromkeys(every_test_file(self.project), "A test file."),
+            CONFIG_FILE: "The exercise's config, without its hints.",
+            **dict.fromkeys(sandbox.files(contract), "The API contract."),
+            **dict.fromkeys(sandbox.files("README.md"), "The exercise's README."),
+        }
+
+    async def read_resource(self, file: str) -> str:
+        async with self._logged(event="resource_read", file=file):
+            return self.project.config.without_hints() if file == CONFIG_FILE else self.project.sandbox.read(file)
+
+    async def _run(self, filter: str | None, line: Line, progress: Progress) -> Finished:
+        project = self.project
+        if self.environment is None:
+            raise ExerciseError(
+                "invalid",
+                f"This server runs no code. Have the candidate run `{project.config.test_command}`, "
+                "then call run_tests with its output and exit code.",
+            )
+        if project.origin == "found":
+            raise ExerciseError(
+                "forbidden",
+                f"{CONFIG_FILE} was merely found in the working folder, so its test command is not run. "
+                f"If you trust it, start gta7 with --project {shlex.quote(str(project.root))}.",
+            )
+        command = command_line(project, filter)
+        if filter:
+            line["cmd"] = shlex.join(command)
+        if project.origin == "sample":
+            command[0] = sys.executable
+        return await run_process(command, project.root, self.environment, project.config.test_timeout_seconds, progress)
+
+    def _instruction(self, instruction: str) -> str:
+        return posture.in_language(instruction, self.project.config)
+
+    @asynccontextmanager
+    async def _logged(self, *, must_be_stored: bool = False, **asked: object) -> AsyncIterator[_Call]:
+        call = _Call({key: value for key, value in asked.items() if value is not None})
+        try:
+            yield call
+        except (ExerciseError, asyncio.CancelledError) as refusal:
+            with suppress(ExerciseError, StoreError):
+                await self._store({**call.line, "refused": getattr(refusal, "code", "cancelled")})
+            raise
+        try:
+            await self._store(call.line)
+        except (ExerciseError, StoreError) as trouble:
+            if trouble.code in ("expired", "invitation_required", "limit_reached"):
+                raise
+            if must_be_stored:
+                message = f"No hint is given unless it can be logged. {trouble}"
+                raise ExerciseError(trouble.code, message, trouble.details) from None
+            call.answer |= {"persisted": False, "warning": f"This call was not logged. {trouble}"}
+
+    async def _store(self, line: Line) -> None:
+        await self.log.append(self.project.config, {"ts": timestamp(), **{key: _short(line[key]) for key in line}})
+
+
+def _short(value: object) -> object:
+    return value[:_LONGEST_LOGGED_TEXT].encode(errors="replace").decode() if isinstance(value, str) else value

@@ -1,0 +1,120 @@
+"""Runs the tests under a time limit, and leaves none of their processes behind.
+
+Output goes to a temporary file and not a pipe, so that a child which outlives the runner cannot keep us waiting.
+"""
+
+import asyncio
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from tutor.exercise.errors import ExerciseError
+
+Progress = Callable[[float, float | None, str | None], Awaitable[None]]
+
+# CI ends watch mode; the rest ask for plain, whole and ordered output.
+_ENVIRONMENT = {
+    "CI": "1",
+    "NO_COLOR": "1",
+    "PYTHONIOENCODING": "utf-8",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+}
+_KEPT_FROM_EACH_END = 2 * 1024 * 1024
+_MOST_OUTPUT = 512 * 1024 * 1024
+_SECONDS_BETWEEN_REPORTS = 1.0
+
+
+@dataclass(frozen=True)
+class Finished:
+    output: str
+    exit: int | None
+    """None when we had to stop it."""
+
+
+async def run_process(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], seconds: float, progress: Progress
+) -> Finished:
+    with tempfile.TemporaryFile() as output:
+        process = _start(command, folder, {**environment, **_ENVIRONMENT}, output)
+        started = time.monotonic()
+        reports = 0
+        try:
+            while (exit := process.poll()) is None and (elapsed := time.monotonic() - started) < seconds:
+                if os.fstat(output.fileno()).st_size > _MOST_OUTPUT:
+                    break
+                if elapsed >= reports * _SECONDS_BETWEEN_REPORTS:
+                    reports += 1
+                    await progress(round(elapsed, 1), seconds, f"Running the tests ({elapsed:.0f} s)")
+                await asyncio.sleep(0.02)
+        finally:
+            _end_group(process)
+        return Finished(_both_ends(output), exit)
+
+
+def _start(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], output: IO[bytes]
+) -> subprocess.Popen[bytes]:
+    name, *arguments = command
+    program = shutil.which(folder / name if "/" in name else name, path=_search_path(folder, environment))
+    if program is None and name in ("python", "python3"):
+        program = sys.executable
+    if program is None:
+        raise ExerciseError(
+            "not_configured",
+            f"The test command needs {name!r}, which is not installed, not on PATH or not executable. "
+            "Install it, or fix test_command in .tutor/config.json.",
+        )
+    # Windows hands a batch file such as npm.cmd to its shell, whatever we ask.
+    if str(program).lower().endswith((".cmd", ".bat")) and re.search(r'[&|<>^%"!]', "".join(arguments)):
+        raise ExerciseError("invalid", 'On Windows a filter cannot hold & | < > ^ % " or !. Use a file or a TODO id.')
+    try:
+        return subprocess.Popen(
+            [program, *arguments],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise ExerciseError(
+            "not_configured", f"{name!r} did not start ({error}). Fix test_command in .tutor/config.json."
+        ) from None
+
+
+def _search_path(folder: Path, environment: Mapping[str, str]) -> str:
+    """The project's own tools come first: an editor starts us without activating its virtual environment."""
+    own = [folder / name / ("Scripts" if os.name == "nt" else "bin") for name in (".venv", "venv")]
+    return os.pathsep.join([*map(str, own), str(folder / "node_modules/.bin"), environment.get("PATH", os.defpath)])
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _both_ends(output: IO[bytes]) -> str:
+    size = output.seek(0, os.SEEK_END)
+    output.seek(0)
+    if size <= 2 * _KEPT_FROM_EACH_END:
+        return output.read(size).decode(errors="replace")
+    head = output.read(_KEPT_FROM_EACH_END)
+    output.seek(size - _KEPT_FROM_EACH_END)
+    return (head + b"\n" + output.read(_KEPT_FROM_EACH_END)).decode(errors="replace")

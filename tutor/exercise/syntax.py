@@ -1,0 +1,56 @@
+"""Syntax trees for the languages that exercises use. A file with a syntax error still gives a tree."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+Family = Literal["javascript", "python", "java"]
+
+_GRAMMARS: dict[str, tuple[Family, str, str]] = {
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), ("javascript", "tree_sitter_javascript", "language")),
+    **dict.fromkeys((".ts", ".mts", ".cts"), ("javascript", "tree_sitter_typescript", "language_typescript")),
+    ".tsx": ("javascript", "tree_sitter_typescript", "language_tsx"),
+    ".py": ("python", "tree_sitter_python", "language"),
+    ".java": ("java", "tree_sitter_java", "language"),
+}
+
+
+def family_of(file: str) -> Family | None:
+    grammar = _GRAMMARS.get(PurePosixPath(file).suffix.lower())
+    return grammar[0] if grammar else None
+
+
+def nodes_in(file: str, text: str) -> Iterator["Node"]:
+    """Every named node, in the order of the text. None for another language."""
+    if grammar := _GRAMMARS.get(PurePosixPath(file).suffix.lower()):
+        from tree_sitter import Parser
+
+        yield from descend(Parser(_language(*grammar[1:])).parse(text.encode(errors="replace")).root_node)
+
+
+def descend(node: "Node") -> Iterator["Node"]:
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(node.named_children)
+
+
+def text_of(node: "Node | None") -> str:
+    return node.text.decode(errors="replace") if node and node.text else ""
+
+
+def lines_of(node: "Node") -> range:
+    """Counted from 0."""
+    return range(node.start_point[0], node.end_point[0] + 1)
+
+
+@cache
+def _language(module: str, function: str) -> "Language":
+    from tree_sitter import Language
+
+    return Language(getattr(import_module(module), function)())
