@@ -1,0 +1,155 @@
+"""A request's values meet a tool's parameters. Each value goes to one parameter at most, and only if it fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexicon.aliases import spelled
+from lexicon.arguments.choices import Option, without
+from lexicon.arguments.meaning import Concept, Side
+from lexicon.arguments.moments import weekday_names, written
+from lexicon.arguments.schema import misfit
+from lexicon.arguments.signature import Parameter, Signature
+from lexicon.arguments.wording import marked
+from lexicon.request import Part, Request, Slots
+from lexicon.text import words
+
+_UNSTATED = {"people": "party size", "max_price": "budget", "query": "words to search for"}
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    name: str
+    concept: Concept | None
+    value: object
+    """None unless it is sent."""
+    sent: bool
+    reason: str
+
+
+class _Withheld(Exception):
+    """Why a parameter gets nothing."""
+
+
+def bind(
+    signature: Signature, request: Request, part: Part | None, *, currency: str | None = None
+) -> tuple[Binding, ...]:
+    """One binding for each parameter, in the schema's order.
+
+    Without a part, only the slots are bound. `currency` is what a parameter that names none is taken to be in;
+    by default, the request's.
+    """
+    binder = _Binder(signature, request, part or Part(), currency or request.slots.currency)
+    # The query comes last, since it gets the words that no choice took.
+    ordered = sorted(signature.parameters, key=lambda parameter: (parameter.concept == "query", -parameter.strength))
+    bindings = {parameter.name: binder.bind(parameter) for parameter in ordered}
+    return tuple(bindings[parameter.name] for parameter in signature.parameters)
+
+
+class _Binder:
+    def __init__(self, signature: Signature, request: Request, part: Part, currency: str | None) -> None:
+        self._request, self._part, self._currency = request, part, currency
+        self._sides = {parameter.side for parameter in signature.parameters if parameter.concept == "area"}
+        self._filled: dict[Concept | None, str] = {}
+        self._chosen: list[Option] = []
+
+    def bind(self, parameter: Parameter) -> Binding:
+        try:
+            value = self._choice(parameter) if parameter.concept == "choice" else self._slot(parameter)
+        except _Withheld as reason:
+            return Binding(parameter.name, parameter.concept, None, False, str(reason))
+        return Binding(parameter.name, parameter.concept, value, True, parameter.reason)
+
+    def _slot(self, parameter: Parameter) -> object:
+        concept = parameter.concept
+        if concept is None:
+            raise _Withheld(parameter.reason)
+        if concept in self._filled:
+            raise _Withheld(f"the value went to {self._filled[concept][:40]}")
+        spellings = self._spellings(parameter)
+        if not spellings:
+            raise _Withheld(f"the request states no {_UNSTATED.get(concept, concept)}")
+        value = _fitting([*spellings, *([each] for each in spellings if concept != "people")], parameter)
+        self._filled[concept] = parameter.name
+        return value
+
+    def _spellings(self, parameter: Parameter) -> Sequence[object]:
+        """The ways to write the request's value, best first."""
+        slots = self._request.slots
+        match parameter.concept:
+            case "people" if slots.people is not None:
+                return slots.people, str(slots.people)
+            case "max_price" if slots.budget is not None:
+                amount = _budget(parameter, slots, self._currency)
+                return amount, str(amount)
+            case "date" if slots.date is not None:
+                weekdays = [parameter.values[name] for name in weekday_names(slots.date) if name in parameter.values]
+                if dates := [*sorted(weekdays), *written(parameter.layouts, slots.date, slots.time)]:
+                    return dates
+                raise _Withheld("it wants a time of day or a time zone with the date")
+            case "time" if slots.time is not None:
+                return written(parameter.layouts, None, slots.time)
+            case "area" if slots.area:
+                self._check_side(parameter.side, slots.area)
+                return [parameter.values.get(spelled(slots.area), slots.area)]
+            case "query" if query := without(self._part.query, self._chosen):
+                return [query]
+        return ()
+
+    def _check_side(self, side: Side | None, area: str) -> None:
+        if side is None:
+            return
+        said = _side_said(self._request.text, area)
+        if said is None and self._sides >= {"from", "to"}:
+            raise _Withheld("the request does not say whether the area is the origin or the destination")
+        if said not in (None, side):
+            raise _Withheld("the request's area is at the other end of the journey")
+
+    def _choice(self, parameter: Parameter) -> object:
+        found = parameter.choices.chosen(self._request, self._part) if self._part != Part() else []
+        fresh = [option for option in found if not any(option[1:] == taken[1:] for taken in self._chosen)]
+        if not fresh:
+            raise _Withheld("its word went to another parameter" if found else "none of its values was asked for")
+        values = [option.value for option in fresh]
+        if len(values) > 1 and not any(shape.types == {"array"} for shape in parameter.shapes):
+            raise _Withheld("several of its values were asked for, and it takes one")
+        value = _fitting([values] if len(values) > 1 else [values[0], values], parameter)
+        self._chosen += fresh
+        return value
+
+
+def _fitting(spellings: Sequence[object], parameter: Parameter) -> object:
+    reasons = []
+    for value in spellings:
+        reason = misfit(value, parameter.shapes)
+        if reason is None:
+            return value
+        reasons.append(reason)
+    # That a value is out of bounds says more than that its other spellings are of the wrong type.
+    reason = min(reasons, key=lambda reason: reason.startswith("it takes"))
+    raise _Withheld(f"the value does not fit: {reason}")
+
+
+def _budget(parameter: Parameter, slots: Slots, currency: str | None) -> float:
+    expected = parameter.unit.currency or currency
+    if expected and slots.currency and expected != slots.currency:
+        raise _Withheld(f"it is in {expected} and the budget in {slots.currency}; currencies are never converted")
+    amount = slots.max_price_per_person or 0
+    if parameter.for_group and slots.budget_per == "person":
+        if slots.people is None:
+            raise _Withheld("it is a total, and the request states no party size")
+        amount *= slots.people
+    elif parameter.for_group:
+        amount = slots.budget or 0
+    amount = round(amount * 100) if parameter.unit.cents else round(amount, 2)
+    return int(amount) if amount == int(amount) else amount
+
+
+def _side_said(text: str, area: str) -> Side | None:
+    """By the preposition before the area: "do Centro", "to the airport"."""
+    before, found, _ = f" {' '.join(words(text))} ".partition(f" {' '.join(words(area))} ")
+    for word in reversed(marked(before.split()[-2:]) if found else ()):
+        if "leaving" in word.marks or "heading" in word.marks:
+            return "from" if "leaving" in word.marks else "to"
+        if word.text not in ("the", "o", "a"):
+            break
+    return None

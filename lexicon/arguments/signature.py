@@ -1,0 +1,149 @@
+"""Everything that can be known of a tool's parameters before a request comes: worked out once, and kept."""
+
+import itertools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from lexicon.aliases import Unit, by_spelling, spelled, unit_in
+from lexicon.arguments.choices import LONGEST_OPTION, MOST_OPTIONS, Choices, listed_in, read_options
+from lexicon.arguments.meaning import Concept, Meaning, Side, read_meaning
+from lexicon.arguments.moments import date_layouts, time_layouts
+from lexicon.arguments.schema import Shape, describe, read_object, read_shapes
+from lexicon.arguments.wording import Wording, read_description, read_name
+from lexicon.text import fold, name_parts
+from lexicon.vocabulary import Vocabulary
+
+MOST_PARAMETERS = 100
+
+_MONEY_WORD = re.compile(r"[a-z]+\$?|[€£]")
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    concept: Concept | None
+    reason: str
+    """How the concept was found, or why there is none."""
+    shapes: tuple[Shape, ...] = ()
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The text values that it allows, by their spelling."""
+    choices: Choices = field(default_factory=Choices)
+    strength: int = 0
+    side: Side | None = None
+    unit: Unit = field(default_factory=Unit)
+    for_group: bool = False
+    """A price for the whole party."""
+    layouts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    parameters: tuple[Parameter, ...]
+    required: tuple[str, ...]
+    enum_words: frozenset[str]
+    """The keys of the words in its parameters' values."""
+
+
+def read_signature(input_schema: object, vocabulary: Vocabulary) -> Signature:
+    schema, aliases = read_object(input_schema), by_spelling(vocabulary.parameters)
+    parameters = tuple(
+        _parameter(name, read_shapes(schema, name), aliases, vocabulary)
+        if place < MOST_PARAMETERS
+        else Parameter(name, None, f"only the first {MOST_PARAMETERS} parameters are read")
+        for place, name in enumerate(schema.properties)
+    )
+    offered = (each.choices.options for each in parameters if each.concept == "choice" and not each.choices.avoids)
+    enum_words = frozenset(key for options in offered for option in options for key in option.keys)
+    return Signature(parameters, schema.required, enum_words)
+
+
+def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str], vocabulary: Vocabulary) -> Parameter:
+    plain = [each for shape in shapes for each in (shape.items if shape.types == {"array"} else [shape])]
+    types = {kind for shape in plain for kind in shape.types}
+    if types.isdisjoint(("string", "integer")):
+        reason = "it takes neither text nor a number" if shapes else "its schema cannot be read"
+        return Parameter(name, None, reason)
+
+    prose = describe(shapes)
+    named, described = read_name(name), read_description(prose)
+    if alias := aliases.get(spelled(name)):
+        meaning = Meaning(cast("Concept", alias), "matched by the keeper's alias", strength=100)
+    else:
+        formats = [each for shape in plain for each in shape.said("format") if isinstance(each, str)]
+        # An enum of numerals counts, whatever its type.
+        counting = "integer" in types or not _values(plain) or not all(map(str.isdigit, _values(plain)))
+        meaning = read_meaning(named, described, types if counting else {"integer"}, formats)
+    values = _values(plain)
+    parameter = Parameter(
+        name,
+        meaning.concept,
+        meaning.reason,
+        shapes,
+        {spelled(value): value for value in values},
+        strength=meaning.strength,
+        side=meaning.side,
+    )
+    if meaning.concept in (None, "query"):
+        return _with_choices(parameter, values, named, described, prose, vocabulary)
+    if meaning.concept == "max_price":
+        return _with_unit(parameter, named, described, prose)
+    examples = [example for shape in shapes for example in _examples(shape)]
+    return _with_layouts(parameter, " ".join([prose, *examples]), with_time="moment" in named.marks | described.marks)
+
+
+def _values(shapes: list[Shape]) -> list[str]:
+    listed = itertools.chain.from_iterable(enum for shape in shapes for enum in shape.enums[:1])
+    values = itertools.islice(listed, MOST_OPTIONS)
+    return [
+        value for value in values if isinstance(value, str) and len(value) <= LONGEST_OPTION and value.isprintable()
+    ]
+
+
+def _examples(shape: Shape) -> list[str]:
+    lists = (examples[:1] for examples in shape.said("examples") if isinstance(examples, list))
+    return [each[:40] for each in itertools.chain(shape.said("example"), *lists) if isinstance(each, str)][:1]
+
+
+def _with_choices(
+    parameter: Parameter, values: list[str], named: Wording, described: Wording, prose: str, vocabulary: Vocabulary
+) -> Parameter:
+    if not values and parameter.concept is None and "kind" in named.marks:
+        values = [value for value in listed_in(prose) if len(value) <= LONGEST_OPTION and value.isprintable()]
+    if not values:
+        return parameter
+    avoids = "avoid" in named.marks or _says_avoid(described)
+    if "setting" in named.marks | described.head.marks and "kind" not in named.marks:
+        return replace(parameter, concept=None, reason="it sets how to answer, not what to look for")
+    if "unclear" in named.marks and not avoids:
+        return replace(parameter, concept=None, reason="it does not say whether its values are wanted or avoided")
+    choices = Choices(read_options(values, vocabulary), avoids)
+    # "Vegano" is a diet before it is a category.
+    strength = int("broad" not in named.marks)
+    return replace(
+        parameter, concept="choice", reason="one of its values was asked for", choices=choices, strength=strength
+    )
+
+
+def _says_avoid(described: Wording) -> bool:
+    """In "Diet, such as vegan or sem lactose" the word belongs to a value."""
+    return any("avoid" in word.marks and "absence" not in word.marks for word in described.words) or (
+        "unclear" in described.marks and "avoid" in described.marks
+    )
+
+
+def _with_unit(parameter: Parameter, named: Wording, described: Wording, prose: str) -> Parameter:
+    by_name = unit_in(name_parts(parameter.name))
+    # A later sentence may speak of a sibling: "In reais. Use max_price for cents."
+    sentences = [unit_in(_MONEY_WORD.findall(sentence)) for sentence in re.split(r"[.;]\s", fold(prose))]
+    by_prose = next((unit for unit in sentences if unit != Unit()), Unit())
+    unit = Unit(by_name.currency or by_prose.currency, by_name.cents or by_prose.cents)
+    marks = named.marks if named.marks & {"group", "each"} else described.marks
+    return replace(parameter, unit=unit, for_group="group" in marks and "each" not in marks)
+
+
+def _with_layouts(parameter: Parameter, prose: str, *, with_time: bool) -> Parameter:
+    if parameter.concept == "date":
+        return replace(parameter, layouts=date_layouts(prose, with_time=with_time))
+    return replace(parameter, layouts=time_layouts(prose)) if parameter.concept == "time" else parameter

@@ -1,0 +1,131 @@
+"""Finds the items in JSON of any shape.
+
+The objects in lists are items, at any depth and in every sibling list. An object with no price of its own that holds
+priced or scheduled things is a group: it is opened, and lends them its area, date and currency. Other lists inside an
+item are only its details. Where no list has items, an object that stands alone is one, and failing that a list of names.
+"""
+
+import datetime as dt
+import json
+from collections.abc import Hashable
+from dataclasses import replace
+
+from lexicon.fields import Fields, is_listed
+from orchestrator.items import Item, clean_line
+from orchestrator.rows import LONGEST_NAME, Row, RowReader
+
+DEEPEST = 64
+
+_SAMPLE = 3  # the rows that tell what a list holds
+
+
+class Catalogue:
+    def __init__(self, fields: Fields, today: dt.date, currency: str) -> None:
+        self.has_empty_list = False
+        self._layout, self._rows, self._currency = fields.layout, RowReader(fields, today), currency
+        self._listed: list[Item] = []
+        self._alone: list[Item] = []
+        self._names: list[Item] = []
+
+    def add(self, payload: object) -> None:
+        self._visit(payload, Item(currency=self._currency), depth=0, listed=False)
+
+    def items(self) -> tuple[Item, ...]:
+        distinct: dict[Hashable, Item] = {}
+        for item in self._listed or (() if self.has_empty_list else self._alone or self._names):
+            distinct.setdefault(item.identity, item)
+        return tuple(distinct.values())
+
+    def _visit(self, value: object, around: Item, depth: int, *, listed: bool) -> None:
+        if depth > DEEPEST:
+            return
+        if isinstance(value, dict):
+            self._visit_object(self._unwrapped(value) if listed else value, around, depth, listed=listed)
+        elif isinstance(value, list):
+            self.has_empty_list |= not value
+            for each in value:
+                if not isinstance(each, str) or each.startswith("{"):
+                    self._visit(each, around, depth + 1, listed=True)
+                elif not listed and not each.startswith("http") and (name := clean_line(each, LONGEST_NAME)):
+                    self._names.append(replace(around, id=None, name=name))
+        elif isinstance(value, str) and value.startswith(("[", "{")):
+            self._visit(_decoded(value), around, depth + 1, listed=listed)
+
+    def _visit_object(self, row: Row, around: Item, depth: int, *, listed: bool) -> None:
+        item = self._rows.read(row, around)
+        if item.name and item.price is not None:
+            (self._listed if listed else self._alone).append(item)
+            return
+        nested = {key: row[key] for key in self._layout(row).containers if _may_hold_items(row[key])}
+        groups = {key: value for key, value in nested.items() if self._holds_items(key, value, 0, loosely=not listed)}
+        if not groups and (named := self._named(item, row, around, listed=listed)):
+            (self._listed if listed else self._alone).append(named)
+            return
+        around = _surroundings(item, around, listed=listed)
+        for key, value in (groups if item.name else nested).items():
+            self._visit(value, self._under(key, around) if len(groups) > 1 else around, depth + 1, listed=False)
+
+    def _unwrapped(self, row: Row) -> Row:
+        """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
+        fields = self._layout(row).fields
+        for field in (*fields.get("wrapper", ()), *fields.get("name", ())[:1]):
+            inner = row.get(field.key)
+            if isinstance(inner, dict) and (is_listed(field.key, "wrapper") or "name" in self._layout(inner).fields):
+                row = {key: value for key, value in row.items() if key != field.key}
+                row |= {key: value for key, value in inner.items() if key not in row}
+        return row
+
+    def _holds_items(self, key: str, value: object, depth: int, *, loosely: bool) -> bool:
+        """Outside a list, any named things will do: there the object is more likely an envelope than an item."""
+        if isinstance(value, dict):
+            inner = self._layout(value).containers if depth < _SAMPLE else ()
+            return any(self._holds_items(each, value[each], depth + 1, loosely=loosely) for each in inner)
+        if not isinstance(value, list):
+            return False
+        rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
+        if (rows or not value) and is_listed(key, "item lists"):
+            return True
+        telling = ("price", "date", "time", "name") if loosely else ("price", "date", "time")
+        return any(heading in self._layout(row).fields for row in rows for heading in telling)
+
+    def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
+        """A row with no name is still an item if it has a price or a time, as a film's session or a flight does."""
+        if item.name:
+            return None if "href" in row and "rel" in row else item
+        if not listed or (item.price is None and (item.date, item.time) == (around.date, around.time)):
+            return None
+        if around.name:
+            return replace(item, name=around.name, id=around.id if item.id is None else item.id)
+        words = (row[key] for key in self._layout(row).others)
+        label = next((word for word in words if isinstance(word, str) and not word.startswith("http")), None)
+        name = clean_line(str(label or item.description or item.id or item.time or item.date or ""), LONGEST_NAME)
+        return replace(item, name=name) if name else None
+
+    def _under(self, key: str, around: Item) -> Item:
+        """Among sibling lists, a key such as "bebidas" or "2026-11-07" says something of the items under it."""
+        if date := self._rows.full_date(key):
+            return replace(around, date=date)
+        return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
+
+
+def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
+    """What an envelope or a group lends to the items inside it."""
+    lent = replace(around, currency=holder.currency, area=holder.area, fictional=holder.fictional)
+    if not listed:
+        # An envelope's time is mostly when the reply was made, and so is a date that comes with one.
+        return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)
+    lent = replace(lent, id=holder.id, name=holder.name, date=holder.date, time=holder.time, capacity=holder.capacity)
+    if holder.area == around.area and holder.category == around.category:
+        return replace(lent, category=holder.name or holder.category)
+    return replace(lent, category=holder.category, description=holder.name or None, text=holder.text)
+
+
+def _may_hold_items(value: object) -> bool:
+    return isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
+
+
+def _decoded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,63 @@
+"""One thing that an entity offers, in the city's own terms. What the entity did not say is None, never 0."""
+
+import datetime as dt
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+# Control characters, lone surrogates, and the invisible marks that reorder or hide text.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str | int | None = None
+    """As the entity wrote it, since its booking tool wants it back."""
+    name: str = ""
+    price: float | None = None
+    currency: str | None = None
+    area: str | None = None
+    capacity: int | None = None
+    """The places that are left, if the entity says; else all that there are."""
+    date: dt.date | None = None
+    time: dt.time | None = None
+    description: str | None = None
+    category: str | None = None
+    available: bool | None = None
+    text: str = ""
+    """The item's other words, for ranking."""
+    fictional: bool = False
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two mentions of one item within an entity. An id alone may repeat across its lists and sessions."""
+        return self.name, self.date, self.time, (self.area, self.price) if self.id is None else self.id
+
+    def as_json(self) -> dict[str, object]:
+        shown: dict[str, object] = {
+            "id": self.id,
+            "name": self.name,
+            "price": self.price,
+            "currency": self.currency,
+            "area": self.area,
+            "capacity": self.capacity,
+            "date": self.date.isoformat() if self.date else None,
+            "time": self.time.isoformat("minutes") if self.time else None,
+            "description": self.description,
+        }
+        return shown | {"fictional": True} if self.fictional else shown
+
+
+def clean_prose(text: str, longest: int) -> str:
+    """A stranger's text, safe to encode and to show, with an ellipsis where it was cut."""
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return (text if text.isprintable() else _UNPRINTABLE.sub("", text)).strip()
+
+
+def clean_line(text: str, longest: int) -> str:
+    """The same on one line, so that it cannot pass for a line of ours."""
+    text = clean_prose(text, longest)
+    return text if text.isprintable() else " ".join(text.split())
