@@ -1,0 +1,71 @@
+// The entities of the city. They are listed at once, and each one's live status follows when it is known.
+
+import { actionButton } from "../shared/controls.js";
+import { h, put } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { badge, empty, failure, outcomeArea, waiting } from "../shared/states.js";
+import { tagBadges, warningsOf } from "./facts.js";
+import { t } from "./strings.js";
+import { callTool } from "./tools.js";
+
+const TONES = { ok: "good", error: "bad", timeout: "warn", disabled: "plain", unknown: "plain" };
+
+export const statusBadge = (status) => badge(TONES[status], h("i.dot"), t(`live.${status}`));
+
+export function createEntities() {
+  const list = h("ul.grid.bare");
+  const foot = h("div.stack");
+
+  async function load() {
+    put(list);
+    put(foot, waiting(t("loading")));
+    try {
+      await addPage();
+    } catch (error) {
+      put(foot, failure(error, h("button", { type: "button", onclick: load }, t("retry"))));
+    }
+  }
+
+  // A page at a time, because each status is a live call to somebody's server.
+  async function addPage(cursor) {
+    const live = callTool("list_city_tools", { cursor }).then(({ entities }) => entities, () => []);
+    const { entities, nextCursor, warnings } = await callTool("list_entities", { enabledOnly: true, cursor });
+    list.append(...entities.map((entity) => entityCard(entity, live)));
+    const outcome = outcomeArea();
+    put(
+      foot,
+      warningsOf(warnings),
+      !list.hasChildNodes() && empty("shop", t("noEntities"), t("cityIsEmpty"), h("a.button", { href: "#join" }, t("join"))),
+      nextCursor && [actionButton("button", t("more"), outcome, () => addPage(nextCursor)), outcome],
+    );
+  }
+
+  return { element: h("section.wrap.stack", h("div.stack.tight", h("h2", t("entities")), h("p.muted", t("entitiesLead"))), list, foot), load };
+}
+
+function entityCard({ id, name, description, tags, transport }, live) {
+  const status = h("span", badge("plain", t("live.checking")));
+  const tools = h("div.stack.tight");
+  live.then((listings) => {
+    const listing = listings.find(({ entityId }) => entityId === id);
+    put(status, statusBadge(listing?.status ?? "unknown"));
+    put(tools, listing && toolsOf(listing));
+  });
+  return h(
+    "li.card.stack.entity",
+    h("div.stack.tight", h("div.row.spread", h("h3", name), status), h("p.muted", description)),
+    h("p.row", tagBadges(tags), transport === "demo" && badge("warn", t("fictional"))),
+    tools,
+  );
+}
+
+function toolsOf({ tools, error }) {
+  if (error) return h("p.small.muted.verbatim", { lang: "en" }, error);
+  const { true: storefronts = [], false: others = [] } = Object.groupBy(tools, ({ storefront }) => storefront);
+  const reason = (tool) => h("li", h("code", tool.name), " ", h("span.muted", { lang: "en" }, tool.reason));
+  return [
+    h("span.eyebrow", t("storefronts")),
+    storefronts.length ? h("p.row", storefronts.map(({ name, description }) => h("code.storefront", { title: description }, icon("shop"), name))) : h("p.muted.small", t("noStorefront")),
+    others.length > 0 && h("details.small", h("summary.muted", t("otherTools", { n: others.length })), h("ul.skipped.bare.stack.tight", others.map(reason))),
+  ];
+}

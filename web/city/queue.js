@@ -1,0 +1,52 @@
+// The submissions that wait for the keeper.
+
+import { actionButton, optionalField } from "../shared/controls.js";
+import { drawList, h } from "../shared/dom.js";
+import { formatDate } from "../shared/i18n.js";
+import { icon } from "../shared/icons.js";
+import { outcomeArea } from "../shared/states.js";
+import { tagBadges } from "./facts.js";
+import { t } from "./strings.js";
+import { listAll } from "./tools.js";
+
+export function queue(call, done) {
+  const list = h("ul.grid.wide.bare");
+  const none = h("p.card.muted", { hidden: true }, t("queueEmpty"));
+
+  function card({ id, name, description, endpoint, tags, contato, enviadoEm, toolsVerificadas = [] }) {
+    const outcome = outcomeArea();
+    const reason = h("input", { maxlength: 500 });
+    const decide = (tool, values, message) => async () => {
+      await call(tool, { id, ...values() });
+      await done(t(message, { name }));
+    };
+    const facts = {
+      id: h("code", id),
+      endpoint: h("code", endpoint),
+      tools: toolsVerificadas.length > 0 && h("span.row", toolsVerificadas.map((tool) => h("code", tool))),
+      contact: contato,
+      sent: enviadoEm && formatDate(new Date(enviadoEm), { dateStyle: "medium", timeStyle: "short" }),
+    };
+    return h(
+      "li.card.stack",
+      h("div.stack.tight", h("h3", name), h("p.muted.verbatim", description), h("p.row", tagBadges(tags))),
+      h("dl.facts.small", Object.entries(facts).map(([label, value]) => value && [h("dt.muted", t(label)), h("dd", value)])),
+      optionalField(t("denialReason"), reason),
+      h(
+        "div.row",
+        actionButton("button.primary", [icon("check"), t("approve")], outcome, decide("approve_entity", () => ({}), "approved")),
+        actionButton("button.danger", t("deny"), outcome, decide("deny_entity", () => ({ motivo: reason.value.trim() || undefined }), "denied")),
+      ),
+      outcome,
+    );
+  }
+
+  async function load() {
+    const { rows, warnings } = await listAll(call, "list_submissions", "submissions");
+    drawList(list, rows, card);
+    none.hidden = rows.length > 0;
+    return warnings;
+  }
+
+  return { element: h("div", none, list), load };
+}
