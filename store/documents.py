@@ -95,7 +95,7 @@ class Documents:
     async def _read_or_fall_back(self, name: str, fresh: bool, keeper: bool) -> Entry:
         known = self._cache.peek(name) if self._timing.cache else None
         if known is None:
-            return await self._refresh(name, keeper or bool(self._timing.cache))
+            return await self._refresh(name, keeper or bool(self._timing.cache), or_recent=not fresh)
         try:
             # The cache bounds what routine refreshes cost, so they are not charged to whoever happens to cause one.
             return await self._cache.refresh(
@@ -106,15 +106,15 @@ class Documents:
             self._cache.fall_back(known, trouble)
             return known
 
-    async def _refresh(self, name: str, keeper: bool) -> Entry:
+    async def _refresh(self, name: str, keeper: bool, *, or_recent: bool = False) -> Entry:
         check_name(name)
-        timeout = self._timing.deadline / (len(_SECOND_LOOKS) + 1.2)
+        timeout = self._timing.deadline * 0.3  # three tries and their pauses
         for pause in _SECOND_LOOKS:
             try:
-                return await self._cache.refresh(name, keeper=keeper, timeout=timeout)
+                return await self._cache.refresh(name, keeper=keeper, timeout=timeout, or_recent=or_recent)
             except Outage:
                 await self._timing.sleep(pause)
-        return await self._cache.refresh(name, keeper=keeper, timeout=timeout)
+        return await self._cache.refresh(name, keeper=keeper, timeout=timeout, or_recent=or_recent)
 
     async def _second_looks(self, name: str, keeper: bool) -> AsyncIterator[Entry]:
         """The first look was a fresh one, so if a later one fails, the first stands."""

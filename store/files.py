@@ -34,8 +34,8 @@ class Files:
         read_only: str | None = None,
     ) -> None:
         """`setting` names the folder in errors, `moved` holds files kept elsewhere, and `read_only` says why."""
-        self._folder, self._setting, self._private = folder, setting, private
-        self._moved, self._read_only = moved or {}, read_only
+        self._folder, self.setting, self._private = folder, setting, private
+        self._moved, self.read_only = moved or {}, read_only
 
     def path(self, name: str) -> Path:
         if name in self._moved:
@@ -45,7 +45,7 @@ class Files:
 
     def label(self, name: str) -> str:
         kind, _, identifier = name.partition("/")
-        return f"{kind}/{escape(identifier)[:4]}….json in {self._setting}" if identifier else self.path(name).name
+        return f"{kind}/{escape(identifier)[:4]}….json in {self.setting}" if identifier else self.path(name).name
 
     async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
         path = self.path(name)
@@ -70,7 +70,7 @@ class Files:
         try:
             return [name for name in await asyncio.to_thread(self._list) if name.startswith(prefix)]
         except OSError as error:
-            raise StoreError("unavailable", f"Cannot list {self._setting}: {error.strerror}.") from error
+            raise StoreError("unavailable", f"Cannot list {self.setting}: {error.strerror}.") from error
 
     def _list(self) -> set[str]:
         if not self._folder.is_dir():
@@ -83,8 +83,8 @@ class Files:
         return {name for name in (*found, *self._moved) if is_name(name) and self.path(name).is_file()}
 
     def _swap(self, name: str, content: bytes | None, base: Stored | None) -> None:
-        if self._read_only:
-            raise StoreError("not_configured", self._read_only)
+        if self.read_only:
+            raise StoreError("not_configured", self.read_only)
         try:
             path = Path(os.path.realpath(self.path(name)))  # a link stays a link
             if self._private:
@@ -111,12 +111,12 @@ class Files:
             with lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.005):
                 yield
         except Timeout:
-            raise Outage(f"Another process holds the lock in {self._setting}. Stop it, or try again.") from None
+            raise Outage(f"Another process holds the lock in {self.setting}. Stop it, or try again.") from None
 
     def _failure(self, verb: str, name: str, error: OSError) -> StoreError:
         message = (
             f"Cannot {verb} {self.label(name)}: {error.strerror}. "
-            f"Check the disk and the permissions, or set {self._setting} to another folder."
+            f"Check the disk and the permissions, or set {self.setting} to another folder."
         )
         # Windows refuses to replace a file for as long as anyone is reading it.
         if os.name == "nt" and isinstance(error, PermissionError):

@@ -19,7 +19,7 @@ class GitHubFolder:
     kind: Kind = "github"
 
     def __init__(self, repository: Repository, branch: str, folder: str) -> None:
-        self.repository, self._branch, self._folder = repository, branch, folder
+        self.repository, self.branch, self._folder = repository, branch, folder
 
     def label(self, name: str) -> str:
         return f"{self._folder}/{name}.json on GitHub"
@@ -62,7 +62,7 @@ class GitHubFolder:
             return []
         files = [entry["name"] for entry in self.repository.expect(reply, 200)]
         if len(files) >= _LONGEST_LISTING:
-            tree = quote(f"{self._branch}:{self._folder}/{inner}".rstrip("/"), safe="")
+            tree = quote(f"{self.branch}:{self._folder}/{inner}".rstrip("/"), safe="")
             listing = self.repository.expect(await self.repository.get(f"/git/trees/{tree}"), 200)
             if listing.get("truncated"):
                 raise StoreError("limit_reached", "GitHub cannot list this many documents. Clone the repository.")
@@ -74,22 +74,22 @@ class GitHubFolder:
         return quote(f"/contents/{self._folder}/{path}".rstrip("/"))
 
     async def _contents(self, path: str, etag: str | None) -> Reply:
-        reply = await self.repository.get(self._url(path), ref=self._branch, etag=etag)
+        reply = await self.repository.get(self._url(path), ref=self.branch, etag=etag)
         if reply.status == 404:
             default = (await self.repository.describe())["default_branch"]
-            if "no commit found" in reply.message.lower() and default != self._branch:
+            if "no commit found" in reply.message.lower() and default != self.branch:
                 # Our branch will start from the default one, so until then that is where our files are.
                 return await self.repository.get(self._url(path), ref=default, etag=etag)
         return reply
 
     async def _commit(self, verb: str, name: str, body: dict[str, str], commit: Commit) -> Json:
-        body = body | {"message": _message(name, commit), "branch": self._branch}
+        body = body | {"message": _message(name, commit), "branch": self.branch}
         url = self._url(f"{name}.json")
         reply = await self.repository.send(verb, url, body, keeper=commit.keeper)
         if reply.status in (409, 422) and _PROTECTED.search(reply.message):
             raise StoreError(
                 "not_configured",
-                f"The branch {self._branch} is protected ({reply.message}). "
+                f"The branch {self.branch} is protected ({reply.message}). "
                 "Exempt it from the rule, or set GTA7_GITHUB_BRANCH to a data branch such as gta7-data.",
             )
         no_branch = reply.status in (404, 422) and re.search(r"branch .*not found", reply.message, re.IGNORECASE)
@@ -109,14 +109,14 @@ class GitHubFolder:
     async def _create_branch(self) -> bool:
         """False if it was there already."""
         default = (await self.repository.describe())["default_branch"]
-        if (await self.repository.get(f"/git/ref/heads/{quote(self._branch)}")).status == 200:
+        if (await self.repository.get(f"/git/ref/heads/{quote(self.branch)}")).status == 200:
             return False
         head = await self.repository.get(f"/git/ref/heads/{quote(default)}")
         if head.status in (404, 409):
             raise StoreError(
                 "not_configured", f"{self.repository.name} is empty. Give it a first commit, such as a README."
             )
-        body = {"ref": f"refs/heads/{self._branch}", "sha": self.repository.expect(head, 200)["object"]["sha"]}
+        body = {"ref": f"refs/heads/{self.branch}", "sha": self.repository.expect(head, 200)["object"]["sha"]}
         created = await self.repository.send("POST", "/git/refs", body, keeper=True)
         if created.status != 404 and "already exists" not in created.message:  # another instance may be quicker
             self.repository.expect(created, 200, 201)

@@ -23,6 +23,8 @@ Rows: TypeAlias = list[tuple[Any, ...]]
 
 _CONNECTIONS = 4
 _PATIENCE = {"connect_timeout": "5", "tcp_user_timeout": "8000", "keepalives_idle": "30"}
+# A failed login has no SQLSTATE in libpq, only text.
+_BAD_LOGIN = ("authentication failed", "no password supplied", "does not exist", "no such", "no pg_hba.conf entry")
 _VERSION = "encode(sha256(convert_to(content, 'UTF8')), 'hex')"
 _ROW = "scope = %(scope)s AND name = %(name)s"
 
@@ -106,6 +108,9 @@ class Postgres:
                     return self._fetch(statement, values)
             return self._fetch(statement, values)
         except psycopg.OperationalError as error:
+            if any(sign in str(error) for sign in _BAD_LOGIN):
+                message = "Postgres refused the user, the password or the database. Check DATABASE_URL."
+                raise StoreError("not_configured", message) from error
             raise Outage(f"Postgres is not answering ({_reason(error)}). Check DATABASE_URL, or try again.") from error
         except psycopg.Error as error:
             message = (
@@ -151,9 +156,4 @@ class _Session:
 
 def _reason(error: "psycopg.Error") -> str:
     """Anyone may see it, so it names no host, user or database."""
-    text = str(error).lower()
-    if "password" in text or "authentication" in text:
-        return "the user or the password is wrong"
-    if error.sqlstate:
-        return f"{type(error).__name__}, SQLSTATE {error.sqlstate}"
-    return "no such user or database" if "does not exist" in text else "no connection"
+    return f"{type(error).__name__}, SQLSTATE {error.sqlstate}" if error.sqlstate else "no connection"

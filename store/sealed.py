@@ -25,7 +25,7 @@ _MESSAGES = ("Update private data",)
 _REMEMBERED_NAMES = 20_000
 _WRONG_SECRET = (
     "GTA7_SECRET is not the secret that the private data was encrypted with. "
-    "Set the earlier one; docs/storage.md says how to change it without losing data."
+    "Set the earlier one. To change it, run `gta7 backup` with the earlier one, then `gta7 restore --new-secret`."
 )
 
 
@@ -45,10 +45,10 @@ class Sealed:
         return self.inner.label(self._place(name))
 
     async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
+        await self._check_secret(keeper)
         place = self._place(name)
         envelope = await self.inner.read(place, known, keeper=keeper)
         if envelope is None:
-            await self._check_secret(keeper)
             return None
         if known and envelope.version == known.version:
             return replace(known, validator=envelope.validator)

@@ -9,6 +9,7 @@ import json
 import math
 import re
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NoReturn, TypeAlias
 
 from store.errors import StoreError
@@ -22,6 +23,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DEEPEST = 200
 _TOKEN = r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|[\w.+-]+'
 _scalar = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
@@ -42,11 +44,11 @@ def decode(content: bytes) -> str:
 
 def parse_json(content: bytes, label: str) -> Json:
     """An empty file is None. `label` names the file in errors."""
-    text = _decode_losslessly(content, label)
+    text = _decode_losslessly(content, label).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         return None
     try:
-        return json.loads(text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number)
+        return _shallow(json.loads(text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number))
     except json.JSONDecodeError as error:
         _damaged(label, f"line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}")
     except RecursionError:
@@ -105,6 +107,16 @@ def _object(members: list[tuple[str, Json]]) -> dict[str, Json]:
     if len(found) < len(members):
         raise ValueError("repeated key")
     return found
+
+
+def _shallow(value: Json) -> Json:
+    """Refuses now what would overflow the stack when it is copied or written."""
+    level = [value]
+    for _ in range(_DEEPEST):
+        members = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        if not (level := list(chain.from_iterable(members))):
+            return value
+    raise RecursionError
 
 
 def _number(spelling: str) -> float:

@@ -1,0 +1,50 @@
+"""Check the settings, the stores, the data files and each entity, and say how to fix what is wrong."""
+
+import argparse
+import asyncio
+from collections import Counter
+from collections.abc import Iterable
+
+from api.doctor.findings import Finding
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--hosted", action="store_true", help="judge by the rules of a deployment, not of this machine")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    levels = asyncio.run(_examine(hosted=arguments.hosted))
+    print(f"Problems: {levels['problem']}. Warnings: {levels['warning']}.")
+    return 1 if levels["problem"] else 0
+
+
+async def _examine(*, hosted: bool) -> Counter[str]:
+    from contextlib import aclosing
+
+    from api.city.wiring import open_city
+    from api.doctor.entities import examine_entities
+    from api.doctor.records import examine_records
+    from api.doctor.settings import examine_settings
+    from api.doctor.stores import examine_private_store, examine_public_store
+    from api.services import Services
+    from api.settings import Settings
+
+    settings = Settings.load(hosted=hosted)
+    levels = _report("Settings", examine_settings(settings))
+    async with aclosing(Services(settings)) as services:
+        levels += _report("Stores", await examine_public_store(services) + await examine_private_store(services))
+        city = services.use(open_city)
+        levels += _report("Data", await examine_records(city))
+        levels += _report("Entities", await examine_entities(city))
+    return levels
+
+
+def _report(title: str, findings: Iterable[Finding]) -> Counter[str]:
+    distinct = dict.fromkeys(findings)
+    print(title)
+    for finding in distinct:
+        # Files and entities supply some of the text, and must not be able to drive the terminal.
+        text = "".join(character if character.isprintable() else " " for character in finding.text)
+        print(f"  {finding.level:8} {text}")
+    print(flush=True)
+    return Counter(finding.level for finding in distinct)
