@@ -1,7 +1,8 @@
 """The one middleware, in front of every route.
 
 It reads the body within its limits and drops a final slash, so that nothing ever redirects. Local mode trusts its
-caller with files and processes, so it also keeps out web pages (foreign `Origin`, rebound `Host`, form posts) and tunnels.
+caller with files and processes, so it also keeps out tunnels and other sites' pages (a foreign `Origin`, a rebound
+`Host`, a form post).
 """
 
 import re

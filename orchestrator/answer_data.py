@@ -45,6 +45,7 @@ def _slots(slots: Slots) -> dict[str, Any]:
         "maxPricePerPerson": _amount(slots.max_price_per_person),
         "currency": slots.currency,
         "date": slots.date and slots.date.isoformat(),
+        "lastDate": slots.last_date and slots.last_date.isoformat(),
         "time": slots.time and slots.time.isoformat("minutes"),
         "area": slots.area,
     }

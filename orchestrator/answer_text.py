@@ -72,7 +72,7 @@ class _Writer:
             self._say("then").join(map(self._part, request.parts)),
             slots.people and self._say("person" if slots.people == 1 else "people", count=slots.people),
             self._budget(slots),
-            slots.date and self._say("date", day=slots.date),
+            " – ".join(self._say("date", day=day) for day in (slots.date, slots.last_date) if day),
             slots.time and slots.time.isoformat("minutes"),
             slots.area and self._say("area", area=_line(slots.area)),
         ]

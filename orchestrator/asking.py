@@ -50,7 +50,7 @@ def _stated_slots(question: Question, slots: Slots, today: dt.date, currency: st
     if question.date:
         if (date := read_date(question.date, today)) is None:
             raise CityError("invalid", f"The date {question.date!r} is not one we can read. Write it as YYYY-MM-DD.")
-        slots = replace(slots, date=date)
+        slots = replace(slots, date=date, last_date=None)
     if question.time:
         if (time := read_time(question.time)) is None:
             raise CityError("invalid", f"The time {question.time!r} is not one we can read. Write it as HH:MM.")

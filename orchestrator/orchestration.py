@@ -15,7 +15,7 @@ from orchestrator.directory import Directory
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
 from orchestrator.merge import Merger, Result
-from orchestrator.plan import Step, Visit, plan_visit
+from orchestrator.plan import Planner, Step, Visit
 from orchestrator.replies import read_reply
 from orchestrator.run import Outcome, ReadReply, run_step
 from orchestrator.studies import study
@@ -43,9 +43,8 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
     deadline = city.client.deadline()
     choice = choose_only(only, request, directory) if only else await _choose(city, request, directory, deadline)
     read = partial(read_reply, vocabulary=directory.vocabulary, today=today, currency=currency) if run else None
-    visits = await asyncio.gather(
-        *(_visit(city, chosen, request, directory, read, deadline) for chosen in choice.chosen)
-    )
+    planner = Planner(request, directory.vocabulary, currency)
+    visits = await asyncio.gather(*(_visit(city, chosen, planner, read, deadline) for chosen in choice.chosen))
 
     found = Answer(request, directory, warnings, choice.skipped)
     merger = Merger(request, resident, directory.vocabulary, question.limit)
@@ -65,7 +64,7 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
 
 
 async def _visit(
-    city: City, chosen: Chosen, request: Request, directory: Directory, read: ReadReply | None, deadline: float
+    city: City, chosen: Chosen, planner: Planner, read: ReadReply | None, deadline: float
 ) -> tuple[Visit, list[Outcome]]:
     """An outcome for each step, or one failure and no steps."""
     started = time.perf_counter()
@@ -73,7 +72,7 @@ async def _visit(
         tools = await city.client.tools(chosen.entity, deadline=deadline)
     except CityError as error:
         return Visit(), [Outcome.failing(error, started)]
-    visit = plan_visit(chosen, tools, request, directory.vocabulary)
+    visit = planner.visit(chosen, tools)
     if read is None:
         return visit, []
     return visit, await asyncio.gather(*(run_step(step, city.client, read, deadline) for step in visit.steps))

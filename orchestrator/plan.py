@@ -47,41 +47,46 @@ class Visit:
     skipped: str | None = None
 
 
-def plan_visit(chosen: Chosen, tools: Sequence[EntityTool], request: Request, vocabulary: Vocabulary) -> Visit:
-    entity = chosen.entity
-    allowed = [study(tool, vocabulary) for tool in tools if not is_held(entity, tool)]
-    steps = [step for tool in allowed if tool.verdict.storefront for step in _steps(chosen, tool, request)]
-    held = [tool.name for tool in tools if is_held(entity, tool) and study(tool, vocabulary).verdict.storefront]
-    if held:
-        skipped = f"it is pinned, and the keeper has not approved {', '.join(held[:5])}"
-    elif len(steps) > _MAX_STEPS:
-        skipped = f"only its first {_MAX_STEPS} storefronts are called"
-    else:
-        skipped = None if steps else "none of its tools is a storefront; list_city_tools says why"
-    asked, _ = _as_asked(request, next(iter(chosen.parts), None))
-    return Visit(steps[:_MAX_STEPS], [_action(tool, asked) for tool in allowed if tool.books][:_MAX_ACTIONS], skipped)
+class Planner:
+    def __init__(self, request: Request, vocabulary: Vocabulary, currency: str) -> None:
+        """`currency` is the city's, which a price parameter is in unless it names another."""
+        self._vocabulary, self._currency = vocabulary, currency
+        # Several days ("this weekend") are no value for a date parameter; they are enforced on the items.
+        slots = replace(request.slots, date=None) if request.slots.last_date else request.slots
+        self._first = replace(request, slots=slots)
+        # The time is when the outing starts, so it is only the first part's.
+        self._later = replace(request, slots=replace(slots, time=None))
 
+    def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> Visit:
+        studies = [(study(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
+        allowed = [tool for tool, held in studies if not held]
+        steps = [step for tool in allowed if tool.verdict.storefront for step in self._steps(chosen, tool)]
+        if waiting := [tool.name for tool, held in studies if held and tool.verdict.storefront]:
+            skipped = f"it is pinned, and the keeper has not approved {', '.join(waiting[:5])}"
+        elif len(steps) > _MAX_STEPS:
+            skipped = f"only its first {_MAX_STEPS} storefronts are called"
+        else:
+            skipped = None if steps else "none of its tools is a storefront; list_city_tools says why"
+        actions = [self._action(chosen, tool) for tool in allowed if tool.books]
+        return Visit(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
 
-def _steps(chosen: Chosen, tool: Study, request: Request) -> list[Step]:
-    """One for each part, but one in all for parts that would send the same."""
-    steps: list[Step] = []
-    for at in chosen.parts or [None]:
-        step = Step(chosen.entity, tool.name, bind(tool.signature, *_as_asked(request, at)), [])
-        if not (twin := next((known for known in steps if known.arguments == step.arguments), None)):
-            steps.append(step)
-        if at is not None:
-            (twin or step).parts.append(at)
-    return steps
+    def _steps(self, chosen: Chosen, tool: Study) -> list[Step]:
+        """One for each part, but one in all for parts that would send the same."""
+        if not chosen.parts:
+            return [Step(chosen.entity, tool.name, self._bind(tool, 0, None), [])]
+        steps: list[Step] = []
+        for at in chosen.parts:
+            step = Step(chosen.entity, tool.name, self._bind(tool, at, self._first.parts[at]), [at])
+            if twin := next((known for known in steps if known.arguments == step.arguments), None):
+                twin.parts.append(at)
+            else:
+                steps.append(step)
+        return steps
 
+    def _action(self, chosen: Chosen, tool: Study) -> Action:
+        bindings = self._bind(tool, min(chosen.parts, default=0), None)
+        known = {bound.name: bound.value for bound in bindings if bound.sent and bound.concept in _KNOWN_FOR_BOOKING}
+        return Action(tool.name, tuple(tool.signature.required), known)
 
-def _as_asked(request: Request, at: int | None) -> tuple[Request, Part | None]:
-    """The time is when the outing starts, so it is only the first part's."""
-    if at:
-        request = replace(request, slots=replace(request.slots, time=None))
-    return request, None if at is None else request.parts[at]
-
-
-def _action(tool: Study, request: Request) -> Action:
-    bindings = bind(tool.signature, request, None)
-    known = {bound.name: bound.value for bound in bindings if bound.sent and bound.concept in _KNOWN_FOR_BOOKING}
-    return Action(tool.name, tuple(tool.signature.required), known)
+    def _bind(self, tool: Study, at: int, part: Part | None) -> tuple[Binding, ...]:
+        return bind(tool.signature, self._later if at else self._first, part, currency=self._currency)

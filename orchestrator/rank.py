@@ -19,7 +19,11 @@ def fits(item: Item, slots: Slots) -> bool:
         item.available is False
         or (item.capacity is not None and item.capacity < (slots.people or 1))
         or (comparable and item.price is not None and ceiling is not None and item.price > ceiling)
-        or (item.date is not None and slots.date is not None and item.date != slots.date)
+        or (
+            item.date is not None
+            and slots.date is not None
+            and not slots.date <= item.date <= (slots.last_date or slots.date)
+        )
     )
 
 

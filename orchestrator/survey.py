@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from lexicon.text import content_words, name_parts
+from lexicon.text import keys, name_parts
 from lexicon.vocabulary import Vocabulary
 from orchestrator.client import EntityClient, EntityTool
 from orchestrator.entities import Entity
@@ -18,19 +18,22 @@ async def survey(
     client: EntityClient, entities: Sequence[Entity], query: str, vocabulary: Vocabulary
 ) -> list[dict[str, Any]]:
     """With a query, the tools that have its words come first, and so do their entities."""
-    wanted = Wanted([query], vocabulary)
-    listings = await asyncio.gather(*(_listing(client, entity, wanted, vocabulary) for entity in entities))
+    listings = await asyncio.gather(*(_listing(client, entity, query, vocabulary) for entity in entities))
     return [listing for _, listing in sorted(listings, key=lambda scored: -scored[0])]
 
 
 async def _listing(
-    client: EntityClient, entity: Entity, wanted: Wanted, vocabulary: Vocabulary
+    client: EntityClient, entity: Entity, query: str, vocabulary: Vocabulary
 ) -> tuple[int, dict[str, Any]]:
+    # Verbs such as "book" say nothing of a request's subject, but much in a tool's name.
+    asked, wanted = set(keys(query)), Wanted([query], vocabulary)
+
     def score(tool: EntityTool) -> int:
-        if not wanted:
+        if not asked:
             return 0
-        named = set(content_words(" ".join(name_parts(tool.name))))
-        return wanted.found_in(named) + wanted.found_in(study(tool, vocabulary).words)
+        return 2 * len(asked.intersection(keys(" ".join(name_parts(tool.name))))) + wanted.found_in(
+            study(tool, vocabulary).words
+        )
 
     listing = {"entityId": entity.id, "status": "disabled", "tools": [], "drift": asdict(Drift([], [], []))}
     if not entity.enabled:

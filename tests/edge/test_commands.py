@@ -1,0 +1,87 @@
+import json
+import socket
+import subprocess
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from api.refusals import ApiError
+from api.settings import Settings
+from tests.product import GTA7, environment_in, served
+
+
+def gta7(folder, *words, **environment):
+    return subprocess.run([*GTA7, *words], env=environment_in(folder, **environment), capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("served")) as url:
+        yield url
+
+
+@pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
+async def test_the_official_client_is_served_in_both_eras(url, mode, version):
+    async with Client(f"{url}/mcp", mode=mode) as client:
+        answer = await client.call_tool("orchestrate", {"request": "pizza for 4"})
+        refusal = await client.call_tool("get_entity", {"id": "nobody"})
+        assert client.protocol_version == version
+    assert answer.structured_content["results"][0]["items"][0]["name"] == "Forno da Praça"
+    assert (refusal.is_error, refusal.structured_content["error"]["code"]) == (True, "not_found")
+
+
+async def test_stdio_serves_one_family(tmp_path):
+    server = StdioServerParameters(
+        command=GTA7[0], args=[*GTA7[1:], "stdio", "--tools", "city"], env=environment_in(tmp_path)
+    )
+    async with Client(server) as client:
+        assert len((await client.list_tools()).tools) == 19
+        assert (await client.call_tool("orchestrate", {"request": "pizza"})).structured_content["results"]
+
+
+def test_ask_prints_the_answer(tmp_path):
+    assert json.loads(gta7(tmp_path, "ask", "pizza", "pra", "4", "--json").stdout)["slots"]["people"] == 4
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(["ask", " "], "empty"), (["serve", "--host", "::1"], "--hosted"), (["serve", "--port", "x"], "PORT")],
+)
+def test_a_mistake_is_one_line_and_no_traceback(tmp_path, words, cause):
+    failed = gta7(tmp_path, *words)
+    [line] = failed.stderr.splitlines()
+    assert (failed.returncode, cause in line) == (1, True)
+
+
+def test_a_taken_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"port {port}" in gta7(tmp_path, "serve", "--port", port).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("GTA7_TOOL_TIMEOUT_MS", "8s"),
+        ("GTA7_TIMEZONE", "Mars/Olympus"),
+        ("GTA7_SECRET", "hunter2"),
+        ("TUTOR_AGENT", "gpt"),
+    ],
+)
+def test_a_bad_setting_is_named_and_its_value_is_not_echoed(name, value):
+    with pytest.raises(ApiError, match=name) as refusal:
+        Settings.load(hosted=True, environment={name: value})
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_child_process_gets_none_of_our_secrets():
+    secrets = [
+        "GTA7_MAGIC_WORD",
+        "GTA7_GITHUB_TOKEN",
+        "GTA7_ENTITY_X",
+        "DATABASE_URL",
+        "OPENAI_API_KEY",
+        "TUTOR_AGENT_KEY",
+    ]
+    settings = Settings.load(hosted=False, environment=dict.fromkeys([*secrets, "PATH"], "value"))
+    assert settings.child_environment == {"PATH": "value"}
