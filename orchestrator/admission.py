@@ -50,7 +50,7 @@ class Admission:
         self.submissions = Submissions(city.documents)
 
     async def submit(self, entry: Entry, receipt: str | None, *, dry_run: bool) -> tuple[Report, str | None]:
-        """The author's report, and the receipt if it was stored. What `entry` leaves out stays as it was sent before."""
+        """The author's report, and the receipt if it was stored. What `entry` leaves out stays as it was."""
         city, today = self._city, self._city.locale.today()
         queue = await self.submissions.current(today)
         earlier = queue.get(entry["id"])
