@@ -1,0 +1,24 @@
+"""Where sign-in lives.
+
+`/mcp/keeper` is both the resource and the issuer, which keeps both metadata documents off the bare well-known paths:
+Claude asks for sign-in on every endpoint of a host that publishes one there, and `/mcp` must stay open.
+The OAuth endpoints have the names that a client guesses when its discovery fails.
+"""
+
+KEEPER = "/mcp/keeper"
+RESOURCE_METADATA = f"/.well-known/oauth-protected-resource{KEEPER}"
+SERVER_METADATA = f"/.well-known/oauth-authorization-server{KEEPER}"
+REGISTER = "/register"
+AUTHORIZE = "/authorize"
+CONSENT = "/consent"
+TOKEN = "/token"
+
+METHODS = {
+    KEEPER: ["POST", "GET"],  # Some clients look for the 401 with a GET.
+    RESOURCE_METADATA: ["GET"],
+    SERVER_METADATA: ["GET"],
+    REGISTER: ["POST"],
+    AUTHORIZE: ["GET"],
+    CONSENT: ["GET", "POST"],
+    TOKEN: ["POST"],
+}
