@@ -13,6 +13,9 @@ class PhraseBook(Generic[T]):
     def __init__(self) -> None:
         self._meanings: dict[Phrase, tuple[T, ...]] = {}
 
+    def __contains__(self, phrase: Phrase) -> bool:
+        return bool(self._meanings.get(phrase))
+
     def add(self, phrase: Phrase, meaning: T) -> None:
         # Each beginning of a phrase is listed too, so that a search stops at the first word that leads nowhere.
         for length in range(1, len(phrase)):

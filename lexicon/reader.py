@@ -1,13 +1,121 @@
-"""A sentence becomes a `Request`."""
+"""A sentence becomes a `Request`.
+
+The slots are read from the surest wording to the loosest, and each claims its tokens: by the time "pra 4" is read as
+a party, "R$ 4", "dia 4", "às 4" and "4 noites" are gone. What is left says what is asked for.
+"""
 
 import datetime as dt
+from bisect import bisect_right
+from collections.abc import Sequence
 
-from lexicon.request import Part, Request, Slots
-from lexicon.text import content_words
-from lexicon.vocabulary import Vocabulary
+from lexicon.area import read_area
+from lexicon.budget import Amount, choose_budget, read_amounts, read_bare_amounts
+from lexicon.clauses import split_clauses
+from lexicon.dates import read_days
+from lexicon.language import guess_language
+from lexicon.mentions import MONEY_TAG, Mention, find_mentions, with_transfers
+from lexicon.negation import refused_tokens
+from lexicon.parts import build_parts, make_part, telling_tokens
+from lexicon.party import read_party, read_stated_party
+from lexicon.request import Language, Part, Request, Slots
+from lexicon.sentence import Sentence
+from lexicon.subjects import find_subjects
+from lexicon.text import is_content
+from lexicon.times import read_time_of_day
+from lexicon.vocabulary import Kind, Vocabulary
+
+_JOURNEY_TAG = "transport"
+_AN_OUTING = ("food", "activity")
 
 
 def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Request:
-    words = tuple(content_words(text))
-    parts = tuple(Part((tag,), words) for tag in vocabulary.tags_in(text)) or (Part((), words),)
-    return Request(text, parts=parts, slots=Slots(currency=currency))
+    sentence = Sentence(text)
+    language = guess_language(sentence.tokens, default="pt" if currency == "BRL" else "en")
+    mentions = find_mentions(sentence, vocabulary, language)
+    slots, mentions = _read_slots(sentence, mentions, vocabulary, today, currency)
+
+    refused = refused_tokens(sentence, language)
+    for at in refused:
+        sentence.claim(at, at + 1)
+    wanted = [mention for mention in mentions if mention.start not in refused]
+    unwanted = [mention for mention in mentions if mention.start in refused]
+    parts = _read_parts(sentence, wanted, slots, vocabulary, language)
+
+    asked_tags = {tag for part in parts for tag in part.tags}
+    general = [mention for mention in unwanted if mention.kind in (Kind.GENERAL, Kind.VERB)]
+    refused_tags = [tag for mention in general if mention.end not in refused for tag in mention.tags]
+    refused -= {at for mention in general if mention.end in refused for at in range(mention.start, mention.end)}
+    refused_words = (sentence.tokens[at].word for at in sorted(refused))
+    return Request(
+        text,
+        language,
+        parts,
+        slots,
+        refused=tuple(dict.fromkeys(filter(is_content, refused_words))),
+        refused_tags=tuple(tag for tag in dict.fromkeys(refused_tags) if tag not in asked_tags),
+    )
+
+
+def _read_slots(
+    sentence: Sentence, mentions: list[Mention], vocabulary: Vocabulary, today: dt.date, currency: str
+) -> tuple[Slots, list[Mention]]:
+    """Also the mentions that still stand: the park in "Menlo Park" is none."""
+    amounts = read_amounts(sentence)
+    days = read_days(sentence, today)
+    time = read_time_of_day(sentence)
+    mentions = [mention for mention in mentions if not all(sentence.claimed[mention.start : mention.end])]
+    for measure in sentence.find("number dash? unit"):
+        sentence.claim(measure.start, measure.start + 1)
+    stated_party = read_stated_party(sentence)
+    amounts += read_bare_amounts(sentence)
+    people = read_party(sentence, stated_party)
+    mentions = with_transfers(sentence, mentions, amounts)
+    budget = choose_budget(sentence, _to_spend(amounts, mentions))
+    is_journey = any(mention.kind.is_sure and _JOURNEY_TAG in mention.tags for mention in mentions)
+    area = read_area(sentence, vocabulary, is_journey=is_journey)
+    if area:
+        mentions = [mention for mention in mentions if not area[0] <= mention.start < area[1]]
+    slots = Slots(
+        people=people,
+        budget=budget.amount if budget else None,
+        budget_per=budget.per if budget else None,
+        currency=(budget and budget.currency) or currency,
+        date=days.first if days else None,
+        last_date=days.last if days else None,
+        time=time,
+        area=sentence.spelling(*area) if area else None,
+    )
+    return slots, mentions
+
+
+def _to_spend(amounts: Sequence[Amount], mentions: Sequence[Mention]) -> list[Amount]:
+    """An amount belongs to the subject before it, or to the first. At a bank it is what is moved, not a price."""
+    subjects = [mention for mention in mentions if mention.kind.is_sure and mention.tags]
+    subjects = subjects or [mention for mention in mentions if mention.tags]
+    if not subjects:
+        return list(amounts)
+    starts = [subject.start for subject in subjects]
+    return [one for one in amounts if MONEY_TAG not in subjects[max(bisect_right(starts, one.start) - 1, 0)].tags]
+
+
+def _read_parts(
+    sentence: Sentence, mentions: Sequence[Mention], slots: Slots, vocabulary: Vocabulary, language: Language
+) -> tuple[Part, ...]:
+    subjects = find_subjects(sentence, split_clauses(sentence, mentions), vocabulary, language)
+    tokens = telling_tokens(sentence, mentions)
+    unserved = {at for one in mentions if one.kind is Kind.UNSERVED for at in range(one.start, one.end)}
+    if unserved and not subjects:  # an entity may yet offer it in its own words
+        tokens = [at for at in tokens if at in unserved]
+    elif (slots.people or slots.budget is not None) and _is_open_ended(sentence, mentions, tokens):
+        return tuple(make_part(sentence, (tag,), tokens, mentions) for tag in _AN_OUTING)
+    if subjects:
+        return build_parts(sentence, subjects, mentions, vocabulary)
+    return (make_part(sentence, (), tokens, mentions),) if tokens else ()
+
+
+def _is_open_ended(sentence: Sentence, mentions: Sequence[Mention], tokens: Sequence[int]) -> bool:
+    """Whether it asks for "something", or for nothing in particular."""
+    subjects = [mention for mention in mentions if mention.tags]
+    if sentence.marks("something"):
+        return all(not one.kind.is_sure and not one.kind.narrows and one.tags[0] in _AN_OUTING for one in subjects)
+    return not subjects and not any(sentence.at(at, "name") for at in tokens)

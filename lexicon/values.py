@@ -1,7 +1,23 @@
-"""Amounts, dates and times that stand alone: in an entity's reply, or in a model's override."""
+"""Amounts, dates and times that stand alone: in an entity's reply, or in a model's override.
+
+They are read as in a sentence. A time zone is not converted: an entity's 20:00 is the 20:00 on its door.
+"""
 
 import datetime as dt
+import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from lexicon.budget import amount_of, read_amounts
+from lexicon.dates import read_days
+from lexicon.numbers import read_digits
+from lexicon.sentence import Sentence
+from lexicon.times import read_time_of_day
+
+_LONGEST_VALUE = 200
+_ISO_DATETIME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2})(?![0-9:]* ?[AaPp]).*)?")
+_24_HOUR_CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9])(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?)?")
+_HOURS_ONLY = re.compile(r"([01]?[0-9]|2[0-3]) ?h", re.IGNORECASE)
 
 
 class Money(NamedTuple):
@@ -10,21 +26,55 @@ class Money(NamedTuple):
 
 
 def read_money(text: str) -> Money | None:
-    try:
-        return Money(float(text), None)
-    except ValueError:
+    """The first amount, so the lower end of a range. Words around a number must show that it is money."""
+    text = text.strip()
+    if len(text) > _LONGEST_VALUE or text.startswith("-"):
         return None
+    plain = read_digits(text)
+    return _money_in_words(text) if plain is None else Money(plain, None)
 
 
 def read_date(text: str, today: dt.date) -> dt.date | None:
-    try:
-        return dt.date.fromisoformat(text[:10])
-    except ValueError:
-        return None
+    text = text.strip()
+    if iso := _ISO_DATETIME.fullmatch(text):
+        try:
+            return dt.date.fromisoformat(iso[1])
+        except ValueError:
+            return None
+    return _date_in_words(text, today) if len(text) <= _LONGEST_VALUE else None
 
 
 def read_time(text: str) -> dt.time | None:
-    try:
-        return dt.time.fromisoformat(text)
-    except ValueError:
-        return None
+    text = text.strip()
+    iso = _ISO_DATETIME.fullmatch(text)
+    if clock := _24_HOUR_CLOCK.fullmatch((iso[2] or "") if iso else text):
+        return dt.time(int(clock[1]), int(clock[2] or 0))
+    return _time_in_words(text) if not iso and len(text) <= _LONGEST_VALUE else None
+
+
+# A catalogue repeats its prices and dates, hence the caches.
+@lru_cache(maxsize=2048)
+def _money_in_words(text: str) -> Money | None:
+    sentence = Sentence(text)
+    low = sentence.match(0, "floor|between|about? number scale? to|and? symbol? number?")
+    if amounts := read_amounts(sentence):
+        opens_range = low and low.get("to", "and") and not low.get("symbol") and low.end > amounts[0].start > 0
+        value = float(low.text("number")) if low and opens_range else amounts[0].value
+        return Money(value, amounts[0].currency)
+    if sentence.marks("free"):
+        return Money(0, None)
+    if low and (low.end == len(sentence) or sentence.at(low.end, "each", "in_total", "slash")):
+        return Money(float(low.text("number")) if low.get("to", "and") else amount_of(low).value, None)
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _date_in_words(text: str, today: dt.date) -> dt.date | None:
+    days = read_days(Sentence(text), today)
+    return days.first if days else None
+
+
+@lru_cache(maxsize=2048)
+def _time_in_words(text: str) -> dt.time | None:
+    short = _HOURS_ONLY.fullmatch(text)  # alone, "6h" is a time of day and not a length
+    return dt.time(int(short[1])) if short else read_time_of_day(Sentence(text))

@@ -7,6 +7,7 @@ suggests a tag only where nothing surer is said.
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
@@ -17,20 +18,43 @@ from lexicon.request import Language
 from lexicon.text import fold, keys
 from lexicon.wordlists import read_lists, spellings
 
-# A list's heading: whether its words are sure of the tag, and whether they narrow a search.
-_LISTS = {"general": (True, False), "specific": (True, True), "hints": (False, True), "general hints": (False, False)}
+
+class Kind(IntEnum):
+    """How a phrase bears on a request. One that is listed twice is of the earlier kind."""
+
+    IDIOM = auto()
+    UNSERVED = auto()
+    VERB = auto()
+    GENERAL = auto()
+    SPECIFIC = auto()
+    HINT = auto()
+    VAGUE = auto()
+    FAINT = auto()
+    QUALITY = auto()
+
+    @property
+    def is_sure(self) -> bool:
+        return Kind.VERB <= self <= Kind.SPECIFIC
+
+    @property
+    def narrows(self) -> bool:
+        return Kind.SPECIFIC <= self <= Kind.HINT
 
 
 class Sense(NamedTuple):
     tag: str | None
-    """None for what no city serves, and for idioms that only look like a subject."""
-    sure: bool
-    narrows: bool
+    kind: Kind
 
 
-UNSERVED = Sense(None, sure=True, narrows=True)
-IDIOM = Sense(None, sure=False, narrows=False)
-QUALITY = Sense(None, sure=False, narrows=True)
+_TAG_LISTS = {
+    "verbs": Kind.VERB,
+    "general": Kind.GENERAL,
+    "specific": Kind.SPECIFIC,
+    "hints": Kind.HINT,
+    "general hints": Kind.VAGUE,
+    "faint hints": Kind.FAINT,
+}
+_TAGLESS_LISTS = {"idioms": Kind.IDIOM, "unserved": Kind.UNSERVED, "qualities": Kind.QUALITY}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +73,14 @@ class Vocabulary:
     def widen(self, tag: str) -> tuple[str, ...]:
         """The entity tags that serve a request for this one, itself first."""
         return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
+
+    def sells(self, shop: str, goods: str) -> bool:
+        """Whether asking for the goods at such a shop is asking for the shop: "sorvete no mercado"."""
+        return any(entry[0] == shop and goods in entry[1:] for entry in read_lists("subjects")["sells"])
+
+    def overlap(self, tags: Iterable[str], others: Iterable[str]) -> bool:
+        """Whether the two can name one outing, as "an event" and "a concert" do."""
+        return any({*pair} & {*tags} and {*pair} & {*others} for pair in read_lists("subjects")["overlapping"])
 
     def label(self, tag: str, language: Language) -> str:
         return self._labels.get((tag, language), tag)
@@ -81,7 +113,7 @@ class Vocabulary:
 
     def _tags_in(self, text: str, *, sure: bool) -> tuple[str, ...]:
         senses = (sense for _, _, senses in self.senses.scan(keys(text)) for sense in senses)
-        return tuple(dict.fromkeys(sense.tag for sense in senses if sense.tag and sense.sure == sure))
+        return tuple(dict.fromkeys(sense.tag for sense in senses if sense.tag and sense.kind.is_sure == sure))
 
 
 def load_vocabulary(extension: object = None) -> Vocabulary:
@@ -97,9 +129,9 @@ def _bundled() -> Vocabulary:
     senses, areas = PhraseBook[Sense](), PhraseBook[str]()
     labels: dict[tuple[str, str], str] = {}
     synonyms: dict[Phrase, tuple[Phrase, ...]] = {}
-    lists = [("subjects", "unserved", UNSERVED), ("subjects", "idioms", IDIOM), ("subjects", "qualities", QUALITY)]
+    lists = [("subjects", heading, Sense(None, kind)) for heading, kind in _TAGLESS_LISTS.items()]
     for tag in tags:
-        lists += [(f"tags/{tag}", heading, Sense(tag, *kind)) for heading, kind in _LISTS.items()]
+        lists += [(f"tags/{tag}", heading, Sense(tag, kind)) for heading, kind in _TAG_LISTS.items()]
         labels[tag, "en"], labels[tag, "pt"] = spellings(f"tags/{tag}", "label")
     for name, heading, sense in lists:
         for entry in read_lists(name).get(heading, ()):
@@ -121,10 +153,10 @@ def _extended(base: Vocabulary, extension: Extension) -> Vocabulary:
         labels |= {(tag, language): label for language, label in entry.labels.items()}
         includes[tag] = (*includes.get(tag, ()), *entry.includes)
         for name in (tag, *entry.labels.values()):
-            added.add(keys(name), Sense(tag, *_LISTS["general"]))
+            added.add(keys(name), Sense(tag, Kind.GENERAL))
         for heading, phrases in entry.lists.items():
             for phrase in phrases:
-                added.add(keys(phrase), Sense(tag, *_LISTS[heading]))
+                added.add(keys(phrase), Sense(tag, _TAG_LISTS[heading]))
     senses.override(added)
     for group in extension.synonyms:
         _join(synonyms, map(keys, group))

@@ -1,0 +1,96 @@
+"""The neighbourhood or town that a sentence asks for, as it was spelled.
+
+A listed name is an area almost anywhere. Any other needs a word such as "in" or "perto de" before it, and after
+the vaguer ones ("no", "na") a capital letter too: "no Cambuí" is a place, and "no capricho" is not.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexicon.sentence import Sentence
+from lexicon.vocabulary import Vocabulary
+
+_LONGEST_NAME = 5
+_LONGEST_UNCAPITALISED_NAME = 3
+
+
+class _Candidate(NamedTuple):
+    doubt: int
+    start: int
+    end: int
+
+
+def read_area(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -> tuple[int, int] | None:
+    """Where its name starts and ends. The ends of a journey are not the area that it is in."""
+    listed = {start: end for start, end, _ in vocabulary.areas.scan(sentence.keys) if not sentence.claimed[start]}
+    candidates = [*_introduced(sentence, listed), *_unintroduced(sentence, listed, is_journey=is_journey)]
+    wanted = [one for one in candidates if not sentence.lately(one.start, "far_from", 1)]
+    if not wanted:
+        return None
+    _, start, end = min(wanted)
+    sentence.claim(start, end)
+    return start, end
+
+
+def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candidate]:
+    for match in sentence.find("in|in_the|at_place the? district?"):
+        start = match.start + 1 if match.start + 1 in listed else match.end
+        if match.get("at_place") and start not in listed:
+            continue
+        is_sure = bool(match.get("district") or (match.get("in") and not match.get("the")))
+        named = _capitalised_end(sentence, start)
+        if start in listed and not _is_subject(sentence, start, listed[start] + 1):
+            yield _Candidate(0, start, max(named, listed[start]))
+        elif named > start and not _is_subject(sentence, start, named):
+            yield _Candidate(0 if match.get("in") else 1, start, named)
+        elif (end := _plain_end(sentence, start)) > start and (
+            is_sure or sentence.at(start, "place_word") or sentence.at(end, "surroundings")
+        ):
+            yield _Candidate(3, start, end)
+
+
+def _unintroduced(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[_Candidate]:
+    for start, end in listed.items():
+        is_leg = sentence.before(start, "from") or (is_journey and sentence.before(start, "bound_for", over="the"))
+        is_name = end - start > 1 or sentence.at(start, "always_place") or (start and _is_capitalised(sentence, start))
+        if is_name and not is_leg and not _is_subject(sentence, start, end):
+            yield _Candidate(2, start, end)
+    if not is_journey:
+        for match in sentence.find("visiting the?"):
+            end = _capitalised_end(sentence, match.end)
+            if end > match.end and not _is_subject(sentence, match.end, end):
+                yield _Candidate(4, match.end, end)
+
+
+def _is_subject(sentence: Sentence, start: int, end: int) -> bool:
+    """Whether one phrase of the vocabulary covers all of it: "no Cinema", "centro cultural"."""
+    known = sentence.at(start, "known", "not_place")
+    return known is not None and known.end >= end
+
+
+def _is_capitalised(sentence: Sentence, at: int) -> bool:
+    return at < len(sentence) and not sentence.claimed[at] and sentence.tokens[at].text[0].isupper()
+
+
+def _capitalised_end(sentence: Sentence, start: int) -> int:
+    end = at = start
+    while at < start + _LONGEST_NAME and _is_capitalised(sentence, at):
+        word = sentence.tokens[at].text
+        is_initials = word.isupper() and 2 <= len(word) <= 3
+        if is_initials and end > start:  # a state after its town
+            break
+        if not (sentence.is_content(at) or is_initials or sentence.at(at, "place_word")):
+            break
+        end = at = at + 1
+        if link := sentence.at(at, "name_link") or (sentence.before(at, "shortened") and sentence.at(at, "dot")):
+            at = link.end
+    return end
+
+
+def _plain_end(sentence: Sentence, start: int) -> int:
+    end = start
+    while end < start + _LONGEST_UNCAPITALISED_NAME and sentence.at(end, "name", "place_word"):
+        if sentence.at(end, "not_place") or sentence.keys[end].endswith("ing"):
+            break
+        end += 1
+    return start if end == start + 1 and sentence.at(start, "place_word") else end

@@ -1,0 +1,109 @@
+"""The most that a person will spend. A floor is not a ceiling, and money to send, borrow or invest is no budget."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from lexicon.sentence import Mark, Match, Sentence
+
+_WITH_CURRENCY = (
+    "symbol number scale? currency?",
+    "number scale? of? currency and number cents",
+    "number scale? of? currency",
+    "number scale? symbol !number",
+    "number cents",
+)
+_SMALLEST_BARE_AMOUNT = 5
+_REACH = 5
+
+
+class Amount(NamedTuple):
+    start: int
+    end: int
+    value: float
+    currency: str | None
+
+
+class Budget(NamedTuple):
+    amount: float
+    per: Literal["person", "total"] | None
+    currency: str | None
+
+
+def read_amounts(sentence: Sentence) -> list[Amount]:
+    """The amounts that name their currency, in order."""
+    amounts = []
+    for pattern in _WITH_CURRENCY:
+        for match in sentence.find(pattern):
+            sentence.claim(match.start, match.end)
+            amounts.append(amount_of(match))
+    return sorted(amounts, key=lambda amount: amount.start)
+
+
+def amount_of(match: Match) -> Amount:
+    numbers = [float(mark.value) for mark in match.marks if mark.name == "number"]
+    cents = numbers.pop() if match.get("cents") else 0
+    value = sum(numbers) * (match.whole("scale") or 1) + cents / 100
+    return Amount(match.start, match.end, round(value, 2), match.text("currency") or match.text("symbol") or None)
+
+
+def read_bare_amounts(sentence: Sentence) -> list[Amount]:
+    """Numbers that only their neighbours show to be money: "até 70", "50 each", "entre 40 e 60"."""
+    amounts = []
+    for match in sentence.find("number scale?"):
+        amount = amount_of(match)
+        if amount.value < _SMALLEST_BARE_AMOUNT or sentence.counts_things(match.end - 1):
+            continue
+        is_party = sentence.before(match.start, "for") and amount.value <= 20
+        is_priced = sentence.at(match.end, "each", "in_total", "at_most") and not is_party
+        if is_priced or sentence.before(match.start, "ceiling", "floor", over="about") or _range_to(sentence, amount):
+            sentence.claim(match.start, match.end)
+            amounts.append(amount)
+    return amounts
+
+
+def choose_budget(sentence: Sentence, amounts: Sequence[Amount]) -> Budget | None:
+    """The first ceiling; failing that the first plain amount; failing that nothing at all, if it must be free."""
+    tops = [amount for amount in amounts if not _is_floor(sentence, amount)]
+    ceilings = [amount for amount in tops if sentence.before(amount.start, "ceiling", over="about")]
+    if tops:
+        chosen = min(ceilings or tops, key=lambda amount: amount.start)
+        return Budget(chosen.value, _per(sentence, chosen), chosen.currency)
+    return Budget(0, None, None) if _must_be_free(sentence) else None
+
+
+def _range_to(sentence: Sentence, amount: Amount) -> Mark | None:
+    """The word that opens the range which this amount closes."""
+    joiner = sentence.before(amount.start, "and", "to")
+    low = joiner and sentence.before(joiner.start, "number", over="currency")
+    return low and sentence.before(low.start, "between", "ceiling", over="symbol")
+
+
+def _is_floor(sentence: Sentence, amount: Amount) -> bool:
+    opens_range = sentence.match(amount.end, "to|and") and (
+        sentence.before(amount.end + 2, "symbol") or sentence.before(amount.end + 2, "number")
+    )
+    if opens_range and (sentence.at(amount.end, "to") or sentence.before(amount.start, "between")):
+        return sentence.claimed[amount.end + 1]
+    if floor := sentence.before(amount.start, "floor", over="about"):
+        return not (floor.value == "over" and sentence.lately(floor.start, "not", _REACH))
+    return bool(sentence.at(amount.end, "or_more"))
+
+
+def _per(sentence: Sentence, amount: Amount) -> Literal["person", "total"] | None:
+    after = [amount.end, *(mark.end for mark in [sentence.at(amount.end, "at_most", "comma")] if mark)]
+    marks = [sentence.at(at, "each", "in_total") for at in after]
+    marks += [sentence.lately(amount.start, name, _REACH) for name in ("each", "in_total")]
+    mark = next(filter(None, marks), None)
+    if mark is None:
+        return None
+    sentence.claim(mark.start, mark.end)
+    return "person" if mark.name == "each" else "total"
+
+
+def _must_be_free(sentence: Sentence) -> bool:
+    """ "Free" is about the thing asked for, unless it is about a perk, a diet or the person's own time."""
+    for match in sentence.find("free !perk"):
+        if not sentence.before(match.start, "perk", "diet", "not", "i_am"):
+            sentence.claim(match.start, match.end)
+            return True
+    return False

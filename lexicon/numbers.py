@@ -1,0 +1,55 @@
+"""Numbers as both languages write them, in digits or in words. The separators decide, never the language."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+_LONGEST_IN_DIGITS = 18
+_LONGEST_IN_WORDS = 12
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
+_PLAIN = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
+_CONVERTED = re.compile(r"([0-9]+)(st|nd|rd|th)?")
+_JOINERS = ("and", "e")
+
+
+class SpelledNumber(NamedTuple):
+    value: float
+    is_ordinal: bool
+    end: int
+
+
+def read_digits(digits: str) -> float | None:
+    """Three digits after the only kind of separator are thousands: 1.200 and 1,200 are the same, 1,20 is not."""
+    if len(digits) > _LONGEST_IN_DIGITS:
+        return None
+    if grouped := _GROUPED.fullmatch(digits):
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
+    plain = _PLAIN.fullmatch(digits)
+    return float(f"{plain[1]}.{plain[2] or 0}") if plain else None
+
+
+def read_spelled(words: Sequence[str], start: int) -> SpelledNumber | None:
+    """The longest number that the folded words spell from `start` on."""
+    longest = None
+    for end in range(start + 1, min(start + _LONGEST_IN_WORDS, len(words)) + 1):
+        if longest and words[end - 1] in _JOINERS:
+            continue
+        number = _convert(words[end - 1]) and _convert(" ".join(words[start:end]))
+        if not number:
+            break
+        longest = SpelledNumber(*number, end)
+    return longest
+
+
+@lru_cache(maxsize=4096)
+def _convert(phrase: str) -> tuple[float, bool] | None:
+    """Portuguese ordinals are left as words: most of them are weekdays, and "quarto" is a room."""
+    if len(phrase) < 2 or not (phrase.isascii() and phrase[0].isalpha()) or len(phrase) > 120:
+        return None
+    from text_to_num import alpha2digit
+
+    if not phrase.endswith("s") and (english := _CONVERTED.fullmatch(alpha2digit(phrase, "en", threshold=0))):
+        return float(english[1]), bool(english[2])
+    portuguese = _CONVERTED.fullmatch(alpha2digit(phrase, "pt", threshold=0))
+    return (float(portuguese[1]), False) if portuguese else None

@@ -1,0 +1,115 @@
+"""Turns subjects into the parts of a request: repeats merge, steps fall into the order they happen, and each part
+gets the words said about it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.clauses import SEQUENCE
+from lexicon.mentions import Mention
+from lexicon.request import Part
+from lexicon.sentence import Sentence
+from lexicon.subjects import Subject
+from lexicon.text import is_content
+from lexicon.vocabulary import Kind, Vocabulary
+
+_LONGEST_QUERY = 4
+
+
+@dataclass(slots=True)
+class _Draft:
+    first: Subject
+    tags: tuple[str, ...]
+    tokens: list[int] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+
+
+def build_parts(
+    sentence: Sentence, subjects: Sequence[Subject], mentions: Sequence[Mention], vocabulary: Vocabulary
+) -> tuple[Part, ...]:
+    """Each word goes to the subject that it follows, or to the first."""
+    drafts, owners = _merge(subjects, vocabulary)
+    starts = [subject.start for subject in subjects]
+
+    def owner(at: int) -> _Draft:
+        return owners[max(bisect_right(starts, at) - 1, 0)]
+
+    for at in telling_tokens(sentence, mentions):
+        owner(at).tokens.append(at)
+    for mention in mentions:
+        owner(mention.start).mentions.append(mention)
+    return tuple(make_part(sentence, draft.tags, draft.tokens, draft.mentions) for draft in _in_time_order(drafts))
+
+
+def telling_tokens(sentence: Sentence, mentions: Sequence[Mention]) -> list[int]:
+    idioms = {at for one in mentions if one.kind is Kind.IDIOM for at in range(one.start, one.end)}
+    return [
+        at
+        for at in range(len(sentence))
+        if sentence.is_content(at) and at not in idioms and not sentence.at(at, "kin", "crowd", "person")
+    ]
+
+
+def make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:
+    words = tuple(dict.fromkeys(sentence.tokens[at].word for at in tokens if is_content(sentence.tokens[at].word)))
+    return Part(tags, words, _query(sentence, tags, tokens, mentions))
+
+
+def _merge(subjects: Sequence[Subject], vocabulary: Vocabulary) -> tuple[list[_Draft], list[_Draft]]:
+    """The drafts, and the one that each subject went into."""
+    drafts: list[_Draft] = []
+    owners: list[_Draft] = []
+    by_tag: dict[str, _Draft] = {}
+    for subject in subjects:
+        joiner = subject.clause.joiner if subject.start == subject.clause.start else ""
+        draft = None
+        if drafts and joiner not in SEQUENCE:
+            draft = next((by_tag[tag] for tag in subject.tags if tag in by_tag), None)
+            restates = joiner != "and" and vocabulary.overlap(owners[-1].tags, subject.tags)
+            if draft is None and (joiner == "or" or restates):
+                draft = owners[-1]
+                draft.tags = tuple(dict.fromkeys(draft.tags + subject.tags))
+        if draft is None:
+            drafts.append(draft := _Draft(subject, subject.tags))
+        owners.append(draft)
+        by_tag |= dict.fromkeys(draft.tags, draft)
+    return drafts, owners
+
+
+def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
+    """ "A show after dinner" and "before the show, dinner" both start with dinner."""
+    ordered = list(drafts)
+    for index, draft in enumerate(drafts):
+        clause = draft.first.clause
+        if draft.first.start != clause.start:
+            continue
+        if clause.joiner == "after" and not clause.is_fronted and index > 0:
+            ordered[index - 1], ordered[index] = ordered[index], ordered[index - 1]
+        elif clause.joiner == "before" and clause.is_fronted and index + 1 < len(drafts):
+            ordered[index], ordered[index + 1] = ordered[index + 1], ordered[index]
+    return ordered
+
+
+def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> str:
+    """One term, since most servers look for a query whole: a listed word that narrows the subject, else an unlisted
+    one that stands by it or is capitalised."""
+    for mention in mentions:
+        is_own = set(mention.tags) & set(tags) or sentence.before(mention.start, "known", over="of")
+        if mention.kind.narrows and is_own:
+            return sentence.spelling(mention.start, mention.end)
+    for at in tokens:
+        is_title = at > 0 and sentence.tokens[at].text[0].isupper() and not sentence.before(at, "stop")
+        if sentence.at(at, "name") and (not tags or is_title or _stands_by_subject(sentence, at)):
+            end = at + 1
+            while end < at + _LONGEST_QUERY and sentence.at(end, "name"):
+                end += 1
+            return sentence.spelling(at, end)
+    return ""
+
+
+def _stands_by_subject(sentence: Sentence, at: int) -> bool:
+    """As in "sorvete de cupuaçu" and "a Burmese restaurant"."""
+    return bool(
+        (sentence.before(at, "of") and sentence.before(at, "known", over="of"))
+        or (sentence.at(at + 1, "known") and sentence.before(at, "determiner"))
+    )

@@ -1,0 +1,190 @@
+"""How many people will go.
+
+A stated number ("somos 5", "2 tickets") beats a loose one ("pra 4"), and that beats a count of who is named ("me and
+my mom"). Of several stated numbers the largest is the party: the others describe some of it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexicon.sentence import Match, Sentence
+
+_LONGEST_LIST = 12
+_MOST_WORDS_BEFORE_TICKET = 3
+_LARGEST_LOOSE_PARTY = 200
+
+
+class _Member(NamedTuple):
+    end: int
+    kind: str
+    """One of "self", "name", "kin" and "counted"."""
+    size: int | None
+    """None for a plural with no number."""
+
+
+class _Group(NamedTuple):
+    size: int
+    is_counted: bool
+
+
+def read_stated_party(sentence: Sentence) -> int | None:
+    """Sizes that come with their noun, and so can be nothing else."""
+    sizes = [*_totals(sentence), *_tickets(sentence)]
+    return max(sizes, default=None)
+
+
+def read_party(sentence: Sentence, stated: int | None) -> int | None:
+    groups = list(_groups(sentence))
+    counted = [group.size for group in groups if group.is_counted]
+    if stated:
+        return max([stated, *counted])
+    said = [*counted, *_loose(sentence)]
+    if said:
+        return max(said)
+    implied = [group.size for group in groups] + [match.whole("company") for match in _take(sentence, "company")]
+    return max(implied, default=None)
+
+
+def _take(sentence: Sentence, pattern: str) -> Iterator[Match]:
+    for match in sentence.find(pattern):
+        sentence.claim(match.start, match.end)
+        yield match
+
+
+def _totals(sentence: Sentence) -> Iterator[int]:
+    for match in sentence.find("count|dozen person|of_us"):
+        is_some_of_them = sentence.before(match.start, "more") or sentence.before(match.start, "self", over="and")
+        joins_speaker = sentence.match(match.end, "and|besides self !verb")
+        if not (is_some_of_them or joins_speaker or _is_article(sentence, match)):
+            sentence.claim(match.start, match.end)
+            yield match.whole("count", "dozen")
+    for match in sentence.find("party_of about|up_to? count|dozen !kin|couples|other"):
+        if not sentence.counts_things(match.end - 1):
+            sentence.claim(match.end - 1, match.end)
+            yield match.whole("count", "dozen")
+
+
+def _is_article(sentence: Sentence, match: Match) -> bool:
+    """ "Uma pessoa" is anybody, unless something is for them."""
+    return bool(sentence.at(match.start, "a") and not sentence.before(match.start, "for", "party_of", over="only"))
+
+
+def _tickets(sentence: Sentence) -> Iterator[int]:
+    """Those of different kinds add up: "2 inteiras e 1 meia"."""
+    total, last_end = 0, -2
+    for match in sentence.find("count"):
+        at = match.end
+        while at < match.end + _MOST_WORDS_BEFORE_TICKET and _describes_ticket(sentence, at):
+            at += 1
+        follows = total and match.start == last_end + 1 and sentence.at(last_end, "and")
+        ticket = sentence.at(at, "ticket")
+        if ticket and (follows or not sentence.at(match.start, "a") or sentence.match(ticket.end, "and count ticket")):
+            sentence.claim(match.start, match.end)
+            total, last_end = match.whole("count") + (total if follows else 0), ticket.end
+            yield total
+
+
+def _describes_ticket(sentence: Sentence, at: int) -> bool:
+    if at >= len(sentence) or sentence.at(at, "ticket"):
+        return False
+    is_set_phrase = sentence.at(at, "set_phrase") or sentence.before(at + 1, "set_phrase")
+    return bool(is_set_phrase or sentence.at(at, "other", "nth") or sentence.is_content(at))
+
+
+def _loose(sentence: Sentence) -> Iterator[int]:
+    for match in sentence.find("for about|up_to|only? count|dozen"):
+        size = match.whole("count", "dozen")
+        is_sought = size == 1 and sentence.before(match.start, "seeking")
+        if size <= _LARGEST_LOOSE_PARTY and not (is_sought or sentence.counts_things(match.end - 1)):
+            sentence.claim(match.start, match.end)
+            yield size
+            return
+
+
+def _groups(sentence: Sentence) -> Iterator[_Group]:
+    """Lists of people, such as "eu, minha esposa e 2 filhos"."""
+    if not any(sentence.marks(name) for name in ("and", "kin", "couples", "other", "more")):
+        return
+    start = 0
+    while start < len(sentence):
+        members = _members(sentence, start)
+        group = _as_group(sentence, start, members) if members else None
+        if group:
+            sentence.claim(start, members[-1].end)
+            yield group
+        start = members[-1].end if group else start + 1
+
+
+def _members(sentence: Sentence, start: int) -> list[_Member]:
+    members: list[_Member] = []
+    closed = 1  # a comma may only be a pause: names after the last "and" are not in the list
+    at, joined = start, False
+    while len(members) < _LONGEST_LIST and (member := _member(sentence, at)):
+        is_new_clause = member.kind == "self" and sentence.at(member.end, "verb") and not _opens(sentence, start)
+        if members and is_new_clause:
+            break
+        members.append(member)
+        if joined or member.kind in ("kin", "counted"):
+            closed = len(members)
+        joiner = sentence.match(member.end, "comma? and|besides") or sentence.match(member.end, "comma")
+        if joiner is None and not sentence.at(member.end, "more"):
+            break
+        at, joined = (joiner.end, joiner.get("and", "besides") is not None) if joiner else (member.end, True)
+    return members[:closed]
+
+
+def _member(sentence: Sentence, at: int) -> _Member | None:
+    if myself := sentence.at(at, "self"):
+        return _Member(myself.end, "self", 1)
+    if couples := sentence.match(at, "more? count couples"):
+        return _Member(couples.end, "counted", 2 * couples.whole("count"))
+    counted = (
+        sentence.match(at, "more|my|the? other? count other|of_my? kin_detail? kin|person")
+        or sentence.match(at, "count other !content")
+        or sentence.match(at, "more|other count")
+    )
+    if counted and (counted.get("kin", "person", "other") or not sentence.counts_things(counted.end - 1)):
+        return _Member(counted.end, "counted", counted.whole("count"))
+    if kin := sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?"):
+        size = kin.whole("kin") or (None if sentence.is_plural(kin.end - 1) else 1)
+        return _Member(
+            kin.end + bool(sentence.at(kin.end, "name") and sentence.tokens[kin.end].text.istitle()), "kin", size
+        )
+    if crowd := sentence.match(at, "the? my? crowd"):
+        return _Member(crowd.end, "kin", None)
+    name = sentence.match(at, "the? name name?")
+    return _Member(name.end, "name", 1) if name and not sentence.is_plural(name.end - 1) else None
+
+
+def _as_group(sentence: Sentence, start: int, members: list[_Member]) -> _Group | None:
+    kinds = {member.kind for member in members}
+    has_speaker = "self" in kinds
+    goes_along = not has_speaker and kinds != {"name"} and sentence.before(start, "with")
+    if len(members) == 1 and not goes_along and (kinds != {"counted"} or not _is_party(sentence, start)):
+        return None
+    if kinds == {"self"} or ("name" in kinds and not _are_people(sentence, start, members)):
+        return None
+    if any(member.size is None for member in members):
+        sentence.claim(start, members[-1].end)
+        return None
+    size = sum(member.size or 0 for member in members if member.kind != "self") + bool(has_speaker or goes_along)
+    return _Group(size, "counted" in kinds)
+
+
+def _is_party(sentence: Sentence, start: int) -> bool:
+    """Whether people counted on their own are the party, rather than "a friend" or "my two kids" in passing."""
+    return bool(sentence.before(start, "for", "party_of", over="about") or not sentence.at(start, "a", "my"))
+
+
+def _are_people(sentence: Sentence, start: int, members: list[_Member]) -> bool:
+    """Words that the vocabulary lacks are taken for names only where people would stand."""
+    if members[0].kind != "name":
+        return not sentence.before(start, "asking")
+    is_subject = _opens(sentence, start) and sentence.at(members[-1].end, "verb")
+    has_others = any(member.kind != "name" for member in members)
+    is_booked = sentence.before(start, "for") and (has_others or sentence.lately(start, "booking", 10))
+    return bool(is_subject or is_booked or (has_others and not sentence.before(start, "place_link", "to")))
+
+
+def _opens(sentence: Sentence, start: int) -> bool:
+    return start == 0 or bool(sentence.before(start, "stop", "comma"))

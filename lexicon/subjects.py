@@ -1,0 +1,143 @@
+"""Decides which of the things that a sentence mentions are asked for.
+
+The first sure mention of a clause is its subject. One that hangs on it ("hotel with a gym", "táxi pro show") only
+describes it, and so does a landmark ("perto do cinema"). Hints decide where nothing is sure.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.clauses import SEQUENCE, Clause
+from lexicon.mentions import Mention
+from lexicon.request import Language
+from lexicon.sentence import Sentence
+from lexicon.vocabulary import Kind, Vocabulary
+
+
+@dataclass(slots=True)
+class Subject:
+    clause: Clause
+    start: int
+    tags: tuple[str, ...]
+    head: Mention | None = None
+    described_by: list[Mention] = field(default_factory=list)
+
+
+def find_subjects(
+    sentence: Sentence, clauses: Sequence[Clause], vocabulary: Vocabulary, language: Language
+) -> list[Subject]:
+    unserved = [_is_unserved(sentence, clause) for clause in clauses]
+    if any(unserved):
+        asking = [clause for clause, no in zip(clauses, unserved, strict=True) if not no and _asks(sentence, clause)]
+        return _sure_subjects(sentence, asking, vocabulary, language)
+    subjects = _sure_subjects(sentence, clauses, vocabulary, language)
+    subjects += _further_steps(sentence, clauses, subjects)
+    if subjects:
+        return sorted(subjects, key=lambda subject: subject.start)
+    tags = _vote([mention for clause in clauses for mention in clause.mentions])
+    return [Subject(clauses[0], 0, tags)] if tags else []
+
+
+def _is_unserved(sentence: Sentence, clause: Clause) -> bool:
+    """Unless the unserved thing only describes a subject: "bar com playlist boa"."""
+    subject = None
+    for mention in clause.mentions:
+        if mention.kind is Kind.UNSERVED:
+            return subject is None or not _holds(sentence, subject.end, mention.start, "having")
+        if subject is None and mention.kind.is_sure:
+            subject = mention
+    return False
+
+
+def _asks(sentence: Sentence, clause: Clause) -> bool:
+    return clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask")
+
+
+def _holds(sentence: Sentence, start: int, end: int, *names: str) -> bool:
+    return any(sentence.before(at + 1, *names) for at in range(start, end))
+
+
+def _sure_subjects(
+    sentence: Sentence, clauses: Sequence[Clause], vocabulary: Vocabulary, language: Language
+) -> list[Subject]:
+    subjects: list[Subject] = []
+    for clause in clauses:
+        previous = None
+        for mention in clause.mentions:
+            if not mention.kind.is_sure or not mention.tags or _is_landmark(sentence, mention):
+                continue
+            if previous and _belong_together(sentence, previous, mention):
+                _absorb(sentence, subjects[-1], mention, vocabulary, language)
+            elif not previous and subjects and _extends_description(clause, mention, subjects[-1]):
+                subjects[-1].described_by.append(mention)
+            else:
+                subjects.append(Subject(clause, mention.start if previous else clause.start, mention.tags, mention))
+            previous = mention
+    return subjects
+
+
+def _is_landmark(sentence: Sentence, mention: Mention) -> bool:
+    return bool(sentence.before(mention.start, "landmark", over="determiner"))
+
+
+def _belong_together(sentence: Sentence, first: Mention, second: Mention) -> bool:
+    if _holds(sentence, first.end, second.start, "ask"):
+        return False
+    is_close = first.end == second.start or (first.kind is Kind.VERB and second.start - first.end <= 2)
+    return is_close or _holds(sentence, first.end, second.start, "link", "having")
+
+
+def _absorb(sentence: Sentence, subject: Subject, mention: Mention, vocabulary: Vocabulary, language: Language) -> None:
+    """The later mention takes over as a verb's object, an English compound's head, or the shop that sells it."""
+    head = subject.head or mention
+    is_object = head.kind is Kind.VERB and not subject.described_by
+    is_object = is_object and not _holds(sentence, head.end, mention.start, "link", "having")
+    is_compound = language == "en" and head.end == mention.start
+    is_shop = mention.kind is Kind.GENERAL and vocabulary.sells(mention.tags[0], subject.tags[0])
+    if is_object or is_compound or is_shop:
+        subject.tags, subject.head = mention.tags, mention
+    else:
+        subject.described_by.append(mention)
+
+
+def _extends_description(clause: Clause, mention: Mention, subject: Subject) -> bool:
+    """As the bar does in "hotel com academia e bar"."""
+    last = subject.described_by[-1] if subject.described_by else None
+    is_listed = clause.joiner in ("and", "or", "comma") and mention.start == clause.start
+    return bool(is_listed and last and last.end + 1 == mention.start and last.tags != subject.tags)
+
+
+def _further_steps(sentence: Sentence, clauses: Sequence[Clause], sure: Sequence[Subject]) -> list[Subject]:
+    """A step of a plan needs no sure word: "um japonês e depois cinema", "jantar e depois bocha"."""
+    taken = {subject.clause.start for subject in sure}
+    steps = []
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
+        if clause.start in taken or any(mention.kind.is_sure for mention in clause.mentions):
+            continue
+        is_step = clause.joiner == "then" or (following is not None and following.joiner == "then")
+        is_paired = sure and "and" in (clause.joiner, following and following.joiner) and _is_bare(sentence, clause)
+        tags = _vote(clause.mentions)
+        is_unlisted = clause.joiner == "then" and _holds(sentence, clause.start, clause.end, "name")
+        if (tags and (is_step or is_paired)) or (is_unlisted and sure and _is_short(sentence, clause)):
+            steps.append(Subject(clause, clause.start, tags))
+    return steps
+
+
+def _is_bare(sentence: Sentence, clause: Clause) -> bool:
+    """An article and a hint, with nothing else to say: "um japonês"."""
+    hints = [mention for mention in clause.mentions if mention.kind is Kind.HINT]
+    return bool(hints and sentence.before(hints[0].start, "a")) and _is_short(sentence, clause)
+
+
+def _is_short(sentence: Sentence, clause: Clause) -> bool:
+    return 0 < sum(map(sentence.is_content, range(clause.start, clause.end))) <= 2
+
+
+def _vote(mentions: Sequence[Mention]) -> tuple[str, ...]:
+    """The tag that most hints point to; of equals, the one hinted at first. A landmark counts as a hint."""
+    votes = Counter[str]()
+    for mention in mentions:
+        for tag in mention.tags:
+            votes[tag] += 1 if mention.kind is Kind.FAINT else 3
+    return tuple(tag for tag, _ in votes.most_common(1))

@@ -1,0 +1,107 @@
+"""The time of day that a sentence asks for.
+
+Without "pm" or "da noite", the rest of the sentence decides: dinner at 8 is at 20:00, and breakfast at 8 is not.
+A length of time and a deadline are not times of day.
+"""
+
+import datetime as dt
+
+from lexicon.sentence import Match, Sentence
+
+_TAIL = "hours? oclock? meridiem? period?"
+_COUNTED = "!person|kin|ticket"
+_LATEST_AFTERNOON_HOUR = 6
+
+_WORDINGS = (
+    "between hour and|to hour hours|meridiem|period",
+    f"fraction past|to|short_of hour|noon {_TAIL}",
+    f"minute minutes? past|short_of hour|noon {_TAIL}",
+    f"minute minutes to hour|noon {_TAIL}",
+    f"clock|dotted_clock {_TAIL}",
+    f"hour|noon hours? and fraction|minute {_COUNTED} minutes? {_TAIL}",
+    f"hour hours? minute {_COUNTED} minutes? {_TAIL}",
+    f"hour|noon {_TAIL}",
+)
+
+
+def read_time_of_day(sentence: Sentence) -> dt.time | None:
+    """The first one said."""
+    said = []
+    usual = _usual_period(sentence)
+    for pattern in _WORDINGS:
+        for match in sentence.find(pattern):
+            if _is_well_formed(sentence, match) and _is_time_of_day(sentence, match):
+                sentence.claim(match.start, match.end)
+                if not _is_deadline(sentence, match):
+                    said.append((match.start, _resolve(sentence, match, usual)))
+    return min(said)[1] if said else None
+
+
+def _is_well_formed(sentence: Sentence, match: Match) -> bool:
+    minute = match.get("minute")
+    if minute is None:
+        return True
+    token = sentence.tokens[minute.start]
+    if minute.start == match.start:  # "quinze pras oito", but not "mesa pra dez pras oito"
+        return match.whole("minute") % 5 == 0 and not sentence.before(match.start, "for", "party_of")
+    if not match.get("hours", "and"):  # "seven thirty", but not "for 2 10 am"
+        return token.is_word and match.whole("minute") >= 10 and not sentence.before(match.start, "party_of")
+    return len(token.word) > 1 and not sentence.counts_things(minute.start)
+
+
+def _is_time_of_day(sentence: Sentence, match: Match) -> bool:
+    if match.get("meridiem", "oclock", "noon", "clock", "past", "short_of", "fraction") and not match.get("and"):
+        return True
+    hour = match.whole("hour")
+    if period := match.text("period"):  # "for 2 in the evening" is a party
+        return not (period == "evening" and 0 < hour < 4 and sentence.before(match.start, "for"))
+    if match.get("noon") or sentence.before(match.start, "at", over="about"):
+        return len(match.marks) > 1 or not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
+    if match.get("hours"):
+        is_length = sentence.before(match.start, "lasting", "within", over="about") or (
+            hour <= _LATEST_AFTERNOON_HOUR and not match.get("minute")
+        )
+        return hour < 24 and not is_length
+    is_roughly = sentence.before(match.start, "around", "daypart") and 0 < hour <= 12
+    return bool(is_roughly) and not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
+
+
+def _is_quantity(sentence: Sentence, match: Match) -> bool:
+    return bool(sentence.at(match.end, "person", "kin", "ticket", "unit", "each", "of_us"))
+
+
+def _is_deadline(sentence: Sentence, match: Match) -> bool:
+    until = sentence.before(match.start, "until", over="at")
+    return bool(until and not sentence.before(until.start, "open"))
+
+
+def _usual_period(sentence: Sentence) -> str:
+    """What the sentence says of the time of day in words, or failing that by its subject."""
+    marks = sentence.marks("daypart") or sentence.marks("usually")
+    return marks[0].value if marks else ""
+
+
+def _resolve(sentence: Sentence, match: Match, usual: str) -> dt.time:
+    face = match.text("clock", "dotted_clock").split(":")
+    if len(face) > 1:
+        hour, minute = int(face[0]), int(face[1])
+    else:
+        hour, minute = match.whole("hour", "noon"), match.whole("minute", "fraction")
+    if match.get("to", "short_of") and not match.get("between"):
+        minute = -minute
+    period = match.text("meridiem", "period")
+    if not period and not match.get("noon") and not sentence.tokens[match.start].word.startswith("0"):
+        is_24_hour_style = match.get("hours") is not None
+        period = usual or ("pm" if hour <= _LATEST_AFTERNOON_HOUR and not is_24_hour_style else "")
+        period = "" if hour == 12 else period
+    return dt.time(*divmod((_on_24_hours(hour, period) * 60 + minute) % (24 * 60), 60))
+
+
+def _on_24_hours(hour: int, period: str) -> int:
+    if not 1 <= hour <= 12 or not period:
+        return hour
+    if period == "am" or (period == "evening" and hour % 12 < 4):
+        return hour % 12
+    if period == "morning" or (period == "afternoon" and hour > 8):
+        return hour
+    return hour % 12 + 12
