@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from api import VERSION, pages
+from api import VERSION, pages, signin
 from api.families import FAMILIES, TOOLS
 from api.gate import Gate
 from api.mcp_endpoint import McpEndpoint
@@ -34,6 +34,7 @@ def create_app(settings: Settings) -> FastAPI:
             *(Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()),
             tool_route(services, TOOLS),
             *(route for family in FAMILIES.values() for route in family_routes(services, family)),
+            *signin.routes(services),
             *pages.city_routes,
             *pages.lesson_routes,
             Route("/health", _health),

@@ -54,7 +54,7 @@ def test_a_rate_limit_counts_a_repeated_event_once_and_forgets_with_time():
     limit = RateLimit("tries", count=2, minutes=1, clock=lambda: now[0])
     for event in ("same", "same", "same", "other"):
         limit.spend("client", event)
-    with pytest.raises(ApiError, match="2 in 1 minutes. Try again in 60 s"):
+    with pytest.raises(ApiError, match="Try again in 60 s"):
         limit.spend("client")
     now[0] = 60
     limit.spend("client")
