@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     runtime = panel_process.running(settings)
     if runtime and arguments.stop:
         os.kill(runtime.pid, signal.SIGTERM)
+        while panel_process.running(settings) == runtime:
+            time.sleep(0.05)
         print("The panel is stopped. Your lessons are kept.")
     elif runtime:
         print(f"The panel is already at {runtime.url}/lesson")

@@ -11,7 +11,6 @@ from tutor.lessons import moves, tutor_view
 from tutor.lessons.blocks import Content, LearnerProfile, Level, Plan
 from tutor.lessons.keys import key_of
 from tutor.lessons.lesson import Lesson, Topic
-from tutor.lessons.notebooks import LESSONS_A_PAGE
 from tutor.lessons.shapes import NOT_BLANK, Long, Short
 from tutor.lessons.tutor_view import next_step
 
@@ -55,10 +54,9 @@ async def tutor_list_sessions(
         else {"id": found.session_id, "error": found.reason}
         for found in lessons
     ]
-    older = offset + LESSONS_A_PAGE
     return reply(
         f"Lessons in this notebook: {len(opened.sessions)}.",
-        {"sessions": sessions, "nextOffset": older if older < len(opened.sessions) else None},
+        {"sessions": sessions, "nextOffset": opened.offset_after(offset)},
         "Resume one with tutor_get_session, see what is due with tutor_get_reviews, or use tutor_start_session.",
     )
 

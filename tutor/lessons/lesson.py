@@ -154,6 +154,6 @@ class Lesson(Topic):
         self.events.append(Event(cursor=self.cursor + 1, type=kind, at=now(), facts=facts))
 
     def move_to(self, progress: Progress) -> None:
-        if progress != self.progress:
-            self.progress = progress
+        before, self.progress = self.progress, progress
+        if (before.stage, before.status) != (progress.stage, progress.status):
             self.record("progress_changed", stage=progress.stage, status=progress.status)

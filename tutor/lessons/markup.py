@@ -17,13 +17,18 @@ from tutor.lessons.errors import LessonError
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-MOST_COPIES = 500_000
+MOST_COPIED = 2_000_000
 MOST_DEPTH = 100
 MOST_ELEMENTS = 20_000
 MOST_STEPS = 50_000_000
 
-# The parser reopens each of these in every later block until it is closed.
-_FORMATTING_TAG = re.compile(r"<(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>]", re.IGNORECASE)
+_FORMATTING_TAG = re.compile(
+    r"""<(?P<name>a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
+    (?:(?P<attributes>(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+\s*+>)
+       (?P<closed>[^<]*+</(?P=name)>)?
+    )?""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
 _DESCENDANT = re.compile(r"(?<=[^\s>+~,(])\s+(?=[^\s>+~,)])")
 _SIDEWAYS = re.compile(r"~(?!=)|:has\(|\sof\s", re.IGNORECASE)
 
@@ -39,7 +44,7 @@ def selector_parses(selector: str) -> bool:
 
 
 def run_checks(checks: Sequence[Check], html: str) -> list[CheckResult]:
-    if len(_FORMATTING_TAG.findall(html)) * html.count("<") > MOST_COPIES:
+    if _copied(html) > MOST_COPIED:
         raise _too_tangled()
     page = _parse(html)
     elements, depth = _measure(page)
@@ -52,10 +57,10 @@ def run_checks(checks: Sequence[Check], html: str) -> list[CheckResult]:
 
 
 def _parse(html: str) -> "LexborHTMLParser":
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
     # Without a doctype, classes and ids would match in any case.
-    return LexborHTMLParser("<!doctype html>" + html.removeprefix("\ufeff"))
+    return LexborHTMLParser("<!doctype html>" + html.removeprefix("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _satisfies(element: "LexborNode", check: Check) -> bool:
@@ -77,6 +82,16 @@ def _satisfies(element: "LexborNode", check: Check) -> bool:
 
 def _collapsed(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _copied(html: str) -> int:
+    """The parser copies a formatting tag that was left open, attributes and all, into every later block."""
+    left_open = sum(
+        (tag.end() if tag["attributes"] else len(html)) - tag.start()  # A malformed one may run to the end.
+        for tag in _FORMATTING_TAG.finditer(html)
+        if not tag["closed"]
+    )
+    return left_open * html.count("<")
 
 
 def _measure(page: "LexborHTMLParser") -> tuple[int, int]:

@@ -32,6 +32,10 @@ class Notebook(Shape):
     """Oldest first."""
     cards: list[Card] = Field(default_factory=list)
 
+    def offset_after(self, offset: int) -> int | None:
+        """Where the next page of lessons starts, if there is one."""
+        return offset + LESSONS_A_PAGE if offset + LESSONS_A_PAGE < len(self.sessions) else None
+
 
 class _Default(Shape):
     format: int

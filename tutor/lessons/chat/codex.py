@@ -31,7 +31,6 @@ _FEATURES_OFF = (
     "multi_agent",
     "plugins",
     "shell_tool",
-    "unified_exec",
     "view_image",
 )
 _TASK = (

@@ -37,6 +37,10 @@ class Utterance(_Echoed):
             return "".join(str(part.get("text", "")) for part in self.content if part.get("type") == "text").strip()
         return (self.content or self.refusal or "").strip()
 
+    def as_history(self) -> JsonObject:
+        """`annotations` belongs to replies only, and some servers insist on a `content` even when it is null."""
+        return {"content": None, **self.model_dump(exclude_none=True, exclude={"annotations"})}
+
 
 class Model(Protocol):
     @property

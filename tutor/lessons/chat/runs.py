@@ -9,7 +9,7 @@ from tutor.lessons.blocks import Activity
 from tutor.lessons.lesson import Block, Lesson, Phase, Run
 from tutor.lessons.shapes import JsonObject, iso, now
 
-TURN_SECONDS = 120
+TURN_SECONDS = 100  # With its last write, a turn must fit the 120 s that vercel.json allows a request.
 _LIFETIME = timedelta(seconds=TURN_SECONDS + 30)
 _ENDINGS = ("completed", "failed", "cancelled")
 _BY_A_TUTOR = ("learning_plan_updated", "block_added", "attempt_reviewed", "stage_completed")

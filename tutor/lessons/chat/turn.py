@@ -42,7 +42,6 @@ class Agent:
     model: Model
     tools: dict[str, Tool]
     most_turns: int | None = None
-    seconds: float = runs.TURN_SECONDS
 
 
 class _Stopped(Exception):
@@ -113,7 +112,7 @@ class Turn:
             await self.shelf.change(self.key, lambda lesson: runs.mark(lesson, self._id, "failed", reason))
 
     async def _converse(self, lesson: Lesson) -> str:
-        deadline = time.monotonic() + self.agent.seconds
+        deadline = time.monotonic() + runs.TURN_SECONDS
         messages, calls = briefing.opening_messages(lesson), 0
         for _ in range(MOST_STEPS):
             await self._enter("thinking")
@@ -126,7 +125,7 @@ class Turn:
             if (calls := calls + len(said.tool_calls)) > MOST_CALLS:
                 break
             results = [await self._call(lesson, call) for call in said.tool_calls]
-            messages += [said.model_dump(exclude_none=True), *results]
+            messages += [said.as_history(), *results]
         raise failure("The model kept calling tools and never replied, so it was stopped. What it added is saved.")
 
     async def _ask(self, messages: list[JsonObject], seconds: float) -> Utterance:
@@ -139,7 +138,7 @@ class Turn:
                 return asking.result()
             if self._is_over(watching.result()):
                 raise _Stopped
-            raise failure(f"The model did not finish within {self.agent.seconds:g} seconds. Retry.")
+            raise failure(f"The model did not finish within {runs.TURN_SECONDS} seconds. Retry.")
         finally:
             asking.cancel()
             watching.cancel()
