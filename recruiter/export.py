@@ -82,7 +82,7 @@ def _reason_in_path(project: Project, path: Path) -> str | None:
         return "a link, and not to a file in the sandbox"
     if sandbox.denies(path):
         return "denied"
-    if sandbox.is_private(real) or real == (project.root / CONFIG_FILE).resolve() or path.name == CLIENT_FILE:
+    if sandbox.is_private(real) or sandbox.is_config(str(path)) or path.name == CLIENT_FILE:
         return "private"
     return None if real.is_dir() or real.is_file() else "not a file"
 

@@ -54,7 +54,12 @@ class Interview:
             ]
             call.line["count"] = len(todos)
             call.answer |= {"exo": config.exo, "todos": todos, "test_command": config.test_command}
-            call.answer["instruction"] = self._instruction(f"Tell the candidate: {posture.NOTICE}")
+            notice = f"Tell the candidate: {posture.NOTICE}"
+            if self.project.origin == "sample" and self.environment is not None:
+                notice += (
+                    f" This is the sample. To work on it, copy {self.project.root} and pass the copy to --project."
+                )
+            call.answer["instruction"] = self._instruction(notice)
         return call.answer
 
     async def explain_test(self, name: str) -> Answer:

@@ -58,7 +58,7 @@ class FileLog:
                 stream.seek(max(0, size - len(newline)))
                 mend = "" if stream.read() in (newline, b"") else "\n"
                 lines = [line] if self._started and size else [_session_start(config, line), line]
-                text = "".join(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines)
+                text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
                 stream.write((mend + text).encode(encoding))
         except OSError as error:
             warning = f"{self._file} cannot be written ({error.strerror}). Make it writable."

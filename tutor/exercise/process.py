@@ -46,7 +46,8 @@ async def run_process(
     command: Sequence[str], folder: Path, environment: Mapping[str, str], seconds: float, progress: Progress
 ) -> Finished:
     with tempfile.TemporaryFile() as output:
-        process = _start(command, folder, {**environment, **_ENVIRONMENT}, output)
+        path = _search_path(folder, environment)
+        process = _start(command, folder, {**environment, **_ENVIRONMENT, "PATH": path}, output)
         started = time.monotonic()
         reports = 0
         try:
@@ -66,7 +67,7 @@ def _start(
     command: Sequence[str], folder: Path, environment: Mapping[str, str], output: IO[bytes]
 ) -> subprocess.Popen[bytes]:
     name, *arguments = command
-    program = shutil.which(folder / name if "/" in name else name, path=_search_path(folder, environment))
+    program = shutil.which(folder / name if "/" in name else name, path=environment["PATH"])
     if program is None and name in ("python", "python3"):
         program = sys.executable
     if program is None:
@@ -97,7 +98,8 @@ def _start(
 def _search_path(folder: Path, environment: Mapping[str, str]) -> str:
     """The project's own tools come first: an editor starts us without activating its virtual environment."""
     own = [folder / name / ("Scripts" if os.name == "nt" else "bin") for name in (".venv", "venv")]
-    return os.pathsep.join([*map(str, own), str(folder / "node_modules/.bin"), environment.get("PATH", os.defpath)])
+    present = [str(tools) for tools in (*own, folder / "node_modules/.bin") if tools.is_dir()]
+    return os.pathsep.join([*present, environment.get("PATH", os.defpath)])
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:

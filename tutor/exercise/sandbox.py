@@ -32,9 +32,9 @@ class Sandbox:
         """`root` has its links resolved. `confined` keeps everything inside it, whatever the config lists."""
         self._root, self._config, self._confined = root, config, confined
         rules = config.sandbox
-        self._listed = config.named_files if rules.allowed_paths is None else rules.allowed_paths
+        self.allowed_paths = config.named_files if rules.allowed_paths is None else rules.allowed_paths
         # Their links are not followed, or a listed README.md that leads to a secret would allow that secret.
-        self._allowed = [self._spelled(path) for path in self._listed]
+        self._allowed = [self._spelled(path) for path in self.allowed_paths]
         self._denied = [_fold(pattern) for pattern in (*ALWAYS_DENIED, *rules.denied_patterns) if pattern.strip()]
         self._named = {self._spelled(path) for path in config.named_files}
 
@@ -51,17 +51,17 @@ class Sandbox:
                 "If you trust the config, start gta7 with --project and that folder",
             )
         if not any(real.is_relative_to(allowed) for allowed in self._allowed):
-            raise _forbidden(path, "is outside the exercise's sandbox", f"Use: {', '.join(self._listed)}")
+            raise _forbidden(path, "is outside the exercise's sandbox", f"Use: {', '.join(self.allowed_paths)}")
         if self.denies(real) or (spelled.is_relative_to(self._root) and self.denies(spelled)):
             raise _forbidden(path, "is off limits in this exercise", "Work from the source and its tests")
-        if self.is_private(real) and real != self._real(CONFIG_FILE):
+        if self.is_private(real) and not self.is_config(path):
             raise _forbidden(path, "is private", "Hints come from get_hint only, and the log is not served")
         return self._name(real)
 
     def read(self, path: str) -> str:
         """The text, with plain line ends."""
         real = self._real(self.admit(path))
-        if real == self._real(CONFIG_FILE):
+        if self.is_config(path):
             return self._config.without_hints()
         text = _read_text(real, path)
         if self.holds_hints(real, text):
@@ -76,8 +76,8 @@ class Sandbox:
         return True
 
     def files(self, *paths: str) -> list[str]:
-        """The permitted files at or under `paths`; by default, under every allowed path."""
-        starts = [self._real(self.admit(path)) for path in paths or self._listed if self.permits(path)]
+        """The permitted files at or under `paths`."""
+        starts = [self._real(path) for path in paths if self.permits(path)]
         found = islice((file for start in starts for file in self._walk(start)), _MOST_FILES_SCANNED)
         return list(dict.fromkeys(found))
 
@@ -88,23 +88,25 @@ class Sandbox:
                 yield file, self.read(file)
 
     def denies(self, path: Path) -> bool:
-        name = _fold(f"/{self._name(path)}/" if os.path.isdir(path) else f"/{self._name(path)}")  # noqa: PTH112
+        name = _fold(f"/{self._name(path)}/" if os.path.isdir(path) else f"/{self._name(path)}")  # noqa: PTH112 (never raises)
         return any(pattern in name for pattern in self._denied)
 
     def is_private(self, real: Path) -> bool:
         """Whether it belongs to the tutor (of this exercise or of a neighbour), or is a file of secrets."""
-        if real == self._spelled(self._config.api_contract_path):
-            return False
         parts = [part.rstrip(". ") for part in _fold(self._name(real)).split("/")]
         in_tutor_folder = TUTOR_FOLDER in parts or real.is_relative_to(self._real(TUTOR_FOLDER))
-        return in_tutor_folder or bool(_ENVIRONMENT_FILE.fullmatch(parts[-1]))
+        is_contract = real == self._spelled(self._config.api_contract_path)
+        return (in_tutor_folder and not is_contract) or bool(_ENVIRONMENT_FILE.fullmatch(parts[-1]))
 
     def holds_hints(self, real: Path, text: str) -> bool:
         """A file that the config names may quote one: a candidate can paste a hint above their code."""
         return is_config_or_log(text) or (real not in self._named and quotes_hints(text, self._config.hint_texts))
 
+    def is_config(self, path: str) -> bool:
+        return self._real(path) == self._real(CONFIG_FILE)
+
     def _walk(self, start: Path) -> Iterator[str]:
-        if start.is_file():
+        if os.path.isfile(start):  # noqa: PTH113 (never raises)
             yield self._name(start)
         for folder, folders, files in os.walk(start):
             folders[:] = sorted(

@@ -7,6 +7,7 @@ from contextlib import suppress
 from tutor.exercise.cases import Case, cases_in, passages_in
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project
+from tutor.exercise.syntax import Family, family_of
 from tutor.exercise.wording import fold, squash
 
 PLACEHOLDER = re.compile(r"%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+")
@@ -22,9 +23,9 @@ _PARAMETERS = re.compile(r"(?<=\w)\[.*| ?\([^(]*\)$")
 def every_test_file(project: Project) -> list[str]:
     """Those that the config names, then those that are named like tests."""
     listed = [file for todo in project.config.todos for file in todo.test_files]
-    named = project.sandbox.files(*listed) if listed else []
-    found = [file for file in project.sandbox.files() if _TEST_FILE.search(file) and not file.endswith("__init__.py")]
-    return list(dict.fromkeys([*named, *found]))
+    allowed = project.sandbox.files(*project.sandbox.allowed_paths)
+    found = [file for file in allowed if _TEST_FILE.search(file) and not file.endswith("__init__.py")]
+    return list(dict.fromkeys([*project.sandbox.files(*listed), *found]))
 
 
 def files_meant(project: Project, query: str) -> list[str]:
@@ -36,7 +37,7 @@ def files_meant(project: Project, query: str) -> list[str]:
     known = every_test_file(project)
     with suppress(ExerciseError):
         name = project.sandbox.admit(path)
-        if (project.root / name).is_file():
+        if project.sandbox.files(name) == [name]:
             return [name]
         if "/" in path and (under := [file for file in known if file.startswith(f"{name}/")]):
             return under
@@ -47,9 +48,14 @@ def files_meant(project: Project, query: str) -> list[str]:
     return []
 
 
-def find_cases(project: Project, query: str) -> list[Case]:
+def find_cases(project: Project, query: str, family: Family | None = None) -> list[Case]:
+    """In every language, or in one."""
+    files = [file for file in every_test_file(project) if family in (None, family_of(file))]
+    return _matching([case for file, text in project.sandbox.texts(files) for case in cases_in(file, text)], query)
+
+
+def _matching(cases: list[Case], query: str) -> list[Case]:
     """The tests of the strictest rule that finds any."""
-    cases = [case for file, text in project.sandbox.texts(every_test_file(project)) for case in cases_in(file, text)]
     return next((found for rule in _rules(query) if (found := list(filter(rule, cases)))), [])
 
 
@@ -57,15 +63,15 @@ def find_tests(project: Project, query: str) -> list[Case]:
     if files := files_meant(project, query):
         files = [file for path in files for file in project.sandbox.files(path)]
         return [case for file in files for case in _whole_file(file, project.sandbox.read(file))]
-    texts = project.sandbox.texts(every_test_file(project))
-    unparsed = [(file, text) for file, text in texts if not cases_in(file, text)]
+    texts = dict(project.sandbox.texts(every_test_file(project)))
+    cases = {file: cases_in(file, text) for file, text in texts.items()}
     folded, squashed = fold(query), squash(query)
 
     def wanted(line: str) -> bool:
         return squashed in squash(line) if squashed else folded in fold(line)
 
-    passages = [passage for file, text in unparsed for passage in passages_in(file, text, wanted)]
-    return [*find_cases(project, query), *passages]
+    passages = [passage for file in texts if not cases[file] for passage in passages_in(file, texts[file], wanted)]
+    return [*_matching([case for found in cases.values() for case in found], query), *passages]
 
 
 def _whole_file(file: str, text: str) -> list[Case]:

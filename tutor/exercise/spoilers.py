@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 WITHHELD = "[hint withheld]"
 # The shape of a config or of a log. It catches an older copy too, whose hints were worded otherwise.
-_SHAPE = re.compile(r'"hints\\?"\s*:\s*\{\s*\\?"[123]\\?"\s*:|"hint_excerpt\\?"\s*:')
+_SHAPE = re.compile(r'"hints\\?"\s*:\s*\{\s*\\?"[123]\\?"\s*:|"hint_excerpt\\?"\s*:|"session_start",\s*"exo"')
 # A shorter hint, such as the name of a library, turns up in honest code.
 _SHORTEST_HINT = 12
 _TOO_MUCH_QUOTED = 30

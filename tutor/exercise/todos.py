@@ -49,7 +49,7 @@ class _Marker:
 
 def place_todos(project: Project) -> dict[str, Place]:
     todos = project.config.todos
-    files = {todo.id: project.sandbox.files(*todo.files) if todo.files else [] for todo in todos}
+    files = {todo.id: project.sandbox.files(*todo.files) for todo in todos}
     texts = dict(project.sandbox.texts(sorted({file for listed in files.values() for file in listed})))
     markers = {file: list(_markers(file, text)) for file, text in texts.items()}
     definitions = {file: list(_definitions(file, text)) for file, text in texts.items()}

@@ -17,6 +17,7 @@ TAIL_LINES = 60
 TAIL_CHARACTERS = 4000
 MOST_FAILURES = 30
 LONGEST_LINE = 500
+_LINES_FROM_EACH_END = 20_000
 _READERS = (jest.read, vitest.read, surefire.read, django.read, pytest.read)
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])|[\x00-\x08\x0e-\x1f\ufeff]")
 
@@ -35,7 +36,9 @@ class Outcome:
 
 
 def read_output(output: str, exit: int | None, *, timed_out: bool = False) -> Outcome:
-    lines = [line[:LONGEST_LINE].rstrip() for line in _ESCAPE.sub("", output).splitlines()]
+    lines = _ESCAPE.sub("", output).splitlines()
+    del lines[_LINES_FROM_EACH_END:-_LINES_FROM_EACH_END]
+    lines = [line[:LONGEST_LINE].rstrip() for line in lines]
     summaries = [summary for read in _READERS if (summary := read(lines))]
     summary = max(summaries, key=lambda summary: summary.position, default=None)
     status = _status(summary, exit, timed_out)

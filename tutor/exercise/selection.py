@@ -1,0 +1,61 @@
+"""What a filter selects: a TODO's tests, some files, or tests by name. Files go through the sandbox like any other."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tutor.exercise.cases import Case
+from tutor.exercise.errors import ExerciseError
+from tutor.exercise.project import Project
+from tutor.exercise.search import files_meant, find_cases
+from tutor.exercise.syntax import Family
+
+LONGEST_FILTER = 500
+
+
+@dataclass(frozen=True)
+class Selection:
+    files: Sequence[str] = ()
+    name: str = ""
+    """With `files`, the rest of a `file::test` id."""
+    cases: Sequence[Case] = ()
+    """The tests that `name` was found to mean. A runner may know of others, which are made at run time."""
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether `name` is spelled as those tests spell it."""
+        return all(any(self.name in known for known in (*case.groups, case.name)) for case in self.cases)
+
+
+def select(project: Project, filter: str, family: Family | None) -> Selection:
+    """Names are looked for among the tests of `family`, the runner's language."""
+    # pytest reads further arguments from `@file`, and would print that file in its complaint.
+    if filter.startswith(("-", "@")) or len(filter) > LONGEST_FILTER or re.search(r"[\x00-\x1f\ud800-\udfff]", filter):
+        raise ExerciseError(
+            "invalid",
+            f"A filter is one line of at most {LONGEST_FILTER} characters and cannot start with - or @. "
+            "Give a TODO id, a test file or part of a test's name.",
+        )
+    path, _, test = filter.partition("::")
+    if files := [test_file for file in files_meant(project, path) for test_file in _tests_of(project, file)]:
+        return Selection(files, test, find_cases(project, filter, family) if test else ())
+    cases = find_cases(project, filter, family)
+    if not cases and os.path.lexists(project.root / filter.replace("\\", "/").lstrip("/")):
+        project.sandbox.admit(filter)  # a runner that we do not know may take it for a folder
+    return Selection((), filter, cases)
+
+
+def _tests_of(project: Project, file: str) -> list[str]:
+    """A TODO's source stands for its tests."""
+    todos = project.config.todos
+    is_test = any(file in project.sandbox.files(*todo.test_files) for todo in todos)
+    tests = [test for todo in todos if file in project.sandbox.files(*todo.files) for test in todo.test_files]
+    if tests and not is_test:
+        return [project.sandbox.admit(test) for test in dict.fromkeys(tests)]
+    # A runner quotes the file that it cannot load, so it gets only what we would serve as it is.
+    if project.sandbox.is_config(file):
+        raise ExerciseError("forbidden", f"{file!r} is private. Give a TODO id or a test file.")
+    if (project.root / file).is_file():
+        project.sandbox.read(file)
+    return [file]
