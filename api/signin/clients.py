@@ -20,19 +20,7 @@ _LONGEST_NAME = 80
 _LONGEST_ID = 2000
 """It travels in the authorization URL."""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-_NOT_AN_APP = (
-    "about",
-    "blob",
-    "data",
-    "file",
-    "filesystem",
-    "ftp",
-    "javascript",
-    "vbscript",
-    "view-source",
-    "ws",
-    "wss",
-)
+_NOT_AN_APP = ("about", "blob", "data", "file", "ftp", "javascript", "vbscript", "view-source", "ws", "wss")
 
 
 class Client(OAuthClientInformationFull):
@@ -41,10 +29,8 @@ class Client(OAuthClientInformationFull):
         return [SCOPE]
 
     def validate_redirect_uri(self, redirect_uri: AnyUrl | None) -> AnyUrl:
-        if redirect_uri and is_loopback(redirect_uri):
-            known = [_without_port(uri) for uri in self.redirect_uris or []]
-            if _without_port(redirect_uri) in known:
-                return redirect_uri
+        if redirect_uri and _matched_parts(redirect_uri) in map(_matched_parts, self.redirect_uris or []):
+            return redirect_uri
         return super().validate_redirect_uri(redirect_uri)
 
 
@@ -89,8 +75,9 @@ def is_loopback(uri: AnyUrl) -> bool:
     return uri.scheme == "http" and uri.host in _LOOPBACK
 
 
-def _without_port(uri: AnyUrl) -> tuple[str | None, ...]:
-    return uri.scheme, uri.username, uri.password, uri.host, uri.path or "/", uri.query, uri.fragment
+def _matched_parts(uri: AnyUrl) -> tuple[object, ...]:
+    port = None if is_loopback(uri) else uri.port
+    return uri.scheme, uri.username, uri.password, uri.host, port, uri.path or "/", uri.query, uri.fragment
 
 
 def _redirect_problem(uri: AnyUrl) -> str | None:
