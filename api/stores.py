@@ -49,14 +49,14 @@ def _public_backend(settings: Settings) -> Backend:
     if settings.database_url:
         return Postgres(settings.database_url, "public")
     paths = {
-        "entities": settings.entities_file,
-        "residents": settings.residents_file,
-        "submissions": settings.submissions_file,
+        "entities": (settings.entities_file, "GTA7_ENTITIES_FILE"),
+        "residents": (settings.residents_file, "GTA7_RESIDENTS_FILE"),
+        "submissions": (settings.submissions_file, "GTA7_SUBMISSIONS_FILE"),
     }
     return Files(
         settings.data_dir,
         "GTA7_DATA_DIR",
-        moved={name: path for name, path in paths.items() if path},
+        moved={name: (path, setting) for name, (path, setting) in paths.items() if path},
         read_only=_read_only(settings, "GTA7_GITHUB_TOKEN"),
     )
 

@@ -68,6 +68,7 @@ class Writer:
         self._changes: list[Change] = []
         self._unanswered: list[Draft] = []
         self._failures = 0
+        self._write_took = 0.0
         self.task = asyncio.create_task(self._run())
 
     def add(self, change: Change) -> None:
@@ -82,7 +83,7 @@ class Writer:
             while batch := self._waiting():
                 try:
                     await self._try(batch)
-                    self._failures = 0
+                    await self._give_way()
                 except (Conflict, Outage, Throttled) as setback:
                     await self._pause(setback)
                 except StoreError as error:
@@ -145,7 +146,7 @@ class Writer:
         draft.settle(proven=True)
 
     async def _send(self, content: bytes | None, base: Edition, commit: Commit) -> None:
-        stored = None
+        stored, began = None, self._timing.now()
         try:
             async with asyncio.timeout(self._time_left(self._changes)):
                 if content is not None:
@@ -154,12 +155,20 @@ class Writer:
                     await self._backend.delete(self._name, base.stored, commit)
         except TimeoutError:
             raise Outage(f"Writing {self._backend.label(self._name)} took too long. Run `gta7 doctor`.") from None
+        self._write_took = self._timing.now() - began
         await self._cache.record_write(self._name, stored)
+
+    async def _give_way(self) -> None:
+        """Whoever just wrote knows the newest version and would win every race, so it sits out a turn or a few."""
+        rest = min(self._write_took * (1.5 + self._failures), _LONGEST_PAUSE)
+        self._failures, self._write_took = 0, 0
+        if rest and self._waiting():
+            await self._timing.sleep(rest)
 
     async def _pause(self, setback: StoreError) -> None:
         # Random, so that instances that collided once do not collide again. A conflict means that somebody is making
         # progress, and waiting ever longer would only hand them every turn.
-        growth = min(self._failures, 2 if isinstance(setback, Conflict) else 10)
+        growth = min(self._failures, 1 if isinstance(setback, Conflict) else 10)
         pause = min(self._timing.first_pause * 2**growth, _LONGEST_PAUSE) * random.uniform(0.2, 1)
         if isinstance(setback, Throttled):
             pause += setback.seconds

@@ -10,6 +10,7 @@ import stat
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from store.backend import Commit, Kind, Stored
@@ -30,22 +31,22 @@ class Files:
         setting: str,
         *,
         private: bool = False,
-        moved: Mapping[str, Path] | None = None,
+        moved: Mapping[str, tuple[Path, str]] | None = None,
         read_only: str | None = None,
     ) -> None:
-        """`setting` names the folder in errors, `moved` holds files kept elsewhere, and `read_only` says why."""
-        self._folder, self.setting, self._private = folder, setting, private
+        """`setting` names the folder in errors, as does each file that is `moved`. `read_only` gives the reason."""
+        self._folder, self._setting, self._private = folder, setting, private
         self._moved, self.read_only = moved or {}, read_only
 
     def path(self, name: str) -> Path:
-        if name in self._moved:
-            return self._moved[name]
-        *kind, last = (escape(part) for part in name.split("/", 1))
-        return self._folder.joinpath(*kind, f"{last}.json")
+        return self._moved[name][0] if name in self._moved else _path(self._folder, name)
+
+    def setting_for(self, name: str) -> str:
+        return self._moved[name][1] if name in self._moved else self._setting
 
     def label(self, name: str) -> str:
         kind, _, identifier = name.partition("/")
-        return f"{kind}/{escape(identifier)[:4]}….json in {self.setting}" if identifier else self.path(name).name
+        return f"{kind}/{escape(identifier)[:4]}….json in {self._setting}" if identifier else self.path(name).name
 
     async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
         path = self.path(name)
@@ -70,7 +71,7 @@ class Files:
         try:
             return [name for name in await asyncio.to_thread(self._list) if name.startswith(prefix)]
         except OSError as error:
-            raise StoreError("unavailable", f"Cannot list {self.setting}: {error.strerror}.") from error
+            raise StoreError("unavailable", f"Cannot list {self._setting}: {error.strerror}.") from error
 
     def _list(self) -> set[str]:
         if not self._folder.is_dir():
@@ -111,12 +112,12 @@ class Files:
             with lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.005):
                 yield
         except Timeout:
-            raise Outage(f"Another process holds the lock in {self.setting}. Stop it, or try again.") from None
+            raise Outage(f"Another process holds the lock in {self._setting}. Stop it, or try again.") from None
 
     def _failure(self, verb: str, name: str, error: OSError) -> StoreError:
         message = (
             f"Cannot {verb} {self.label(name)}: {error.strerror}. "
-            f"Check the disk and the permissions, or set {self.setting} to another folder."
+            f"Check the disk and the permissions, or point {self.setting_for(name)} elsewhere."
         )
         # Windows refuses to replace a file for as long as anyone is reading it.
         if os.name == "nt" and isinstance(error, PermissionError):
@@ -150,6 +151,12 @@ def _inherit(draft: Path, status: os.stat_result) -> None:
         with suppress(OSError):  # only root may give a file away
             os.chown(draft, status.st_uid, status.st_gid)
     draft.chmod(stat.S_IMODE(status.st_mode))
+
+
+@lru_cache(maxsize=512)  # building a path costs more than the `stat` that every read makes
+def _path(folder: Path, name: str) -> Path:
+    *kind, last = (escape(part) for part in name.split("/", 1))
+    return folder.joinpath(*kind, f"{last}.json")
 
 
 def _documents_in(folder: Path) -> list[str]:

@@ -8,7 +8,8 @@ from api.doctor.findings import Finding
 from api.refusals import REFUSALS
 from lexicon.vocabulary import load_vocabulary
 from orchestrator.city import City
-from orchestrator.records import Record, Table
+from orchestrator.records import Table
+from orchestrator.submissions import Submissions
 from store.documents import Json
 from store.names import PUBLIC_NAMES
 
@@ -34,8 +35,12 @@ async def _examine(city: City, name: str) -> list[Finding]:
         load_vocabulary(snapshot.value)
         findings = [Finding("ok", f"{label} is valid.")]
     else:
-        tables: dict[str, Table[Any]] = {"entities": city.registry, "residents": city.residents}
-        rows = await tables.get(name, Table(city.documents, name, Record)).read()
+        tables: dict[str, Table[Any]] = {
+            "entities": city.registry,
+            "residents": city.residents,
+            "submissions": Submissions(city.documents),
+        }
+        rows = await tables[name].read()
         origin = "" if snapshot.version else ", from the bundled copy until the first change"
         findings = [Finding("ok", f"{label}: {len(rows.records)} valid{origin}.")]
         findings += [Finding("problem", f"{warning} Correct the entry, or delete it.") for warning in rows.warnings]

@@ -15,6 +15,8 @@ from store.github import GitHubFolder
 from store.names import PUBLIC_NAMES
 from store.sealed import Sealed
 
+_PRIVATE_PROBE = "doctor/none"
+
 
 async def examine_public_store(services: Services) -> list[Finding]:
     return await _examine(services.public.backend, "Public", services.settings.data_dir)
@@ -37,7 +39,7 @@ async def _examine(backend: Backend, scope: str, folder: Path) -> list[Finding]:
 
 
 async def _look_at(backend: Backend, scope: str, folder: Path) -> AsyncIterator[Finding]:
-    await backend.read("entities" if scope == "Public" else "doctor/none", None, keeper=True)
+    await backend.read("entities" if scope == "Public" else _PRIVATE_PROBE, None, keeper=True)
     match backend:
         case Files():
             yield Finding("ok", f"{scope} data is in {folder}.")
@@ -56,11 +58,11 @@ def _files(files: Files, scope: str, folder: Path) -> Iterator[Finding]:
     if files.read_only:
         yield Finding("problem", f"{scope} data cannot be changed. {files.read_only}")
         return
-    folders = {files.path(name).parent for name in PUBLIC_NAMES} if scope == "Public" else {folder}
-    for wanted in sorted(folders):
-        existing = next(path for path in (wanted, *wanted.parents) if os.path.exists(path))  # noqa: PTH110 (never raises)
+    for name in PUBLIC_NAMES if scope == "Public" else (_PRIVATE_PROBE,):
+        existing = next(filter(os.path.exists, files.path(name).parents))
         if not os.access(existing, os.W_OK):
-            yield Finding("problem", f"{existing} cannot be written. Change its permissions, or set {files.setting}.")
+            advice = f"Change its permissions, or point {files.setting_for(name)} elsewhere."
+            yield Finding("problem", f"{existing} cannot be written. {advice}")
     if scope == "Public" and (folder.parent / ".git").exists():
         yield Finding(
             "warning",

@@ -35,7 +35,9 @@ def test_every_fault_in_the_files_is_reported_in_one_run(gta7, data):
     (data / "lexicon.json").write_text('{"synonims": []}')
     garbled = "Salão “É”".encode().decode("latin-1")
     submissions = [{"id": "salon", "name": garbled, "tags": ["caf\ufffd"]}, {"id": "fine", "name": "SÃO JOÃO à Sé"}]
-    (data / "submissions.json").write_text(json.dumps(submissions))
+    (data / "submissions.json").write_text(
+        json.dumps([entry | {"endpoint": "https://x.test"} for entry in submissions])
+    )
     status, output = gta7("doctor")
     problems, warnings = lines(output, "problem"), lines(output, "warning")
     assert status == 1 and "\x1b" not in output

@@ -115,6 +115,8 @@ async def test_one_file_can_be_moved(instances, tmp_path):
     documents = instances.public(GTA7_RESIDENTS_FILE=str(moved))
     await append(documents, "a")
     assert json.loads(moved.read_text()) == ["a"] and documents.label("residents") == "people.json"
+    blocked = instances.public(GTA7_RESIDENTS_FILE=str(moved / "inside a file.json"))
+    assert "GTA7_RESIDENTS_FILE" in (await failure(append(blocked, "a"))).details["warning"]
 
 
 @pytest.mark.parametrize("host", ["VERCEL", "AWS_LAMBDA_FUNCTION_NAME"])

@@ -60,6 +60,21 @@ async def test_a_stale_read_does_not_pass_for_a_write_that_never_landed(document
     assert github.value("residents") == []
 
 
+async def test_a_busy_instance_leaves_others_a_turn_between_its_commits(documents, github, instances):
+    loop, starts, later = asyncio.get_running_loop(), [], []
+
+    def take_a_second():
+        starts.append(instances.clock.seconds)
+        instances.clock.seconds += 1
+        if not later:
+            later.append(asyncio.run_coroutine_threadsafe(append(documents, "b"), loop))
+
+    github.before_write = take_a_second
+    await append(documents, "a")
+    await asyncio.wrap_future(later[0])
+    assert starts[1] - starts[0] > 2
+
+
 async def test_a_rivals_commit_survives(documents, github):
     await documents.read("residents")
     github.push("residents", ["theirs"])
