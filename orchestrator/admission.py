@@ -5,6 +5,7 @@ contact pass into the registry. Approval writes the entity first and closes the 
 the two leaves both, and approving again completes it.
 """
 
+import asyncio
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing
@@ -109,7 +110,7 @@ class Admission:
         submission = (await self.submissions.current(today)).get(id)
         entity = (await self._city.registry.read(fresh=True)).records.get(id)
         if submission is None and entity is None:  # a remote store may be slow to show another instance's write
-            submission = await self.submissions.find(id)
+            submission, entity = await asyncio.gather(self.submissions.find(id), self._city.registry.find(id))
             if submission and submission.has_lapsed(today):
                 submission = None
         return submission, entity

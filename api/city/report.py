@@ -9,14 +9,13 @@ from orchestrator.replies import Reading
 
 _LONGEST_NAME = 60
 _GETS = {
-    None: "nothing",
     "people": "the party size",
     "max_price": "the budget",
     "date": "the date",
     "time": "the time",
     "area": "the area",
     "query": "the subject's words",
-    "choice": "one of its own values",
+    "choice": "one of its values, when a request says it",
 }
 
 
@@ -38,7 +37,7 @@ def _storefront_lines(tool: ToolReport) -> Iterator[str]:
     yield f"- {tool.name}: {tool.reason}"
     for parameter in tool.parameters:
         name = clean_line(parameter.name, _LONGEST_NAME)
-        yield f"  {name} gets {_GETS[parameter.concept]}: {parameter.reason}"
+        yield f"  {name} gets " + (_GETS[parameter.concept] if parameter.concept else f"nothing: {parameter.reason}")
     if tool.sample:
         yield from _sample_lines(tool.sample)
 

@@ -102,7 +102,7 @@ class HttpChannel:
     ) -> Received:
         status, session_id = response.status_code, response.headers.get("mcp-session-id")
         reply, events = await self._read(response, message, url, headers)
-        if not reply and events and status == 200 and "id" in message:
+        if not reply and events and _is_event_stream(response) and "id" in message:
             reply = await self._resume(events, message, url, headers)
         error = reply["error"] if isinstance(reply.get("error"), dict) else {}
         if lost := statuses.lost_session(status, error, had_session="mcp-session-id" in headers):
@@ -154,9 +154,13 @@ class HttpChannel:
                 error.may_have_landed = True
                 raise
             reply, more = await self._read(response, request, url, headers)
-            if response.status_code != 200:
+            if not _is_event_stream(response):
                 break
             if reply:
                 return reply
             events = more if more and more.last_id else events
         return {}
+
+
+def _is_event_stream(response: httpx.Response) -> bool:
+    return response.status_code == 200 and "event-stream" in response.headers.get("content-type", "")

@@ -133,7 +133,11 @@ async def test_a_compressed_reply_is_not_inflated_past_the_cap(stage, client):
 @pytest.mark.parametrize(
     ("habit", "code", "words"),
     [
-        (lambda x: x.send(b"<h1>Hi</h1>", kind="text/html"), "entity_not_mcp", "HTTP 200 (text/html)"),
+        (
+            lambda x: x.send(b"<script>x = {\nid: 1\n}</script>", kind="text/html"),
+            "entity_not_mcp",
+            "HTTP 200 (text/html)",
+        ),
         (lambda x: x.send(b'{"hello": "world"}'), "entity_not_mcp", "application/json"),
         (lambda x: x.send(status=404), "entity_not_mcp", "HTTP 404"),
         (lambda x: x.send(status=405), "entity_not_mcp", "Streamable HTTP"),

@@ -141,3 +141,13 @@ async def test_a_denial_lapses_after_thirty_days_and_frees_the_id(product, canti
     result = await product.result("submit_entity", **record(cantina))
     assert bool(result.get("isError")) == (expected == "denied")
     assert len(stored(product, "submissions")) == 1
+
+
+async def test_on_github_each_step_is_stored_once_though_its_reply_is_lost(stage, start, github):
+    github.write_faults += ["land, then hang up"]
+    reply = await start(**github.environment).call("submit_entity", **record(stage.add()))
+    assert (reply["status"], len(github.value("submissions"))) == ("pending", 1)
+    github.write_faults += ["land, then 502"] * 2
+    await approve(start(**github.environment))
+    assert [entry["id"] for entry in github.value("entities")].count("cantina") == 1
+    assert (github.value("submissions"), github.write_faults) == ([], [])
