@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MOST_COPIED = 2_000_000
 MOST_DEPTH = 100
 MOST_ELEMENTS = 20_000
-MOST_STEPS = 50_000_000
+MOST_STEPS = 100_000_000
 
 _FORMATTING_TAG = re.compile(
     r"""<(?P<name>a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])

@@ -22,6 +22,9 @@ MOST_BYTES = 2_000_000
 _SPARE_BYTES = 250_000
 """A full lesson takes no more blocks or attempts, but what it holds can still be reviewed."""
 _RECEIPTS_KEPT = 64
+_PARSED_KEPT = 32
+_parsed: dict[str, tuple[Json, Lesson]] = {}
+"""The store hands back the same object while a document is unchanged, so a poll need not parse it again."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,15 @@ class Shelf:
         return self.documents.kind == "github"
 
     async def find(self, key: str) -> Lesson | None:
+        """The lesson is shared with other readers: only `change` hands out one to edit."""
         stored = await self.documents.find(f"lessons/{key}", lambda value: value, keeper=self.keeper)
-        return None if stored is None else _read(stored)
+        if stored is None:
+            return None
+        known = _parsed.pop(key, None)
+        _parsed[key] = known = known if known and known[0] is stored else (stored, _read(stored))
+        if len(_parsed) > _PARSED_KEPT:
+            del _parsed[next(iter(_parsed))]
+        return known[1]
 
     async def open(self, key: str) -> Lesson:
         return await self.find(key) or _read(None)

@@ -82,7 +82,7 @@ class Turn:
             return lesson, None
         except (LessonError, StoreError) as error:
             await self._fail(str(error))
-            raise LessonError(error.code, str(error), saved=True) from None
+            raise LessonError(error.code, str(error), **error.details, saved=True) from None
         except Exception:
             await self._fail("The server hit a fault of its own. Retry.")
             raise
