@@ -22,7 +22,8 @@ class _Candidate(NamedTuple):
 
 def read_area(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -> tuple[int, int] | None:
     """Where its name starts and ends. The ends of a journey are not the area that it is in."""
-    listed = {start: end for start, end, _ in vocabulary.areas.scan(sentence.keys) if not sentence.claimed[start]}
+    words = [token.word for token in sentence.tokens]
+    listed = {start: end for start, end, _ in vocabulary.areas.scan(words) if not sentence.claimed[start]}
     candidates = [*_introduced(sentence, listed), *_unintroduced(sentence, listed, is_journey=is_journey)]
     wanted = [one for one in candidates if not sentence.lately(one.start, "far_from", 1)]
     if not wanted:
@@ -35,7 +36,7 @@ def read_area(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -
 def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candidate]:
     for match in sentence.find("in|in_the|at_place the? district?"):
         start = match.start + 1 if match.start + 1 in listed else match.end
-        if match.get("at_place") and start not in listed:
+        if match.get("at_place") and (start not in listed or sentence.before(start, "known")):
             continue
         is_sure = bool(match.get("district") or (match.get("in") and not match.get("the")))
         named = _capitalised_end(sentence, start)
@@ -51,9 +52,10 @@ def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candida
 
 def _unintroduced(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[_Candidate]:
     for start, end in listed.items():
+        is_team = sentence.before(start, "known") and sentence.before(start, "of")  # "jogo do Flamengo"
         is_leg = sentence.before(start, "from") or (is_journey and sentence.before(start, "bound_for", over="the"))
         is_name = end - start > 1 or sentence.at(start, "always_place") or (start and _is_capitalised(sentence, start))
-        if is_name and not is_leg and not _is_subject(sentence, start, end):
+        if is_name and not is_leg and not (is_team or _is_subject(sentence, start, end)):
             yield _Candidate(2, start, end)
     if not is_journey:
         for match in sentence.find("visiting the?"):

@@ -13,6 +13,7 @@ _WITH_CURRENCY = (
     "number cents",
 )
 _SMALLEST_BARE_AMOUNT = 5
+_LARGEST_LIKELY_PARTY = 20
 _REACH = 5
 
 
@@ -53,9 +54,11 @@ def read_bare_amounts(sentence: Sentence) -> list[Amount]:
         amount = amount_of(match)
         if amount.value < _SMALLEST_BARE_AMOUNT or sentence.counts_things(match.end - 1):
             continue
-        is_party = sentence.before(match.start, "for") and amount.value <= 20
-        is_priced = sentence.at(match.end, "each", "in_total", "at_most") and not is_party
-        if is_priced or sentence.before(match.start, "ceiling", "floor", over="about") or _range_to(sentence, amount):
+        is_party = sentence.before(match.start, "for", over="up_to") and amount.value <= _LARGEST_LIKELY_PARTY
+        is_priced = sentence.at(match.end, "each", "in_total", "at_most") or sentence.before(
+            match.start, "ceiling", "floor", over="about"
+        )
+        if not is_party and (is_priced or _range_to(sentence, amount)):
             sentence.claim(match.start, match.end)
             amounts.append(amount)
     return amounts
@@ -85,7 +88,10 @@ def _is_floor(sentence: Sentence, amount: Amount) -> bool:
     if opens_range and (sentence.at(amount.end, "to") or sentence.before(amount.start, "between")):
         return sentence.claimed[amount.end + 1]
     if floor := sentence.before(amount.start, "floor", over="about"):
-        return not (floor.value == "over" and sentence.lately(floor.start, "not", _REACH))
+        is_negated = sentence.lately(floor.start, "not", _REACH) or sentence.before(
+            floor.start, "no", "without", over="ceiling"
+        )
+        return not (floor.value == "over" and is_negated)
     return bool(sentence.at(amount.end, "or_more"))
 
 

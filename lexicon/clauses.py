@@ -7,8 +7,8 @@ from lexicon.mentions import Mention
 from lexicon.sentence import Mark, Sentence
 
 # When several stand together (", e depois"), the earliest in this row says how the clauses relate.
-_JOINERS = ("then", "after", "before", "or", "and", "but", "stop", "comma")
-SEQUENCE = ("then", "after", "before")
+_JOINERS = ("earlier", "then", "after", "before", "or", "and", "but", "stop", "comma")
+SEQUENCE = ("earlier", "then", "after", "before")
 
 
 @dataclass(slots=True)

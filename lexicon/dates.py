@@ -141,11 +141,12 @@ def _last_of(month: dt.date) -> dt.date:
 
 
 _YEAR = "comma|of|slash? year"
-_COUNTED = "!person|kin|ticket|unit|meridiem|hours"
+_COUNTED = "!person|kin|ticket|meridiem|hours"
 
 # From the most exact wording to the vaguest.
 _WORDINGS: tuple[tuple[str, Callable[[Match, dt.date], Days]], ...] = (
     ("numeric_date !unit", _numeric),
+    ("between day_word? day|nth to|and day_word? day|nth of month|short_month", _written),
     (f"day|nth|first of|slash month|short_month dot? {_YEAR}", _written),
     ("day|nth|first of|slash month|short_month", _written),
     (f"month dot? the? day|nth {_YEAR}", _written),

@@ -11,6 +11,7 @@ _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\2[0-9]{3})*)(?:(?!
 _PLAIN = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
 _CONVERTED = re.compile(r"([0-9]+)(st|nd|rd|th)?")
 _JOINERS = ("and", "e")
+_ARTICLES = ("uns", "umas")
 
 
 class SpelledNumber(NamedTuple):
@@ -45,9 +46,9 @@ def read_spelled(words: Sequence[str], start: int) -> SpelledNumber | None:
 @lru_cache(maxsize=4096)
 def _convert(phrase: str) -> tuple[float, bool] | None:
     """Portuguese ordinals are left as words: most of them are weekdays, and "quarto" is a room."""
-    if len(phrase) < 2 or not (phrase.isascii() and phrase[0].isalpha()) or len(phrase) > 120:
+    if len(phrase) < 2 or not (phrase.isascii() and phrase[0].isalpha()) or phrase in _ARTICLES:
         return None
-    from text_to_num import alpha2digit
+    from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
     if not phrase.endswith("s") and (english := _CONVERTED.fullmatch(alpha2digit(phrase, "en", threshold=0))):
         return float(english[1]), bool(english[2])

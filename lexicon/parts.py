@@ -2,7 +2,7 @@
 gets the words said about it."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from lexicon.clauses import SEQUENCE
@@ -83,7 +83,7 @@ def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
         clause = draft.first.clause
         if draft.first.start != clause.start:
             continue
-        if clause.joiner == "after" and not clause.is_fronted and index > 0:
+        if index > 0 and (clause.joiner == "earlier" or (clause.joiner == "after" and not clause.is_fronted)):
             ordered[index - 1], ordered[index] = ordered[index], ordered[index - 1]
         elif clause.joiner == "before" and clause.is_fronted and index + 1 < len(drafts):
             ordered[index], ordered[index + 1] = ordered[index + 1], ordered[index]
@@ -92,19 +92,29 @@ def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
 
 def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> str:
     """One term, since most servers look for a query whole: a listed word that narrows the subject, else an unlisted
-    one that stands by it or is capitalised."""
+    one that stands by it or is a title."""
+    own_end = -2
     for mention in mentions:
-        is_own = set(mention.tags) & set(tags) or sentence.before(mention.start, "known", over="of")
-        if mention.kind.narrows and is_own:
+        is_own = not set(tags).isdisjoint(mention.tags)
+        is_flavour = mention.start == own_end + 1 and sentence.at(own_end, "of")  # "sorvete de morango"
+        if mention.kind.narrows and (is_own or is_flavour):
             return sentence.spelling(mention.start, mention.end)
+        own_end = mention.end if is_own else own_end
     for at in tokens:
-        is_title = at > 0 and sentence.tokens[at].text[0].isupper() and not sentence.before(at, "stop")
-        if sentence.at(at, "name") and (not tags or is_title or _stands_by_subject(sentence, at)):
-            end = at + 1
-            while end < at + _LONGEST_QUERY and sentence.at(end, "name"):
-                end += 1
-            return sentence.spelling(at, end)
+        if not sentence.at(at, "name"):
+            continue
+        if sentence.is_titled(at) and not sentence.before(at, "to", "from", "with"):
+            return _run(sentence, at, sentence.is_titled)
+        if not tags or _stands_by_subject(sentence, at):
+            return _run(sentence, at, lambda near: bool(sentence.at(near, "name")))
     return ""
+
+
+def _run(sentence: Sentence, at: int, belongs: Callable[[int], bool]) -> str:
+    start, end = at - belongs(at - 1), at + 1
+    while end < start + _LONGEST_QUERY and belongs(end):
+        end += 1
+    return sentence.spelling(start, end)
 
 
 def _stands_by_subject(sentence: Sentence, at: int) -> bool:

@@ -25,6 +25,8 @@ class _Member(NamedTuple):
 class _Group(NamedTuple):
     size: int
     is_counted: bool
+    goes_along: bool
+    """Whether the speaker is counted for going "with" the others."""
 
 
 def read_stated_party(sentence: Sentence) -> int | None:
@@ -33,8 +35,8 @@ def read_stated_party(sentence: Sentence) -> int | None:
     return max(sizes, default=None)
 
 
-def read_party(sentence: Sentence, stated: int | None) -> int | None:
-    groups = list(_groups(sentence))
+def read_party(sentence: Sentence, stated: int | None, *, is_errand: bool) -> int | None:
+    groups = [group for group in _groups(sentence) if not (is_errand and group.goes_along)]
     counted = [group.size for group in groups if group.is_counted]
     if stated:
         return max([stated, *counted])
@@ -52,16 +54,22 @@ def _take(sentence: Sentence, pattern: str) -> Iterator[Match]:
 
 
 def _totals(sentence: Sentence) -> Iterator[int]:
-    for match in sentence.find("count|dozen person|of_us"):
+    for match in sentence.find("dozen|count person|of_us"):
         is_some_of_them = sentence.before(match.start, "more") or sentence.before(match.start, "self", over="and")
         joins_speaker = sentence.match(match.end, "and|besides self !verb")
         if not (is_some_of_them or joins_speaker or _is_article(sentence, match)):
             sentence.claim(match.start, match.end)
             yield match.whole("count", "dozen")
-    for match in sentence.find("party_of about|up_to? count|dozen !kin|couples|other"):
-        if not sentence.counts_things(match.end - 1):
-            sentence.claim(match.end - 1, match.end)
-            yield match.whole("count", "dozen")
+    for match in sentence.find("party_of about|up_to? dozen|count !kin|couples|other"):
+        if match.whole("count") != 1 or not sentence.counts_things(match.end - 1):
+            yield _claim_size(sentence, match)
+
+
+def _claim_size(sentence: Sentence, match: Match) -> int:
+    """Of "4 or 5", the number that leaves nobody out."""
+    upper = sentence.match(match.end, "or count !content")
+    sentence.claim(match.marks[-1].start, (upper or match).end)
+    return max(match.whole("count", "dozen"), upper.whole("count") if upper else 0)
 
 
 def _is_article(sentence: Sentence, match: Match) -> bool:
@@ -72,15 +80,16 @@ def _is_article(sentence: Sentence, match: Match) -> bool:
 def _tickets(sentence: Sentence) -> Iterator[int]:
     """Those of different kinds add up: "2 inteiras e 1 meia"."""
     total, last_end = 0, -2
-    for match in sentence.find("count"):
+    for match in sentence.find("dozen|count"):
         at = match.end
         while at < match.end + _MOST_WORDS_BEFORE_TICKET and _describes_ticket(sentence, at):
             at += 1
         follows = total and match.start == last_end + 1 and sentence.at(last_end, "and")
         ticket = sentence.at(at, "ticket")
-        if ticket and (follows or not sentence.at(match.start, "a") or sentence.match(ticket.end, "and count ticket")):
+        is_number = match.get("dozen") or not sentence.at(match.start, "a") or sentence.before(match.start, "only")
+        if ticket and (follows or is_number or sentence.match(ticket.end, "and count ticket")):
             sentence.claim(match.start, match.end)
-            total, last_end = match.whole("count") + (total if follows else 0), ticket.end
+            total, last_end = match.whole("count", "dozen") + (total if follows else 0), ticket.end
             yield total
 
 
@@ -92,18 +101,21 @@ def _describes_ticket(sentence: Sentence, at: int) -> bool:
 
 
 def _loose(sentence: Sentence) -> Iterator[int]:
-    for match in sentence.find("for about|up_to|only? count|dozen"):
+    """The first "for N" that counts nothing else. An unlisted plural is taken for people: "pra 3 madrinhas"."""
+    for match in sentence.find("for about|up_to|only? dozen|count"):
         size = match.whole("count", "dozen")
-        is_sought = size == 1 and sentence.before(match.start, "seeking")
-        if size <= _LARGEST_LOOSE_PARTY and not (is_sought or sentence.counts_things(match.end - 1)):
-            sentence.claim(match.start, match.end)
-            yield size
+        is_sought = sentence.before(match.start, "seeking")
+        is_people = size > 1 and not is_sought and sentence.at(match.end, "name")
+        if size > _LARGEST_LOOSE_PARTY or (size == 1 and is_sought):
+            continue
+        if is_people or not sentence.counts_things(match.end - 1):
+            yield _claim_size(sentence, match)
             return
 
 
 def _groups(sentence: Sentence) -> Iterator[_Group]:
     """Lists of people, such as "eu, minha esposa e 2 filhos"."""
-    if not any(sentence.marks(name) for name in ("and", "kin", "couples", "other", "more")):
+    if not any(sentence.marks(name) for name in ("and", "kin", "couples", "other", "more", "dozen")):
         return
     start = 0
     while start < len(sentence):
@@ -121,16 +133,26 @@ def _members(sentence: Sentence, start: int) -> list[_Member]:
     at, joined = start, False
     while len(members) < _LONGEST_LIST and (member := _member(sentence, at)):
         is_new_clause = member.kind == "self" and sentence.at(member.end, "verb") and not _opens(sentence, start)
-        if members and is_new_clause:
+        is_thing = member.kind == "name" and sentence.before(at, "with", "for")
+        if members and (is_new_clause or is_thing):
             break
         members.append(member)
         if joined or member.kind in ("kin", "counted"):
             closed = len(members)
-        joiner = sentence.match(member.end, "comma? and|besides") or sentence.match(member.end, "comma")
+        joiner = sentence.match(member.end, "comma? and|besides|with for?") or sentence.match(member.end, "comma for?")
         if joiner is None and not sentence.at(member.end, "more"):
             break
-        at, joined = (joiner.end, joiner.get("and", "besides") is not None) if joiner else (member.end, True)
+        if joiner and _ends_list(member, joiner):
+            break
+        at, joined = (joiner.end, joiner.get("and", "besides", "with") is not None) if joiner else (member.end, True)
     return members[:closed]
+
+
+def _ends_list(member: _Member, joiner: Match) -> bool:
+    """As after "Berlin with" and "a família,", where what follows is not more of the same."""
+    if joiner.get("with"):
+        return member.kind == "name"
+    return member.size is None and not joiner.get("and")
 
 
 def _member(sentence: Sentence, at: int) -> _Member | None:
@@ -139,12 +161,13 @@ def _member(sentence: Sentence, at: int) -> _Member | None:
     if couples := sentence.match(at, "more? count couples"):
         return _Member(couples.end, "counted", 2 * couples.whole("count"))
     counted = (
-        sentence.match(at, "more|my|the? other? count other|of_my? kin_detail? kin|person")
+        sentence.match(at, "more|my|the? other? dozen|count other|of_my? kin_detail? kin|person")
         or sentence.match(at, "count other !content")
         or sentence.match(at, "more|other count")
+        or (sentence.before(at, "self", over="and") and sentence.match(at, "count !content"))
     )
     if counted and (counted.get("kin", "person", "other") or not sentence.counts_things(counted.end - 1)):
-        return _Member(counted.end, "counted", counted.whole("count"))
+        return _Member(counted.end, "counted", counted.whole("count", "dozen"))
     if kin := sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?"):
         size = kin.whole("kin") or (None if sentence.is_plural(kin.end - 1) else 1)
         return _Member(
@@ -168,7 +191,7 @@ def _as_group(sentence: Sentence, start: int, members: list[_Member]) -> _Group 
         sentence.claim(start, members[-1].end)
         return None
     size = sum(member.size or 0 for member in members if member.kind != "self") + bool(has_speaker or goes_along)
-    return _Group(size, "counted" in kinds)
+    return _Group(size, "counted" in kinds, bool(goes_along))
 
 
 def _is_party(sentence: Sentence, start: int) -> bool:

@@ -7,13 +7,14 @@ a party, "R$ 4", "dia 4", "às 4" and "4 noites" are gone. What is left says wha
 import datetime as dt
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexicon.area import read_area
 from lexicon.budget import Amount, choose_budget, read_amounts, read_bare_amounts
 from lexicon.clauses import split_clauses
 from lexicon.dates import read_days
 from lexicon.language import guess_language
-from lexicon.mentions import MONEY_TAG, Mention, find_mentions, with_transfers
+from lexicon.mentions import Mention, find_mentions, with_transfers
 from lexicon.negation import refused_tokens
 from lexicon.parts import build_parts, make_part, telling_tokens
 from lexicon.party import read_party, read_stated_party
@@ -24,7 +25,6 @@ from lexicon.text import is_content
 from lexicon.times import read_time_of_day
 from lexicon.vocabulary import Kind, Vocabulary
 
-_JOURNEY_TAG = "transport"
 _AN_OUTING = ("food", "activity")
 
 
@@ -39,9 +39,13 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
         sentence.claim(at, at + 1)
     wanted = [mention for mention in mentions if mention.start not in refused]
     unwanted = [mention for mention in mentions if mention.start in refused]
+    if sentence.marks("something") and not _likely_subjects(wanted):  # "anything but sushi" is still a meal
+        wanted = sorted([*wanted, *(one._replace(kind=Kind.VERB) for one in unwanted if one.kind is Kind.SPECIFIC)])
     parts = _read_parts(sentence, wanted, slots, vocabulary, language)
-
     asked_tags = {tag for part in parts for tag in part.tags}
+    if not asked_tags and any(mention.kind is Kind.UNSERVED for mention in wanted):  # "volume pra 8" is no party
+        slots = replace(slots, people=None, budget=None, budget_per=None)
+
     general = [mention for mention in unwanted if mention.kind in (Kind.GENERAL, Kind.VERB)]
     refused_tags = [tag for mention in general if mention.end not in refused for tag in mention.tags]
     refused -= {at for mention in general if mention.end in refused for at in range(mention.start, mention.end)}
@@ -62,17 +66,17 @@ def _read_slots(
     """Also the mentions that still stand: the park in "Menlo Park" is none."""
     amounts = read_amounts(sentence)
     days = read_days(sentence, today)
-    time = read_time_of_day(sentence)
+    tags = {tag for subject in _likely_subjects(mentions) for tag in subject.tags}
+    time = read_time_of_day(sentence, is_evening_out=vocabulary.any_is(tags, "evening"))
     mentions = [mention for mention in mentions if not all(sentence.claimed[mention.start : mention.end])]
     for measure in sentence.find("number dash? unit"):
         sentence.claim(measure.start, measure.start + 1)
     stated_party = read_stated_party(sentence)
     amounts += read_bare_amounts(sentence)
-    people = read_party(sentence, stated_party)
+    people = read_party(sentence, stated_party, is_errand=vocabulary.any_is(tags, "errand"))
     mentions = with_transfers(sentence, mentions, amounts)
-    budget = choose_budget(sentence, _to_spend(amounts, mentions))
-    is_journey = any(mention.kind.is_sure and _JOURNEY_TAG in mention.tags for mention in mentions)
-    area = read_area(sentence, vocabulary, is_journey=is_journey)
+    budget = choose_budget(sentence, _to_spend(amounts, _likely_subjects(mentions), vocabulary))
+    area = read_area(sentence, vocabulary, is_journey=vocabulary.any_is(tags, "journey"))
     if area:
         mentions = [mention for mention in mentions if not area[0] <= mention.start < area[1]]
     slots = Slots(
@@ -88,14 +92,18 @@ def _read_slots(
     return slots, mentions
 
 
-def _to_spend(amounts: Sequence[Amount], mentions: Sequence[Mention]) -> list[Amount]:
+def _likely_subjects(mentions: Sequence[Mention]) -> list[Mention]:
+    tagged = [mention for mention in mentions if mention.tags]
+    return [mention for mention in tagged if mention.kind.is_sure] or tagged
+
+
+def _to_spend(amounts: Sequence[Amount], subjects: Sequence[Mention], vocabulary: Vocabulary) -> list[Amount]:
     """An amount belongs to the subject before it, or to the first. At a bank it is what is moved, not a price."""
-    subjects = [mention for mention in mentions if mention.kind.is_sure and mention.tags]
-    subjects = subjects or [mention for mention in mentions if mention.tags]
     if not subjects:
         return list(amounts)
     starts = [subject.start for subject in subjects]
-    return [one for one in amounts if MONEY_TAG not in subjects[max(bisect_right(starts, one.start) - 1, 0)].tags]
+    owners = (subjects[max(bisect_right(starts, amount.start) - 1, 0)] for amount in amounts)
+    return [one for one, owner in zip(amounts, owners, strict=True) if not vocabulary.any_is(owner.tags, "money")]
 
 
 def _read_parts(
@@ -105,7 +113,7 @@ def _read_parts(
     tokens = telling_tokens(sentence, mentions)
     unserved = {at for one in mentions if one.kind is Kind.UNSERVED for at in range(one.start, one.end)}
     if unserved and not subjects:  # an entity may yet offer it in its own words
-        tokens = [at for at in tokens if at in unserved]
+        tokens = [at for at in tokens if at in unserved and not sentence.at(at, "command")]
     elif (slots.people or slots.budget is not None) and _is_open_ended(sentence, mentions, tokens):
         return tuple(make_part(sentence, (tag,), tokens, mentions) for tag in _AN_OUTING)
     if subjects:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lexicon.phrases import PhraseBook
 from lexicon.text import is_content, singular
-from lexicon.tokens import Token, token_keys, tokenize
+from lexicon.tokens import Token, token_words, tokenize
 from lexicon.wordlists import read_lists
 
 _CUE_FILES = ("grammar", "when", "party", "budget", "area")
@@ -114,6 +114,10 @@ class Sentence:
         token = self.tokens[at]
         return token.number is None and token.is_word and is_content(token.word)
 
+    def is_titled(self, at: int) -> bool:
+        """Whether the word here has a capital that the start of a sentence does not explain."""
+        return at > 0 and self.is_content(at) and self.tokens[at].text.istitle() and not self.before(at, "stop")
+
     def is_plural(self, at: int) -> bool:
         return self.tokens[at].word.endswith("s") and self.tokens[at].word != self.keys[at]
 
@@ -122,7 +126,7 @@ class Sentence:
         if self.tokens[at].number != 1:
             return self.is_content(at + 1) and self.is_plural(at + 1)
         if not self.tokens[at].is_word:
-            return self.is_content(at + 1)
+            return self.is_content(at + 1) and not self.at(at + 1, "after_number")
         return at + 1 < len(self) and not (self.claimed[at + 1] or self.at(at + 1, "after_number", "comma", "stop"))
 
     def match(self, start: int, pattern: str) -> Match | None:
@@ -194,5 +198,5 @@ def _cues() -> PhraseBook[tuple[str, str]]:
         for name, entries in read_lists(f"cues/{file}").items():
             for first, *rest in entries:
                 for spelling in rest or [first]:
-                    cues.add(token_keys(spelling), (name, first if rest else ""))
+                    cues.add(tuple(map(singular, token_words(spelling))), (name, first if rest else ""))
     return cues

@@ -32,7 +32,7 @@ def find_subjects(
         asking = [clause for clause, no in zip(clauses, unserved, strict=True) if not no and _asks(sentence, clause)]
         return _sure_subjects(sentence, asking, vocabulary, language)
     subjects = _sure_subjects(sentence, clauses, vocabulary, language)
-    subjects += _further_steps(sentence, clauses, subjects)
+    subjects += _further_steps(sentence, clauses, subjects, vocabulary)
     if subjects:
         return sorted(subjects, key=lambda subject: subject.start)
     tags = _vote([mention for clause in clauses for mention in clause.mentions])
@@ -51,7 +51,8 @@ def _is_unserved(sentence: Sentence, clause: Clause) -> bool:
 
 
 def _asks(sentence: Sentence, clause: Clause) -> bool:
-    return clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask")
+    is_order = any(sentence.before(mention.start, "a") for mention in clause.mentions if mention.tags)
+    return is_order or clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask")
 
 
 def _holds(sentence: Sentence, start: int, end: int, *names: str) -> bool:
@@ -108,30 +109,46 @@ def _extends_description(clause: Clause, mention: Mention, subject: Subject) -> 
     return bool(is_listed and last and last.end + 1 == mention.start and last.tags != subject.tags)
 
 
-def _further_steps(sentence: Sentence, clauses: Sequence[Clause], sure: Sequence[Subject]) -> list[Subject]:
-    """A step of a plan needs no sure word: "um japonês e depois cinema", "jantar e depois bocha"."""
-    taken = {subject.clause.start for subject in sure}
+def _further_steps(
+    sentence: Sentence, clauses: Sequence[Clause], sure: Sequence[Subject], vocabulary: Vocabulary
+) -> list[Subject]:
+    """A step of a plan needs no sure word: "um japonês e depois cinema", "hotel e carro", "jantar e depois bocha"."""
+    taken = {subject.clause.start: subject for subject in sure}
     steps = []
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        if clause.start in taken or any(mention.kind.is_sure for mention in clause.mentions):
+    for index, clause in enumerate(clauses):
+        if any(mention.kind.is_sure for mention in clause.mentions):
             continue
-        is_step = clause.joiner == "then" or (following is not None and following.joiner == "then")
-        is_paired = sure and "and" in (clause.joiner, following and following.joiner) and _is_bare(sentence, clause)
         tags = _vote(clause.mentions)
-        is_unlisted = clause.joiner == "then" and _holds(sentence, clause.start, clause.end, "name")
-        if (tags and (is_step or is_paired)) or (is_unlisted and sure and _is_short(sentence, clause)):
+        joiners = [near.joiner for near in clauses[index : index + 2]]
+        previous = taken.get(clauses[index - 1].start) if index else None
+        if tags:
+            is_listed = sure and "and" in joiners and _is_bare(sentence, clause)
+            is_side = previous and _goes_with(sentence, previous, tags[0], vocabulary)
+            is_step = "then" in joiners or bool(is_listed and not is_side)
+        else:
+            is_named = _holds(sentence, clause.start, clause.end, "name") and _content_count(sentence, clause) <= 2
+            is_step = bool(sure) and clause.joiner == "then" and is_named
+        if is_step:
             steps.append(Subject(clause, clause.start, tags))
     return steps
 
 
 def _is_bare(sentence: Sentence, clause: Clause) -> bool:
-    """An article and a hint, with nothing else to say: "um japonês"."""
-    hints = [mention for mention in clause.mentions if mention.kind is Kind.HINT]
-    return bool(hints and sentence.before(hints[0].start, "a")) and _is_short(sentence, clause)
+    """A hint with next to nothing around it: "carro", "um japonês bom"."""
+    hint = next((mention for mention in clause.mentions if mention.kind in (Kind.HINT, Kind.VAGUE)), None)
+    if hint is None or not (hint.start == clause.start or sentence.before(hint.start, "a")):
+        return False
+    return _content_count(sentence, clause) <= hint.end - hint.start + 1
 
 
-def _is_short(sentence: Sentence, clause: Clause) -> bool:
-    return 0 < sum(map(sentence.is_content, range(clause.start, clause.end))) <= 2
+def _goes_with(sentence: Sentence, subject: Subject, tag: str, vocabulary: Vocabulary) -> bool:
+    """Whether a hint after "and" is still about this subject: "pizza e refri", "hotel com wifi e piscina"."""
+    is_described = subject.head and _holds(sentence, subject.head.end, subject.clause.end, "having", "of")
+    return bool(is_described) or vocabulary.sells(tag, subject.tags[0]) or vocabulary.overlap([tag], subject.tags)
+
+
+def _content_count(sentence: Sentence, clause: Clause) -> int:
+    return sum(map(sentence.is_content, range(clause.start, clause.end)))
 
 
 def _vote(mentions: Sequence[Mention]) -> tuple[str, ...]:

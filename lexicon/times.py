@@ -24,10 +24,10 @@ _WORDINGS = (
 )
 
 
-def read_time_of_day(sentence: Sentence) -> dt.time | None:
+def read_time_of_day(sentence: Sentence, *, is_evening_out: bool = False) -> dt.time | None:
     """The first one said."""
     said = []
-    usual = _usual_period(sentence)
+    usual = _usual_period(sentence) or ("evening out" if is_evening_out else "")
     for pattern in _WORDINGS:
         for match in sentence.find(pattern):
             if _is_well_formed(sentence, match) and _is_time_of_day(sentence, match):
@@ -45,25 +45,29 @@ def _is_well_formed(sentence: Sentence, match: Match) -> bool:
     if minute.start == match.start:  # "quinze pras oito", but not "mesa pra dez pras oito"
         return match.whole("minute") % 5 == 0 and not sentence.before(match.start, "for", "party_of")
     if not match.get("hours", "and"):  # "seven thirty", but not "for 2 10 am"
-        return token.is_word and match.whole("minute") >= 10 and not sentence.before(match.start, "party_of")
+        return token.is_word and match.whole("minute") >= 10
     return len(token.word) > 1 and not sentence.counts_things(minute.start)
 
 
 def _is_time_of_day(sentence: Sentence, match: Match) -> bool:
-    if match.get("meridiem", "oclock", "noon", "clock", "past", "short_of", "fraction") and not match.get("and"):
+    if match.get("meridiem", "oclock", "noon", "clock", "past", "short_of", "fraction"):
         return True
     hour = match.whole("hour")
     if period := match.text("period"):  # "for 2 in the evening" is a party
         return not (period == "evening" and 0 < hour < 4 and sentence.before(match.start, "for"))
-    if match.get("noon") or sentence.before(match.start, "at", over="about"):
+    if sentence.before(match.start, "at", over="about") or sentence.tokens[match.start - 1].text.lower() == "à":
         return len(match.marks) > 1 or not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
     if match.get("hours"):
-        is_length = sentence.before(match.start, "lasting", "within", over="about") or (
-            hour <= _LATEST_AFTERNOON_HOUR and not match.get("minute")
-        )
-        return hour < 24 and not is_length
+        return hour < 24 and (hour > 12 or not _is_length(sentence, match))
     is_roughly = sentence.before(match.start, "around", "daypart") and 0 < hour <= 12
     return bool(is_roughly) and not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
+
+
+def _is_length(sentence: Sentence, match: Match) -> bool:
+    """As in "por 8 horas" and "2h de massagem", but not "amanhã 6h"."""
+    follows_day = match.start > 0 and sentence.claimed[match.start - 1]
+    is_few = match.whole("hour") <= _LATEST_AFTERNOON_HOUR and not (match.get("minute") or follows_day)
+    return is_few or bool(sentence.before(match.start, "lasting", "within", over="about"))
 
 
 def _is_quantity(sentence: Sentence, match: Match) -> bool:
@@ -102,6 +106,6 @@ def _on_24_hours(hour: int, period: str) -> int:
         return hour
     if period == "am" or (period == "evening" and hour % 12 < 4):
         return hour % 12
-    if period == "morning" or (period == "afternoon" and hour > 8):
+    if period == "morning" or (period == "afternoon" and hour > 8) or (period == "evening out" and hour > 9):
         return hour
     return hour % 12 + 12

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from lexicon.numbers import read_digits, read_spelled
-from lexicon.text import fold, singular
+from lexicon.text import fold
 
 _PIECE = re.compile(
     r"""
@@ -64,9 +64,9 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def token_keys(phrase: str) -> tuple[str, ...]:
-    """The keys that a listed phrase has inside a sentence, punctuation included."""
-    return tuple(singular(_word(piece)) for piece in _PIECE.findall(phrase) if piece)
+def token_words(phrase: str) -> tuple[str, ...]:
+    """The folded words that a listed phrase has inside a sentence, punctuation included."""
+    return tuple(_word(piece) for piece in _PIECE.findall(phrase) if piece)
 
 
 def _word(piece: str) -> str:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lexicon.extension import Extension, read_extension
 from lexicon.phrases import Phrase, PhraseBook
 from lexicon.request import Language
 from lexicon.text import fold, keys
+from lexicon.tokens import token_words
 from lexicon.wordlists import read_lists, spellings
 
 
@@ -73,6 +74,9 @@ class Vocabulary:
     def widen(self, tag: str) -> tuple[str, ...]:
         """The entity tags that serve a request for this one, itself first."""
         return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
+
+    def any_is(self, tags: Iterable[str], trait: Literal["evening", "errand", "journey", "money"]) -> bool:
+        return not set(spellings("subjects", trait)).isdisjoint(tags)
 
     def sells(self, shop: str, goods: str) -> bool:
         """Whether asking for the goods at such a shop is asking for the shop: "sorvete no mercado"."""
@@ -140,7 +144,7 @@ def _bundled() -> Vocabulary:
             for phrase in phrases:
                 senses.add(phrase, sense)
     for area in spellings("areas", "names"):
-        areas.add(keys(area), area)
+        areas.add(token_words(area), area)
     includes = {tag: tuple(spellings(f"tags/{tag}", "includes")) for tag in tags}
     return Vocabulary(tags, MappingProxyType({}), MappingProxyType({}), senses, areas, labels, includes, synonyms)
 
@@ -161,7 +165,7 @@ def _extended(base: Vocabulary, extension: Extension) -> Vocabulary:
     for group in extension.synonyms:
         _join(synonyms, map(keys, group))
     for area in extension.areas:
-        areas.add(keys(area), area)
+        areas.add(token_words(area), area)
     tags = tuple(dict.fromkeys((*base.tags, *extension.tags)))
     parameters, fields = MappingProxyType(extension.parameters), MappingProxyType(extension.fields)
     return Vocabulary(tags, parameters, fields, senses, areas, labels, includes, synonyms)
