@@ -41,9 +41,9 @@ class Instances:
     def private(self, **environment):
         return open_private(self._settings(environment))
 
-    def on_github(self, github, branch="main", **timing):
+    def on_github(self, github, branch="main"):
         """Its pauses take no real time."""
-        return Documents(self._github_folder(github, branch, "data"), self._timing(**timing))
+        return Documents(self._github_folder(github, branch, "data"), self._timing())
 
     def sealed(self, github, secret=SECRET):
         return Documents(Sealed(self._github_folder(github, "gta7-data", "private"), secret), self._timing().uncached())
@@ -54,8 +54,8 @@ class Instances:
     def _github_folder(self, github, branch, folder):
         return GitHubFolder(Repository(REPOSITORY, TOKEN, github.url, self.clock.now), branch, folder)
 
-    def _timing(self, **changes):
-        return replace(ON_GITHUB, now=self.clock.now, sleep=self.clock.sleep, **changes)
+    def _timing(self):
+        return replace(ON_GITHUB, now=self.clock.now, sleep=self.clock.sleep)
 
 
 class Refused(Exception):

@@ -100,11 +100,14 @@ async def test_a_lasting_fault_is_reported_within_the_deadline(documents, github
     assert await value_of(documents, fresh=False) == []
 
 
-async def test_a_write_that_hangs_is_given_up_at_the_deadline(instances, github):
-    documents, released = instances.on_github(github, deadline=1), threading.Event()
-    await documents.read("residents", fresh=True)
-    github.before_write = lambda: (setattr(instances.clock, "seconds", 1), released.wait())
-    error = await failure(append(documents, "a"))
+async def test_a_write_that_hangs_is_given_up_at_the_deadline(documents, github, instances):
+    def use_up_the_time(items):
+        instances.clock.seconds = 24.9
+        return ["a"], None
+
+    released = threading.Event()
+    github.before_write = released.wait
+    error = await failure(documents.change("residents", use_up_the_time, message="Add"))
     released.set()
     assert error.details["persisted"] is False and "not confirmed" in str(error)
 

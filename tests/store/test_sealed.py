@@ -5,7 +5,6 @@ import pytest
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from store.cache import MOST_DOCUMENTS
 from store.keys import derive
 from tests.store.instances import SECRET, append, failure, put, value_of
 
@@ -81,11 +80,12 @@ async def test_a_reader_never_goes_back_even_to_a_revision_it_skipped(documents,
         assert await value_of(reader, NAME) == [2]
 
 
-async def test_guessed_ids_do_not_push_out_what_an_instance_wrote(documents, github):
+async def test_guessed_ids_do_not_push_out_what_an_instance_wrote(documents, github, monkeypatch):
+    monkeypatch.setattr("store.cache.MOST_DOCUMENTS", 4)
     await put(documents, NAME, [1])
     before = github.state()
     await put(documents, NAME, [2])
-    for guess in range(MOST_DOCUMENTS):
+    for guess in range(10):
         await documents.read(f"lessons/{guess}")
     github.replicas = [before]
     assert await value_of(documents, NAME) == [2]
