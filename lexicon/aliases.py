@@ -19,7 +19,11 @@ class Unit(NamedTuple):
 
 def spelled(name: str) -> str:
     """The same for `horaDeInício`, `hora_inicio` and `HORAINICIO`."""
-    return "".join(part for part in name_parts(name[:LONGEST_NAME]) if part not in _LINKS)
+    return joined(name_parts(name[:LONGEST_NAME]))
+
+
+def joined(parts: Iterable[str]) -> str:
+    return "".join([part for part in parts if part not in _LINKS])
 
 
 def by_spelling(aliases: Mapping[str, Iterable[str]]) -> dict[str, str]:
@@ -29,9 +33,13 @@ def by_spelling(aliases: Mapping[str, Iterable[str]]) -> dict[str, str]:
 
 def unit_in(parts: Iterable[str]) -> Unit:
     """The first unit of money that folded words mention."""
-    units = [_units()[part] for part in parts if part in _units()]
+    units = list(filter(None, map(_units().get, parts)))
     currency = next((unit for unit in units if unit != "cents"), None)
     return Unit(currency and currency.upper(), "cents" in units)
+
+
+def is_unit(word: str) -> bool:
+    return word in _units()
 
 
 @cache

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from lexicon.aliases import LONGEST_NAME, Unit, by_spelling, spelled, unit_in
+from lexicon.aliases import LONGEST_NAME, Unit, by_spelling, is_unit, joined, spelled, unit_in
 from lexicon.text import name_parts
 from lexicon.vocabulary import Vocabulary
 from lexicon.wordlists import read_lists, spellings
+
+MOST_FIELDS = 100  # an object with more keys is a map of items, not an item
 
 _KEEPERS_RANK, _WORD_RANK = -1, 1000
 _MOST_LAYOUTS, _LONGEST_LAYOUT = 1024, 2000
@@ -50,7 +52,7 @@ class Fields:
 
     def _read(self, keys: tuple[str, ...]) -> Layout:
         fields: dict[str, list[Field]] = {}
-        for key in keys:
+        for key in keys[:MOST_FIELDS]:
             spelling, ranks, unit = _meanings(key[:LONGEST_NAME])
             if spelling in self._aliases:
                 ranks = {self._aliases[spelling]: _KEEPERS_RANK}
@@ -61,9 +63,8 @@ class Fields:
         figures = ("id", "price", "currency", "capacity", "date", "until", "time", "available", "fictional")
         shown.update(field.key for heading in figures for field in fields.get(heading, ()))
         closed = {field.key for field in fields.get("never items", ())}
-        return Layout(
-            best_first, tuple(key for key in keys if key not in shown), tuple(key for key in keys if key not in closed)
-        )
+        others = tuple(key for key in keys[:MOST_FIELDS] if key not in shown)
+        return Layout(best_first, others, tuple(key for key in keys if key not in closed))
 
 
 @lru_cache(maxsize=4)
@@ -78,22 +79,24 @@ def is_listed(text: str, heading: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _meanings(key: str) -> tuple[str, Mapping[str, int], Unit]:
-    parts, spelling = name_parts(key), spelled(key)
-    unit = unit_in(parts)
+    parts = name_parts(key)
+    spelling, unit = joined(parts), unit_in(parts)
     if spelling in _ranks():
         return spelling, _ranks()[spelling], unit
-    return spelling, _by_words([part for part in parts if unit_in([part]) == Unit()]), unit
+    return spelling, _by_words([part for part in parts if not is_unit(part)]), unit
 
 
 def _by_words(parts: list[str]) -> Mapping[str, int]:
     """For a key that is not listed, once its unit is taken off."""
-    if "price" in (ranks := _ranks().get(spelled(" ".join(parts)), {})):
+    if "price" in (ranks := _ranks().get(joined(parts), {})):
         return {"price": ranks["price"]}
     headings = [_ranks().get(part, {}) for part in parts]
+    if not any(headings):
+        return {}
     # The lowest price is the one that shop windows show, but the lowest of anything else is not the thing itself.
     is_price = any("price words" in each for each in headings)
     subjects = [part for part, each in zip(parts, headings, strict=True) if "other subjects" in each]
-    if not parts or (subjects and not (is_price and subjects == ["min"])):
+    if subjects and not (is_price and subjects == ["min"]):
         return {}
     found = [name.removesuffix(" words") for name in (*headings[-1], *headings[0]) if name.endswith(" words")]
     if is_price and "id" not in found:

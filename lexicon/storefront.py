@@ -38,14 +38,15 @@ def is_action(name: str, annotations: Mapping[str, object] | None = None) -> boo
     if (annotations or {}).get("readOnlyHint") is True:
         return False
     parts = name_parts(name[:LONGEST_NAME])
+    others = _listed("catalogue verbs", "writing verbs", "about bookings")
     for place, word in enumerate(parts):
         rest = parts[place + 1 :]
         if word in _listed("making verbs"):
-            return any(singular(noun) in _nouns("bookings") for noun in (*rest[:1], *rest[-1:]))
-        if word in _listed("booking verbs", "booking verbs or nouns"):
-            # In `order_status` and `book_delete` the word is a noun.
-            return _listed("catalogue verbs", "writing verbs", "questions").isdisjoint(rest)
-        if word in _listed("catalogue verbs", "writing verbs", "questions"):
+            books = any(singular(noun) in _nouns("bookings") for noun in (*rest[:1], *rest[-1:]))
+            return books and others.isdisjoint(rest)
+        if word in _listed("booking verbs") or (rest and word in _listed("booking verbs or nouns")):
+            return others.isdisjoint(rest)  # in `order_status` and `book_delete` the word is a noun
+        if word in others:
             return False
     return False
 

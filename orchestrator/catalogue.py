@@ -2,19 +2,21 @@
 
 The objects in lists are items, at any depth and in every sibling list. An object with no price of its own that holds
 priced or scheduled things is a group: it is opened, and lends them its area, date and currency. Other lists inside an
-item are only its details. Where no list has items, an object that stands alone is one, and failing that a list of names.
+item are only its details. Where no list has items, a lone object is one; failing that, a list of names will do.
 """
 
 import datetime as dt
 import json
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import islice
 
 from lexicon.fields import Fields, is_listed
 from orchestrator.items import Item, clean_line
 from orchestrator.rows import LONGEST_NAME, Row, RowReader
 
 DEEPEST = 64
+MOST_VALUES = 30_000  # objects and lists: about a second of work
 
 _SAMPLE = 3  # the rows that tell what a list holds
 
@@ -22,71 +24,85 @@ _SAMPLE = 3  # the rows that tell what a list holds
 class Catalogue:
     def __init__(self, fields: Fields, today: dt.date, currency: str) -> None:
         self.has_empty_list = False
+        self._visits = 0
         self._layout, self._rows, self._currency = fields.layout, RowReader(fields, today), currency
         self._listed: list[Item] = []
         self._alone: list[Item] = []
         self._names: list[Item] = []
 
     def add(self, payload: object) -> None:
+        """Raises RecursionError if it nests deeper than `DEEPEST`."""
         self._visit(payload, Item(currency=self._currency), depth=0, listed=False)
+
+    @property
+    def cut(self) -> bool:
+        return self._visits > MOST_VALUES
 
     def items(self) -> tuple[Item, ...]:
         distinct: dict[Hashable, Item] = {}
-        for item in self._listed or (() if self.has_empty_list else self._alone or self._names):
-            distinct.setdefault(item.identity, item)
+        # Beside an empty list, a lone object with no price is the shop itself.
+        alone = [item for item in self._alone if item.price is not None or not self.has_empty_list]
+        for item in self._listed or alone or (() if self.has_empty_list else self._names):
+            if item.name:
+                distinct.setdefault(item.identity, item)
         return tuple(distinct.values())
 
     def _visit(self, value: object, around: Item, depth: int, *, listed: bool) -> None:
         if depth > DEEPEST:
+            raise RecursionError
+        self._visits += 1
+        if self.cut:
             return
         if isinstance(value, dict):
             self._visit_object(self._unwrapped(value) if listed else value, around, depth, listed=listed)
         elif isinstance(value, list):
             self.has_empty_list |= not value
-            for each in value:
+            for each in value[:MOST_VALUES]:
                 if not isinstance(each, str) or each.startswith("{"):
                     self._visit(each, around, depth + 1, listed=True)
-                elif not listed and not each.startswith("http") and (name := clean_line(each, LONGEST_NAME)):
-                    self._names.append(replace(around, id=None, name=name))
+                elif not listed and not each.startswith("http") and len(self._names) < MOST_VALUES:
+                    self._names.append(replace(around, id=None, name=clean_line(each, LONGEST_NAME)))
         elif isinstance(value, str) and value.startswith(("[", "{")):
             self._visit(_decoded(value), around, depth + 1, listed=listed)
 
     def _visit_object(self, row: Row, around: Item, depth: int, *, listed: bool) -> None:
         item = self._rows.read(row, around)
-        if item.name and item.price is not None:
-            (self._listed if listed else self._alone).append(item)
+        if listed and item.name and item.price is not None:
+            self._listed.append(item)
             return
         nested = {key: row[key] for key in self._layout(row).containers if _may_hold_items(row[key])}
-        groups = {key: value for key, value in nested.items() if self._holds_items(key, value, 0, loosely=not listed)}
-        if not groups and (named := self._named(item, row, around, listed=listed)):
+        signs = _signs_of_items(item, around, listed=listed)
+        groups = {key: value for key, value in nested.items() if self._holds_items(key, value, signs)}
+        named = self._named(item, row, around, listed=listed)
+        before = len(self._listed)
+        if groups or not named:
+            inside = _surroundings(item, around, listed=listed)
+            for key, value in islice((groups if item.name else nested).items(), MOST_VALUES):
+                self._visit(value, self._under(key, inside) if len(groups) > 1 else inside, depth + 1, listed=False)
+        is_empty_group = bool(groups) and not any(groups.values())
+        if named and len(self._listed) == before and not is_empty_group:
             (self._listed if listed else self._alone).append(named)
-            return
-        around = _surroundings(item, around, listed=listed)
-        for key, value in (groups if item.name else nested).items():
-            self._visit(value, self._under(key, around) if len(groups) > 1 else around, depth + 1, listed=False)
 
     def _unwrapped(self, row: Row) -> Row:
         """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
         fields = self._layout(row).fields
-        for field in (*fields.get("wrapper", ()), *fields.get("name", ())[:1]):
+        for field in (*fields.get("wrapper", ())[:2], *fields.get("name", ())[:1]):
             inner = row.get(field.key)
             if isinstance(inner, dict) and (is_listed(field.key, "wrapper") or "name" in self._layout(inner).fields):
                 row = {key: value for key, value in row.items() if key != field.key}
                 row |= {key: value for key, value in inner.items() if key not in row}
         return row
 
-    def _holds_items(self, key: str, value: object, depth: int, *, loosely: bool) -> bool:
-        """Outside a list, any named things will do: there the object is more likely an envelope than an item."""
+    def _holds_items(self, key: str, value: object, signs: tuple[str, ...], depth: int = 0) -> bool:
         if isinstance(value, dict):
             inner = self._layout(value).containers if depth < _SAMPLE else ()
-            return any(self._holds_items(each, value[each], depth + 1, loosely=loosely) for each in inner)
+            return any(self._holds_items(each, value[each], signs, depth + 1) for each in inner)
         if not isinstance(value, list):
             return False
         rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
-        if (rows or not value) and is_listed(key, "item lists"):
+        if "item lists" in signs and (rows or not value) and is_listed(key, "item lists"):
             return True
-        telling = ("price", "date", "time", "name") if loosely else ("price", "date", "time")
-        return any(heading in self._layout(row).fields for row in rows for heading in telling)
+        return any(sign in self._layout(row).fields for row in rows for sign in signs)
 
     def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
         """A row with no name is still an item if it has a price or a time, as a film's session or a flight does."""
@@ -106,6 +122,17 @@ class Catalogue:
         if date := self._rows.full_date(key):
             return replace(around, date=date)
         return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
+
+
+def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:
+    """What shows that a nested list holds items. The more its holder looks like an item itself, the more it takes."""
+    if holder.price is not None:
+        return ("price",)
+    if not listed:
+        return "price", "date", "time", "item lists", "name"
+    if holder.name and (holder.area, holder.capacity) != (around.area, around.capacity):
+        return "price", "date", "time"
+    return "price", "date", "time", "item lists"
 
 
 def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:

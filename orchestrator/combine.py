@@ -65,7 +65,7 @@ def best_combinations(
 
 class _Candidate(NamedTuple):
     cost: int
-    """Price, then rank, then the part's place, as digits of one number: sums of costs order combinations, never tied."""
+    """Price, then rank, then the part's place, as digits of one number: their sums order combinations."""
     priced: bool
     area: str
     date: dt.date | None
@@ -164,7 +164,7 @@ class _Search:
         return chosen[: self._count]
 
     def _contenders(self, part: list[_Candidate], spares: int) -> list[_Candidate]:
-        """Of candidates that fit in the same places only the cheapest can win, with spares for those taken elsewhere."""
+        """Of candidates that fit the same places only the cheapest can win, plus spares for those taken elsewhere."""
         alike: dict[Hashable, int] = defaultdict(int)
         contenders = []
         for candidate in part:

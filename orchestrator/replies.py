@@ -1,9 +1,10 @@
 """A tool's result becomes items, prose or an error, whatever its shape.
 
-Structured content is tried first, then JSON in the text. Prose is kept only when there is no list, not even an empty one.
+Structured content is tried first, then JSON in the text. Prose is kept only if there is no list, even an empty one.
 """
 
 import datetime as dt
+import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 
 from lexicon.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary import Vocabulary
-from orchestrator.catalogue import Catalogue
+from orchestrator.catalogue import DEEPEST, MOST_VALUES, Catalogue
 from orchestrator.items import Item, clean_line, clean_prose
 
 LONGEST_PROSE, LONGEST_ERROR = 2000, 300
@@ -27,6 +28,8 @@ class Reading:
     items: tuple[Item, ...] = ()
     text: str | None = None
     error: str | None = None
+    cut: bool = False
+    """The reply held more items than were read."""
 
 
 def read_reply(result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Reading:
@@ -42,15 +45,16 @@ def read_reply(result: Mapping[str, object], vocabulary: Vocabulary, *, today: d
 
     has_list = False
     for payloads in _payloads(structured, texts):
-        failures_of = [_failure(payload, fields) for payload in payloads]
+        sound = [payload for payload in payloads if _failure(payload, fields) is None]
         catalogue = Catalogue(fields, today, currency)
-        for payload, failure in zip(payloads, failures_of, strict=True):
-            if failure is None:
-                catalogue.add(payload)
+        try:
+            catalogue.add(sound[0] if len(sound) == 1 else sound or None)
+        except RecursionError:
+            return Reading(error=f"The reply nests deeper than {DEEPEST} levels.")
         if items := catalogue.items():
-            return Reading(items)
-        for payload, failure in zip(payloads, failures_of, strict=True):
-            if (failure := _listed_failure(payload, fields) if failure is None else failure) is not None:
+            return Reading(items, cut=catalogue.cut)
+        for payload, find in itertools.product(payloads, (_failure, _listed_failure)):
+            if (failure := find(payload, fields)) is not None:
                 return _error(failure, texts)
         has_list = has_list or catalogue.has_empty_list
     return Reading() if has_list else Reading(text=_prose(structured, texts))
@@ -69,7 +73,7 @@ def _payloads(structured: object, texts: list[str]) -> Iterator[list[object]]:
     """Lazily, since the text mostly repeats the structured content."""
     if structured is not None:
         yield [structured]
-    yield [payload for text in texts for payload in _json_in(text)]
+    yield list(itertools.islice((payload for text in texts for payload in _json_in(text)), MOST_VALUES))
 
 
 def _json_in(text: str) -> Iterator[object]:

@@ -36,14 +36,13 @@ class RowReader:
         layout = self._layout(row)
         money = self._price(row, layout)
         capacity = _first(row, layout, "capacity", self._capacity)
-        area = _first(row, layout, "area", self._area) or _first(row, layout, "place", self._area_within)
         date, time = self._moment(row, layout)
         return Item(
             _first(row, layout, "id", _id),
             _first(row, layout, "name", self._label) or "",
             money.amount if money else None,
             (money and money.currency) or _first(row, layout, "currency", _currency) or around.currency,
-            area or around.area,
+            self._area_in(row, layout) or around.area,
             around.capacity if capacity is None else capacity,
             date or around.date,
             time or around.time,
@@ -63,14 +62,18 @@ class RowReader:
             return _first(value, self._layout(value), "name", _line) or _line(next(translations, None))
         return _line(value)
 
+    def _area_in(self, row: Row, layout: Layout) -> str | None:
+        return (
+            _first(row, layout, "area", self._area)
+            or _first(row, layout, "place", self._area_within)
+            or _first(row, layout, "town", self._label)
+        )
+
     def _area(self, value: object) -> str | None:
         return self._area_within(value) or self._label(value)
 
     def _area_within(self, value: object) -> str | None:
-        if not isinstance(value, dict):
-            return None
-        layout = self._layout(value)
-        return _first(value, layout, "area", self._label) or _first(value, layout, "place", self._area_within)
+        return self._area_in(value, self._layout(value)) if isinstance(value, dict) else None
 
     def _capacity(self, value: object) -> int | None:
         if isinstance(value, dict):
@@ -120,7 +123,10 @@ class RowReader:
         if isinstance(value, dict):
             if all(isinstance(value.get(key), int) for key in ("year", "month", "day")):
                 return self._date("{year:04}-{month:02}-{day:02}".format_map(value))
-            return _first(value, self._layout(value), "date", self._date)
+            return _first(value, self._layout(value), "date", self._plain_date)
+        return self._plain_date(value)
+
+    def _plain_date(self, value: object) -> dt.date | None:
         return _date_in(value[:LONGEST_VALUE], self._today) if isinstance(value, str) else None
 
     def full_date(self, value: object) -> dt.date | None:
@@ -138,11 +144,8 @@ class RowReader:
     def _time_beside_date(self, value: object) -> dt.time | None:
         if isinstance(value, dict):
             layout = self._layout(value)
-            return _first(value, layout, "time", _plain_time) or _first(value, layout, "date", self._time_beside_date)
-        clock = _CLOCK.search(value[:LONGEST_VALUE]) if isinstance(value, str) else None
-        time = _time_in(clock[0]) if clock else None
-        # A timestamp at midnight is how many servers write a bare date.
-        return None if time == dt.time() else time
+            return _first(value, layout, "time", _plain_time) or _first(value, layout, "date", _clock_in)
+        return _clock_in(value)
 
 
 def _first(row: Row, layout: Layout, heading: str, read: Callable[[object], T | None]) -> T | None:
@@ -170,6 +173,13 @@ def _plain_time(value: object) -> dt.time | None:
     return _time_in(value[:LONGEST_VALUE]) if isinstance(value, str) else None
 
 
+def _clock_in(value: object) -> dt.time | None:
+    clock = _CLOCK.search(value[:LONGEST_VALUE]) if isinstance(value, str) else None
+    time = _time_in(clock[0]) if clock else None
+    # A timestamp at midnight is how many servers write a bare date.
+    return None if time == dt.time() else time
+
+
 def _line(value: object) -> str | None:
     return clean_line(value, LONGEST_NAME) or None if isinstance(value, str) else None
 
@@ -190,6 +200,8 @@ def _number(value: object) -> float | None:
 
 
 def _currency(value: object) -> str | None:
+    if isinstance(value, dict):
+        value = value.get("currency") or value.get("code")
     if not isinstance(value, str):
         return None
     text = value[:LONGEST_VALUE].strip()

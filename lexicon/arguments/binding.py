@@ -1,5 +1,6 @@
 """A request's values meet a tool's parameters. Each value goes to one parameter at most, and only if it fits."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,7 +69,9 @@ class _Binder:
         spellings = self._spellings(parameter)
         if not spellings:
             raise _Withheld(f"the request states no {_UNSTATED.get(concept, concept)}")
-        value = _fitting([*spellings, *([each] for each in spellings if concept != "people")], parameter)
+        value = _fitting(
+            [*spellings, *([each] for each in spellings if concept not in ("people", "max_price"))], parameter
+        )
         self._filled[concept] = parameter.name
         return value
 
@@ -82,10 +85,7 @@ class _Binder:
                 amount = _budget(parameter, slots, self._currency)
                 return amount, str(amount)
             case "date" if slots.date is not None:
-                weekdays = [parameter.values[name] for name in weekday_names(slots.date) if name in parameter.values]
-                if dates := [*sorted(weekdays), *written(parameter.layouts, slots.date, slots.time)]:
-                    return dates
-                raise _Withheld("it wants a time of day or a time zone with the date")
+                return _dates(parameter, slots.date, slots)
             case "time" if slots.time is not None:
                 return written(parameter.layouts, None, slots.time)
             case "area" if slots.area:
@@ -127,6 +127,15 @@ def _fitting(spellings: Sequence[object], parameter: Parameter) -> object:
     # That a value is out of bounds says more than that its other spellings are of the wrong type.
     reason = min(reasons, key=lambda reason: reason.startswith("it takes"))
     raise _Withheld(f"the value does not fit: {reason}")
+
+
+def _dates(parameter: Parameter, date: dt.date, slots: Slots) -> list[str]:
+    if slots.last_date not in (None, date):
+        raise _Withheld("the request spans several days, and it takes one")
+    weekdays = sorted(parameter.values[name] for name in weekday_names(date) if name in parameter.values)
+    if dates := [*weekdays, *written(parameter.layouts, date, slots.time)]:
+        return dates
+    raise _Withheld("it wants a time of day or a time zone with the date")
 
 
 def _budget(parameter: Parameter, slots: Slots, currency: str | None) -> float:

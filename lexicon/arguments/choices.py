@@ -1,6 +1,6 @@
 """The words of a request that are among a parameter's values, whether an enum or the description lists them.
 
-What is refused never fills a list of what is wanted. It fills a list of what to avoid, or a value such as `sem_lactose`.
+What is refused never fills a list of what is wanted. It fills a list of what to avoid, or a value like `sem_lactose`.
 """
 
 import itertools
@@ -57,9 +57,8 @@ def read_options(values: Iterable[str], vocabulary: Vocabulary) -> tuple[Option,
         telling = [singular(part) for part in parts if part not in negations and (is_content(part) or part.isdigit())]
         if not all(map(str.isdigit, telling)):
             own.append(Option(value, frozenset(telling), bool(negations)))
-            for variant in vocabulary.variants(" ".join(telling))[1:]:
-                if variant_keys := frozenset(filter(is_content, variant.split())):
-                    synonyms.append(Option(value, variant_keys, bool(negations)))
+            variants = (filter(is_content, variant.split()) for variant in vocabulary.variants(" ".join(telling))[1:])
+            synonyms += [Option(value, each, bool(negations)) for each in map(frozenset, variants) if each]
     taken = {(option.keys, option.absence) for option in own}
     return (*own, *(option for option in synonyms if (option.keys, option.absence) not in taken))
 

@@ -12,7 +12,9 @@ from typing import Any
 
 from lexicon.arguments.patterns import matches
 
-MOST_NODES = 400
+# Counted in schema nodes. A pattern or a long list counts for many.
+TOOL_ALLOWANCE, PARAMETER_ALLOWANCE = 3000, 1000
+PATTERN_COST, VALUES_IN_A_NODE = 50, 4
 DEEPEST = 16
 LONGEST_DESCRIPTION = 600
 
@@ -65,7 +67,7 @@ class ObjectSchema:
 def read_object(schema: object) -> ObjectSchema:
     """A tool's input schema. With alternatives at its root, the one that requires least."""
     root = schema if isinstance(schema, dict) else {}
-    shapes = _Reader(root).shapes([root], 0)
+    shapes = _Reader(root, PARAMETER_ALLOWANCE).shapes([root], 0)
     shape = min(shapes, key=lambda shape: len(_required(shape)), default=Shape((root,), _TYPES))
     properties: dict[str, list[object]] = {}
     for listed in shape.said("properties"):
@@ -78,14 +80,20 @@ def read_object(schema: object) -> ObjectSchema:
     )
 
 
-def read_shapes(schema: ObjectSchema, name: str) -> tuple[Shape, ...]:
-    return _Reader(schema.root).shapes(schema.properties[name], 0)
+def read_shapes(schema: ObjectSchema) -> Iterator[tuple[str, tuple[Shape, ...]]]:
+    """Each parameter with its shapes."""
+    left = TOOL_ALLOWANCE
+    for name, nodes in schema.properties.items():
+        granted = min(left, PARAMETER_ALLOWANCE)
+        reader = _Reader(schema.root, granted)
+        yield name, reader.shapes(nodes, 0)
+        left -= granted - max(reader.allowance, 0)
 
 
 def describe(shapes: Sequence[Shape]) -> str:
     for keyword in ("description", "title"):
         for text in (text for shape in shapes for text in shape.said(keyword)):
-            if isinstance(text, str) and text.strip():
+            if isinstance(text, str) and text:
                 return text[:LONGEST_DESCRIPTION]
     return ""
 
@@ -121,9 +129,8 @@ def _text_misfit(text: str, shape: Shape) -> str | None:
     for name in shape.said("format"):
         if isinstance(name, str) and not (name in _FORMATS and _FORMATS[name].fullmatch(text)):
             return f"it is not in the format {name[:40]}"
-    patterns = shape.said("pattern")
-    for pattern in patterns:
-        matched = matches(pattern, text) if isinstance(pattern, str) and len(patterns) < 4 else None
+    for pattern in shape.said("pattern"):
+        matched = matches(pattern, text) if isinstance(pattern, str) else None
         if not matched:
             return "its pattern is too complex to check" if matched is None else "it does not match the pattern"
     return None
@@ -144,12 +151,15 @@ def _required(shape: Shape) -> tuple[str, ...]:
 class _Reader:
     """Follows `$ref`, `allOf`, `anyOf` and `oneOf`. The allowance ends cycles and schemas that multiply."""
 
-    def __init__(self, root: Node) -> None:
-        self._root, self._allowance = root, MOST_NODES
+    def __init__(self, root: Node, allowance: int) -> None:
+        self._root, self.allowance = root, allowance
 
     def shapes(self, nodes: Sequence[object], depth: int) -> tuple[Shape, ...]:
         shapes = []
         for conjunction in self._all_of(nodes, depth):
+            self.allowance -= sum(map(_cost, conjunction))
+            if self.allowance < 0:
+                return ()
             if types := _types(conjunction):
                 items = [node["items"] for node in conjunction if "items" in node]
                 has_items = "array" in types and depth == 0
@@ -164,9 +174,9 @@ class _Reader:
         return ways
 
     def _ways(self, node: object, depth: int) -> list[tuple[Node, ...]]:
-        self._allowance -= 1
-        if not isinstance(node, dict) or "not" in node or "if" in node or depth > DEEPEST or self._allowance < 0:
-            return [()] if node is True and self._allowance >= 0 else []
+        self.allowance -= 1
+        if not isinstance(node, dict) or "not" in node or "if" in node or depth > DEEPEST or self.allowance < 0:
+            return [()] if node is True and self.allowance >= 0 else []
         also = [self._referred(node["$ref"])] if "$ref" in node else []
         ways = [(node, *way) for way in self._all_of([*also, *_branches(node, "allOf")], depth + 1)]
         for keyword in ("anyOf", "oneOf"):
@@ -176,14 +186,14 @@ class _Reader:
 
     def _any_of(self, nodes: Sequence[object], depth: int) -> Iterator[tuple[Node, ...]]:
         for node in nodes:
-            if self._allowance < 0:
+            if self.allowance < 0:
                 return
             yield from self._ways(node, depth)
 
     def _both(self, left: list[tuple[Node, ...]], right: list[tuple[Node, ...]]) -> list[tuple[Node, ...]]:
         if len(left) > 1:
-            self._allowance -= len(left) * len(right)
-            if self._allowance < 0:
+            self.allowance -= len(left) * len(right)
+            if self.allowance < 0:
                 return []
         return [first + second for first in left for second in right]
 
@@ -200,7 +210,13 @@ class _Reader:
 
 def _branches(node: Node, keyword: str) -> list[object]:
     branches = node.get(keyword, [])
-    return branches[: MOST_NODES + 1] if isinstance(branches, list) else [None]
+    return branches[: PARAMETER_ALLOWANCE + 1] if isinstance(branches, list) else [None]
+
+
+def _cost(node: Node) -> int:
+    lists = (node.get(keyword) for keyword in ("enum", "required", "properties"))
+    values = sum(len(each) for each in lists if isinstance(each, list | dict))
+    return PATTERN_COST * ("pattern" in node) + values // VALUES_IN_A_NODE
 
 
 def _types(nodes: Sequence[Node]) -> frozenset[str]:

@@ -49,10 +49,10 @@ class Signature:
 def read_signature(input_schema: object, vocabulary: Vocabulary) -> Signature:
     schema, aliases = read_object(input_schema), by_spelling(vocabulary.parameters)
     parameters = tuple(
-        _parameter(name, read_shapes(schema, name), aliases, vocabulary)
+        _parameter(name, shapes, aliases, vocabulary)
         if place < MOST_PARAMETERS
         else Parameter(name, None, f"only the first {MOST_PARAMETERS} parameters are read")
-        for place, name in enumerate(schema.properties)
+        for place, (name, shapes) in enumerate(read_shapes(schema))
     )
     offered = (each.choices.options for each in parameters if each.concept == "choice" and not each.choices.avoids)
     enum_words = frozenset(key for options in offered for option in options for key in option.keys)
@@ -66,16 +66,15 @@ def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str],
         reason = "it takes neither text nor a number" if shapes else "its schema cannot be read"
         return Parameter(name, None, reason)
 
-    prose = describe(shapes)
+    prose, values = describe(shapes), _values(plain)
     named, described = read_name(name), read_description(prose)
     if alias := aliases.get(spelled(name)):
         meaning = Meaning(cast("Concept", alias), "matched by the keeper's alias", strength=100)
     else:
         formats = [each for shape in plain for each in shape.said("format") if isinstance(each, str)]
         # An enum of numerals counts, whatever its type.
-        counting = "integer" in types or not _values(plain) or not all(map(str.isdigit, _values(plain)))
-        meaning = read_meaning(named, described, types if counting else {"integer"}, formats)
-    values = _values(plain)
+        numeric = "string" not in types or (bool(values) and all(map(str.isdigit, values)))
+        meaning = read_meaning(named, described, formats, numeric=numeric)
     parameter = Parameter(
         name,
         meaning.concept,
@@ -90,7 +89,8 @@ def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str],
     if meaning.concept == "max_price":
         return _with_unit(parameter, named, described, prose)
     examples = [example for shape in shapes for example in _examples(shape)]
-    return _with_layouts(parameter, " ".join([prose, *examples]), with_time="moment" in named.marks | described.marks)
+    with_time = "moment" in (named.marks if "date" in named.marks else described.marks)
+    return _with_layouts(parameter, " ".join([prose, *examples[:1]]), with_time=with_time)
 
 
 def _values(shapes: list[Shape]) -> list[str]:

@@ -86,22 +86,34 @@ def marked(parts: Iterable[str]) -> tuple[Word, ...]:
 def _head(words: Sequence[Word], *, prose: bool) -> tuple[Word, bool, int]:
     """The head, whether it is sure, and where its phrase ends."""
     phrases = _phrases(words, prose=prose)
-    # "Only events in this city" is about the city.
-    pointed = [(start, end) for start, end in phrases if start and "this" in words[start - 1].marks]
-    for start, end in pointed:
-        if (head := _best_noun(words[start:end])).noun not in (None, "thing", "other"):
-            return head, True, end
-    for start, end in phrases:
-        phrase = words[start:end]
-        if (head := _best_noun(phrase)).text:
-            telling = [word for word in phrase if word.noun or not _is_filler(word)]
-            placed = head is telling[-1] or (head is telling[0] and "pt" in head.marks)
-            if not placed and head.noun == "people" and telling[-1].noun == "thing":  # "guest rooms"
-                return telling[-1], True, end
-            return head, placed or "implied" in head.marks, end
-        if not all(map(_is_filler, phrase)):
-            return next(word for word in reversed(phrase) if not _is_filler(word)), False, end
-    return _NO_WORD, False, len(words)
+    heads = (_phrase_head(words[start:end], end) for start, end in phrases)
+    head, sure, end = next(filter(None, heads), (_NO_WORD, False, len(words)))
+    before = _marks(words[:end])
+    if head.noun in (None, "thing", "other", "people") and before.isdisjoint(("name", "count", "number", "whole")):
+        for start, stop in phrases[1:]:
+            pointer, pointed = words[start - 1].marks, _best_noun(words[start:stop])
+            # "Events in this city" is a filter by city, but "The event in this city" is an event.
+            is_pointed = "which" in pointer or ("this" in pointer and ((head.plural and head.noun) or not head.text))
+            if pointed.noun not in (None, "thing", "other") and is_pointed:
+                return pointed, True, stop
+            if prose and pointed.noun == "people" and head.noun != "other" and "count" in _marks(words[start:stop]):
+                return pointed, True, stop
+    return head, sure, end
+
+
+def _phrase_head(phrase: Sequence[Word], end: int) -> tuple[Word, bool, int] | None:
+    telling = [word for word in phrase if word.noun or not _is_filler(word)]
+    head = _best_noun(phrase)
+    if not head.text:
+        return (telling[-1], False, end) if telling else None
+    telling = [word for word in telling if word is head or word.noun != "query"]
+    if head.noun == "people" and telling[0].noun != "people" and telling[0].plural:  # "bags passengers check"
+        return telling[0], True, end
+    if head is telling[0 if "pt" in head.marks else -1] or ("implied" in head.marks and not telling[-1].noun):
+        return head, True, end
+    if head.noun == "people" and telling[-1].noun == "thing":  # "guest rooms"
+        return telling[-1], True, end
+    return head, False, end
 
 
 def _phrases(words: Sequence[Word], *, prose: bool) -> list[tuple[int, int]]:
@@ -117,10 +129,8 @@ def _phrases(words: Sequence[Word], *, prose: bool) -> list[tuple[int, int]]:
 
 
 def _best_noun(phrase: Sequence[Word]) -> Word:
-    def precedence(word: Word) -> tuple[bool, bool, int]:
-        named = word.noun not in ("people", "thing") and "implied" not in word.marks
-        # A vague noun yields to a plain one: "party seats", "site city".
-        return not named and word.noun == "thing", not named, 2 * NOUNS.index(word.noun) + ("weak" in word.marks)
+    def precedence(word: Word) -> tuple[bool, bool, int, bool]:
+        return word.noun == "thing", "implied" in word.marks, NOUNS.index(word.noun), "weak" in word.marks
 
     return min((word for word in reversed(phrase) if word.noun), key=precedence, default=_NO_WORD)
 
@@ -138,7 +148,7 @@ def _marks(words: Iterable[Word]) -> frozenset[str]:
 
 
 def _unglued(part: str, most_pieces: int = 3) -> list[str]:
-    """`showdate` and `numguests` are two words each. `update` and `velocity` are not, since each piece must be known."""
+    """`showdate` and `numguests` are two words each. Every piece must be known, so `velocity` is one."""
     known = _lexicon()[1]
     if part in known or singular(part) in known or most_pieces == 1:
         return [part]
