@@ -45,7 +45,7 @@ function combination({ items, totalPerPerson, sameArea }, index) {
     "li.card.stack.combination",
     h("div.row.spread", h("span.eyebrow", t(index ? "option" : "bestOption", { n: index + 1 })), sameArea && badge("good", icon("check"), t("sameArea"))),
     h("ol.stops.bare", items.map((item) => itemRow({ ...item, description: null, capacity: null }))),
-    total,
+    h("div.row.spread", total, fictionalBadge(items)),
   );
 }
 
@@ -58,7 +58,7 @@ function resultCard({ entityName, tool, items, kept, dropped, relaxed, text, act
   ];
   return h(
     "article.card.stack.tight",
-    h("div.row.spread", h("h3", entityName), items.some(({ fictional }) => fictional) && badge("warn", t("fictional"))),
+    h("div.row.spread", h("h3", entityName), fictionalBadge(items)),
     h("p.muted.small", h("code", tool)),
     text && h("blockquote.theirs.verbatim", text),
     h("ul.items.bare", items.map(itemRow)),
@@ -66,7 +66,9 @@ function resultCard({ entityName, tool, items, kept, dropped, relaxed, text, act
   );
 }
 
-function itemRow({ name, price, currency, area, capacity, date, time, description }) {
+const fictionalBadge = (items) => items.some(({ fictional }) => fictional) && badge("warn", t("fictional"));
+
+export function itemRow({ name, price, currency, area, capacity, date, time, description }) {
   return h(
     "li",
     h("div", h("strong", name), h("p.muted.small", joined(area, date && day(date), time, capacity != null && t("holds", { n: capacity }))), description && h("p.small", description)),

@@ -2,9 +2,10 @@
 
 import { copyable, field, form, optionalField } from "../shared/controls.js";
 import { focusOn, h, put } from "../shared/dom.js";
-import { badge, notice } from "../shared/states.js";
+import { badge } from "../shared/states.js";
 import { keepDraft, recall, remember, setValue } from "../shared/storage.js";
 import { ID_RULE, TAGS, idFrom, tagName, wordsIn } from "./facts.js";
+import { reportOf } from "./report.js";
 import { t } from "./strings.js";
 import { callTool } from "./tools.js";
 
@@ -41,7 +42,7 @@ function submissionForm() {
     const held = receipt.value.trim() || recall(`receipt.${entity.id}`, undefined);
     const report = await callTool("submit_entity", { ...entity, receipt: held, dryRun: button === check });
     if (report.receipt) remember(`receipt.${entity.id}`, report.receipt);
-    put(outcome, reportOf(report, button === check));
+    put(outcome, reportOf(report));
     focusOn(outcome);
   }
 
@@ -68,15 +69,6 @@ function tagPicker(input) {
   input.addEventListener("input", mark);
   mark();
   return h("div.row.examples", buttons);
-}
-
-function reportOf({ id, receipt, storefront, advice }, dryRun) {
-  return h(
-    "div.stack",
-    notice("good", h("strong", t(dryRun ? "wouldBeAccepted" : "submitted", { id })), h("p.row", t("willCall"), storefront.map((tool) => h("code", tool)))),
-    receipt && h("div.stack.tight", h("h3", t("receipt")), copyable(receipt), h("p.muted.small", t("receiptHelp"))),
-    advice.length > 0 && h("div.stack.tight", h("h3", t("advice")), h("ul.steps", { lang: "en" }, advice.map((line) => h("li", line)))),
-  );
 }
 
 function statusForm() {

@@ -59,11 +59,11 @@ function section(title, create, call, onChange = () => {}) {
     }
   }
 
-  async function done(message) {
-    await reload();
+  function done(message) {
     put(said, notice("good", message));
-    focusOn(said);
+    focusOn(said, { preventScroll: true });
     onChange();
+    return reload();
   }
 
   reload();

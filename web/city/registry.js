@@ -10,6 +10,7 @@ import { listAll } from "./tools.js";
 
 export function registry(call, done) {
   const list = h("ul.card.rows.bare", { hidden: true });
+  let listings = [];
   let latest = 0;
 
   function row({ entity, listing }) {
@@ -38,10 +39,15 @@ export function registry(call, done) {
   async function load() {
     const turn = ++latest;
     const { rows: entities, warnings } = await listAll(call, "list_entities", "entities");
-    const show = (listings) => turn === latest && drawList(list, entities.map((entity) => ({ entity, listing: listings.find(({ entityId }) => entityId === entity.id) })), row);
-    list.hidden = !entities.length;
+    function show(live) {
+      if (turn !== latest) return;
+      listings = live;
+      const listingOf = ({ id, enabled }) => (enabled ? live.find(({ entityId }) => entityId === id) : undefined);
+      drawList(list, entities.map((entity) => ({ entity, listing: listingOf(entity) })), row);
+      list.hidden = !entities.length;
+    }
     // An entity that is down makes the live listing slow, and that is when the keeper wants to switch it off.
-    show([]);
+    show(listings);
     show((await listAll(call, "list_city_tools", "entities")).rows);
     return warnings;
   }

@@ -24,7 +24,8 @@ export function createTranscript(showInStudy, after) {
   }
 
   function update({ blocks }) {
-    const following = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+    const covered = getComputedStyle(element).visibility === "hidden";
+    const following = covered || element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     const opening = !log.hasChildNodes();
     const shown = blocks.filter(({ withdrawn }) => !withdrawn).map(({ id, type, role, title, body, chat }) => ({ id, type, role, title, body, chat }));
     const added = drawList(log, shown, render);
@@ -32,6 +33,13 @@ export function createTranscript(showInStudy, after) {
     const start = opening ? (added.findLast((each) => each.matches(".message")) ?? added[0]) : added[0];
     if (start && (following || start.matches(".learner"))) element.scrollTop = start.offsetTop - NEAR_END_PX / 4;
   }
+
+  // When a notice or the keyboard takes room from below, the last lines stay in view.
+  let height = 0;
+  new ResizeObserver(() => {
+    if (element.clientHeight < height) element.scrollTop += height - element.clientHeight;
+    height = element.clientHeight;
+  }).observe(element);
 
   return { element, update };
 }

@@ -57,10 +57,15 @@ function createSurfaces(lesson, { transport, refresh, notebook }) {
   study.element.id = newId();
   const toggle = h("button.drawer-toggle", { type: "button", "aria-controls": study.element.id, onclick: () => setDrawer(!body.matches(".studying")) });
 
-  function setDrawer(open) {
+  let [yourTurn, messages, read] = [false, 0, 0];
+
+  /** The toggle stands out when the other side has something for the learner. */
+  function setDrawer(open = body.matches(".studying")) {
+    if (!open) read = messages;
     body.classList.toggle("studying", open);
+    toggle.classList.toggle("primary", open ? messages > read : yourTurn);
     toggle.ariaExpanded = String(open);
-    put(toggle, icon(open ? "chat" : "pencil"), t(open ? "chat" : "study"));
+    draw(toggle, [open, messages - read], ([, unread]) => (open ? [icon("chat"), t("chat"), h("span.count", unread || "")] : [icon("pencil"), t("study")]));
   }
 
   function showInStudy(blockId) {
@@ -76,10 +81,11 @@ function createSurfaces(lesson, { transport, refresh, notebook }) {
 
   function update(view) {
     for (const part of [stages, study, conversation]) part.update(view);
-    toggle.classList.toggle("primary", view.progress.status === "awaiting_attempt");
+    yourTurn = view.progress.status === "awaiting_attempt";
+    messages = view.blocks.filter(({ role }) => role === "tutor").length;
+    setDrawer();
   }
 
-  setDrawer(false);
   const header = h("header.lesson-header", menuButton(), h("h1", lesson.title), toggle, stages.steps, stages.next);
   return { header, body, update, oweTurn: conversation.oweTurn };
 }

@@ -24,7 +24,9 @@ export function iconButton(name, label, attributes) {
 
 /** A button that is busy while `work` runs, and reports a failure in `outcome`. */
 export function actionButton(selector, label, outcome, work) {
-  const button = h(selector, { type: "button", onclick: () => whileBusy(button, outcome, work) }, label);
+  // On a quick server the work is over before a double click's second half, which must not do it again.
+  const onclick = ({ detail: clicks }) => clicks < 2 && whileBusy(button, outcome, work);
+  const button = h(selector, { type: "button", onclick }, label);
   return button;
 }
 

@@ -12,7 +12,7 @@ export function chooseLanguage(...tags) {
   document.documentElement.lang = language;
 }
 
-/** t("hints", { n: 2 }) fills "{n} {n:hint|hints}" in the current language. An unknown key reads as itself. */
+/** Gives `t(key, values)`, which fills blanks such as "{n} {n:hint|hints}". An unknown key reads as itself. */
 export function translator(strings) {
   return (key, values = {}) =>
     (strings[key]?.[LANGUAGES.indexOf(language)] ?? key).replace(/\{(\w+)(?::(.*?)\|(.*?))?\}/g, (_, name, one, many) => {

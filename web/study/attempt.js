@@ -7,7 +7,7 @@ import { icon } from "../shared/icons.js";
 import { notice, outcomeArea } from "../shared/states.js";
 import { codeAnswer } from "./code.js";
 import { openDraft } from "./draft.js";
-import { inline } from "./markdown.js";
+import { literal } from "./markdown.js";
 import { t } from "./strings.js";
 
 const MAX_REASONING = 12_000;
@@ -45,7 +45,7 @@ export function attemptForm(block, lastAttempt, lesson, send) {
 }
 
 function quizAnswer(block, draft) {
-  const options = block.options.map((option, value) => ({ value, label: inline(option) }));
+  const options = block.options.map((option, value) => ({ value, label: literal(option) }));
   return { element: radios("div.options", t("chooseOne"), options, draft, "choice") };
 }
 

@@ -5,8 +5,9 @@ import { h, put, svg } from "../shared/dom.js";
 import { markdown } from "./markdown.js";
 import { t } from "./strings.js";
 
-const DETOUR = 34;
-const ROW_GAP = 40;
+// In pixels.
+const [ROW_GAP, DETOUR, LANE] = [40, 14, 6];
+const LANES = 3;
 
 export function diagram({ nodes, edges }) {
   const buttons = new Map(nodes.map((node) => [node.id, h("button", { type: "button", "aria-pressed": false, onclick: () => select(node) }, node.label)]));
@@ -26,7 +27,10 @@ export function diagram({ nodes, edges }) {
   }
 
   new ResizeObserver(() => {
-    edges.forEach(({ from, to }, index) => arrows[index].setAttribute("d", arrow(boxOf(buttons.get(from)), boxOf(buttons.get(to)))));
+    const boxes = [...buttons.values()].map(boxOf);
+    edges.forEach(({ from, to }, index) => {
+      arrows[index].setAttribute("d", arrow(boxOf(buttons.get(from)), boxOf(buttons.get(to)), boxes, index % LANES));
+    });
   }).observe(canvas);
   return [canvas, detail];
 }
@@ -54,14 +58,15 @@ function boxOf({ offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHei
   return { left, top, right: left + width, bottom: top + height, x: left + width / 2, y: top + height / 2 };
 }
 
-/** Straight down to the next row; otherwise around the side, on the right going down and on the left going up. */
-function arrow(from, to) {
+/** Straight down to the next row. Otherwise around every box on the way: on the right going down, on the left going up. */
+function arrow(from, to, boxes, lane) {
   const gap = to.top - from.bottom;
   if (gap > 0 && gap < ROW_GAP) {
     return `M${from.x} ${from.bottom}C${from.x} ${to.top - 10} ${to.x} ${from.bottom} ${to.x} ${to.top - 1}m-4-6l4 6l4-6`;
   }
   const [side, out] = gap > 0 ? ["right", 1] : ["left", -1];
-  const far = out * (Math.max(out * from[side], out * to[side]) + DETOUR);
-  const [start, end] = [from.y + 6, to.y - 6];
-  return `M${from[side]} ${start}C${far} ${start} ${far} ${end} ${to[side] + out} ${end}m${6 * out}-4l${-6 * out} 4l${6 * out} 4`;
+  const passed = boxes.filter(({ top, bottom }) => bottom >= Math.min(from.y, to.y) && top <= Math.max(from.y, to.y));
+  const far = out * (Math.max(...passed.map((box) => out * box[side])) + DETOUR + lane * LANE);
+  const [start, end] = [from.y + 6 * out, to.y - 6 * out];
+  return `M${from[side]} ${start}H${far}V${end}H${to[side] + out}m${6 * out} -4l${-6 * out} 4l${6 * out} 4`;
 }

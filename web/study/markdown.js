@@ -11,12 +11,13 @@ const QUOTE = /^ {0,3}> ?/;
 const ITEM = /^( *)(?:[-*+]|(\d{1,9})[.)]) +/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 
+const CODE = /(?<!`)(?<ticks>`+)(?!`)(?<code>.+?)(?<!`)\k<ticks>(?!`)/g;
 const INLINE = new RegExp(
   [
     /\\(?<escaped>[\\`*_[\]()#|<>~!-])/,
-    /(?<!`)(?<ticks>`+)(?!`)(?<code>.+?)(?<!`)\k<ticks>(?!`)/,
+    CODE,
     /!?\[(?<label>[^[\]]+)\]\((?<href>https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)/,
-    /\*\*(?<strong>\S(?:.*?\S)??\*?)\*\*/,
+    /(?<![\p{L}\d])\*\*(?<strong>\S(?:.*?\S)??\*?)\*\*/u,
     /(?<![\p{L}\d*_])(?<mark>[*_])(?<emphasis>[^\s*_](?:.*?[^\s*_])??)\k<mark>(?![\p{L}\d*_])/u,
   ]
     .map((pattern) => pattern.source)
@@ -29,11 +30,15 @@ export function markdown(text) {
 }
 
 /** One line's worth: code, emphasis and links. */
-export function inline(text, depth = 0) {
-  if (depth > MAX_DEPTH) return [text];
+export const inline = (text, depth = 0) => (depth > MAX_DEPTH ? [text] : spans(text, INLINE, depth));
+
+/** For a quiz option or a check's label, where * and \ may be the very point: only code is marked up. */
+export const literal = (text) => (FENCE.test(text) ? markdown(text) : spans(text, CODE, 0));
+
+function spans(text, pattern, depth) {
   const parts = [];
   let end = 0;
-  for (const match of text.matchAll(INLINE)) {
+  for (const match of text.matchAll(pattern)) {
     parts.push(text.slice(end, match.index), span(match.groups, depth + 1));
     end = match.index + match[0].length;
   }

@@ -3,7 +3,7 @@
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { badge, notice } from "../shared/states.js";
-import { codeBlock, inline, markdown } from "./markdown.js";
+import { codeBlock, literal, markdown } from "./markdown.js";
 import { t } from "./strings.js";
 
 const TONES = { passed: "good", needs_work: "warn", pending_review: "plain", recorded: "plain" };
@@ -39,7 +39,7 @@ function sentenceFor({ type }, verdict) {
 
 export function answerOf(block, { answer, choice }) {
   if (block.type === "code") return codeBlock(answer);
-  return h("p.answer.verbatim", block.type === "quiz" ? inline(block.options[choice]) : answer);
+  return h("p.answer.verbatim", block.type === "quiz" ? literal(block.options[choice]) : answer);
 }
 
 export function sentAnswer(block, attempt) {
@@ -57,7 +57,7 @@ export function sentAnswer(block, attempt) {
 export function checkList(checks) {
   const mark = (passed) => [icon(passed ? "check" : "close"), h("span.unseen", t(passed ? "checkPassed" : "checkFailed"))];
   const row = ({ label, passed, error }) =>
-    passed == null ? h("li.open", h("span", inline(label))) : h(`li.${passed ? "good" : "bad"}`, mark(passed), h("span", inline(label), error && [" ", h("code", error)]));
+    passed == null ? h("li.open", h("span", literal(label))) : h(`li.${passed ? "good" : "bad"}`, mark(passed), h("span", literal(label), error && [" ", h("code", error)]));
   return h("ul.checks.bare", checks.map(row));
 }
 

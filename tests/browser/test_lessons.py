@@ -1,0 +1,219 @@
+from playwright.sync_api import expect
+
+from tests.browser.people import (
+    HOSTILE,
+    JAVASCRIPT,
+    PLAN,
+    QUIZ,
+    REFLECTION,
+    activity,
+    button,
+    heading,
+    open_tab,
+    say,
+    send_attempt,
+    write_code,
+)
+
+
+def test_the_demo_lesson_walks_all_four_stages_with_no_model(visit):
+    page = visit("/lesson")
+    button(page, "Try the demo lesson").click()
+    stage = page.get_by_role("list", name="Stages").locator("[aria-current]")
+
+    page.get_by_label("<b>My garden</b>").check()
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Not that one")
+    page.get_by_label("<h1>My garden</h1>").check()
+    send_attempt(page)
+    expect(stage).to_contain_text("Practise")
+    expect(activity(page).get_by_text("a screen reader goes by meaning")).to_be_visible()
+
+    write_code(page, "<main><h1>Ana</h1></main>")
+    expect(heading(page.frame_locator("iframe"), "Ana")).to_be_visible()
+    send_attempt(page)
+    expect(activity(page).locator(".result .bad")).to_have_text("Fails:A paragraph with text, inside main")
+    write_code(page, "<main><h1>Ana</h1><p>I like maps.</p></main>")
+    send_attempt(page)
+    expect(stage).to_contain_text("Explain")
+
+    page.get_by_label("Your answer").fill("A screen reader finds no heading.")
+    send_attempt(page)
+    expect(stage).to_contain_text("Transfer")
+    expect(activity(page)).to_contain_text("Recorded, not marked")
+
+    write_code(page, "<main><h1>Soup</h1><p>Warm.</p><ul><li>Leek</li><li>Salt</li></ul></main>")
+    send_attempt(page)
+    expect(heading(page, "Lesson complete")).to_be_visible()
+    expect(page.get_by_role("navigation")).to_contain_text("Lesson complete")
+
+
+def test_a_lesson_driven_over_mcp_appears_without_a_reload(visit, tutor):
+    page = visit(tutor.start())
+    expect(heading(page, "No activity yet")).to_be_visible()
+    tutor.do("set_learning_plan", learnerProfile={}, plan=PLAN)
+    tutor.do("add_block", block=QUIZ)
+
+    open_tab(page, "Hints")
+    button(page, "Show a hint (2 left)").dblclick(delay=100)
+    expect(page.get_by_text("Start at zero.")).to_be_visible()
+    open_tab(page, "Plan")
+    expect(page.get_by_text("Aim of transfer")).to_be_visible()
+    open_tab(page, "Activity")
+    page.get_by_label("three").check()
+    page.get_by_label("How did you get there?").fill("I counted.")
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("It counts 0, 1 and 2.")
+    [attempt] = tutor.attempts()
+    assert (attempt["reasoning"], attempt["confidence"], attempt["hintsUsed"]) == ("I counted.", 2, 1)
+
+    tutor.advance()
+    tutor.do("add_block", block=JAVASCRIPT)
+    write_code(page, "const sum = (list) => list.reduce((a, b) => a + b);")
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
+    attempt = tutor.attempts()[-1]
+    assert attempt["runtimeEvidence"]["checks"] == [{"label": "adds two", "passed": True}]
+
+    tutor.do("review_attempt", attemptId=attempt["id"], passed=False, feedback="What about an **empty** list?")
+    expect(activity(page).locator("strong", has_text="empty")).to_be_visible()
+    expect(page.get_by_label("Your code")).to_be_visible()
+
+    say(page, "It throws, right?")
+    expect(page.get_by_role("log")).to_contain_text("It throws, right?")
+    expect(page.get_by_label("Message to your tutor")).to_have_value("")
+    assert len(tutor.events("learner_message")) == 1
+
+
+def test_an_incomplete_attempt_says_what_is_missing_and_is_not_sent(visit, tutor):
+    page = visit(tutor.start(QUIZ))
+    button(page, "Send attempt").click()
+    expect(activity(page)).to_contain_text("Choose an option first.")
+    page.get_by_label("two").check()
+    button(page, "Send attempt").click()
+    expect(page.get_by_label("Guessing")).to_be_focused()
+    assert tutor.attempts() == []
+
+
+def test_an_update_keeps_the_draft_the_caret_and_the_focus_and_so_does_a_reload(visit, tutor):
+    page = visit(tutor.start(REFLECTION))
+    page.get_by_label("Message to your tutor").fill("half a question")
+    answer = page.get_by_label("Your answer")
+    answer.fill("It is offset")
+    for _ in "offset":
+        page.keyboard.press("ArrowLeft")
+
+    tutor.do("add_block", block={"type": "message", "title": "Take your time", "body": "No hurry."})
+    expect(heading(page, "Take your time")).to_be_visible()
+    page.keyboard.type("an ")
+    expect(answer).to_have_value("It is an offset")
+
+    page.reload()
+    expect(answer).to_have_value("It is an offset")
+    expect(page.get_by_label("Message to your tutor")).to_have_value("half a question")
+
+
+def test_the_draft_of_a_replaced_activity_can_still_be_read(visit, tutor):
+    page = visit(tutor.start(REFLECTION))
+    page.get_by_label("Your answer").fill("A thought worth keeping")
+    tutor.do("add_block", block=QUIZ, replace=True)
+    page.locator("summary", has_text="Replaced").click()
+    expect(page.get_by_text("A thought worth keeping")).to_be_visible()
+
+
+def test_notes_never_leave_the_browser(visit, tutor):
+    sent = []
+
+    def record(request):
+        sent.append(f"{request.url} {request.headers} {request.post_data}")
+
+    page = visit(tutor.start(REFLECTION), before=lambda page: page.on("request", record))
+    open_tab(page, "Notes")
+    page.get_by_label("Your notes").fill("zebra-secret")
+    open_tab(page, "Activity")
+    page.get_by_label("Your answer").fill("public-answer")
+    send_attempt(page)
+    say(page, "public-message")
+    expect(page.get_by_role("log")).to_contain_text("public-message")
+
+    page.reload()
+    open_tab(page, "Notes")
+    expect(page.get_by_label("Your notes")).to_have_value("zebra-secret")
+    assert "public-answer" in str(sent)
+    assert "zebra-secret" not in str(sent)
+    assert page.context.cookies() == []
+
+
+def test_offline_loses_nothing_and_the_lesson_comes_back_by_itself(visit, tutor):
+    page = visit(tutor.start(REFLECTION))
+    page.get_by_label("Your answer").fill("Written on the train")
+    page.context.set_offline(True)
+    send_attempt(page)
+    say(page, "Are you there?")
+    expect(page.get_by_text("The server cannot be reached")).to_have_count(2)
+    expect(page.get_by_text("Offline.")).to_be_visible()
+    expect(page.get_by_label("Message to your tutor")).to_have_value("Are you there?")
+
+    page.context.set_offline(False)
+    expect(page.get_by_text("Offline.")).to_be_hidden()
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
+    assert [attempt["answer"] for attempt in tutor.attempts()] == ["Written on the train"]
+
+
+def test_a_link_to_no_lesson_says_so(visit):
+    expect(heading(visit("/lesson#" + "a" * 26), "No lesson at this link")).to_be_visible()
+
+
+def test_with_no_tutor_the_panel_says_how_to_bring_one_who_then_finds_the_lesson(visit, tutor):
+    page = visit("/lesson")
+    page.get_by_label("Topic").fill("Fractions")
+    page.get_by_label("What do you want to be able to do?").fill("Add two of them")
+    button(page, "Start the lesson").click()
+    request = page.get_by_text("My resume code is").inner_text()
+    [found] = tutor.call("tutor_list_sessions", notebook=request.split()[-1])["sessions"]
+    assert found["url"] == page.url
+
+
+def test_what_a_tutor_or_a_learner_wrote_stays_text(visit, tutor):
+    nodes = [{"id": "a", "label": HOSTILE, "detail": HOSTILE}, {"id": "b", "label": "second"}]
+    edges = [{"from": "a", "to": "b"}, {"from": "b", "to": "a"}]
+    url = tutor.start(
+        {"type": "message", "title": HOSTILE, "body": f"{HOSTILE} [a](javascript:alert(1)) ![b](http://127.0.0.1/b)"},
+        {"type": "diagram", "title": HOSTILE, "caption": HOSTILE, "nodes": nodes, "edges": edges},
+        {"type": "chart", "title": "Zero", "caption": HOSTILE, "points": [{"label": HOSTILE, "value": 0}]},
+        QUIZ | {"title": HOSTILE, "prompt": HOSTILE, "options": [HOSTILE, "no"], "correctIndex": 0, "hints": []},
+        title=HOSTILE,
+    )
+    page = visit(url)
+    page.locator(".diagram button").first.click()
+    expect(page.locator(".diagram-detail")).to_contain_text("Leads to: second")
+    page.get_by_role("radio", name=HOSTILE).check()
+    page.get_by_label("How did you get there?").fill(HOSTILE)
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Passed")
+    say(page, HOSTILE)
+    expect(page.locator(".learner")).to_contain_text(HOSTILE)
+
+    expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
+    expect(page.locator(".planted, main img, a[href^=javascript]")).to_have_count(0)
+
+
+MARKDOWN = {
+    "**a *b* c** and `x **y**`": "<p><strong>a <em>b</em> c</strong> and <code>x **y**</code></p>",
+    "2 * 3 * 4, 2**3**2, snake_case_name, __init__": "<p>2 * 3 * 4, 2**3**2, snake_case_name, __init__</p>",
+    r"\*plain\* and ``a ` b``": "<p>*plain* and <code>a ` b</code></p>",
+    "## Title\r\ntext": "<h4>Title</h4><p>text</p>",
+    "```js\n  <b>\n\n- x": '<pre tabindex="0"><code>  &lt;b&gt;\n\n- x</code></pre>',
+    "3. a\n   - b\n\n4. c": '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ol>',
+    "> a\n\n---": "<blockquote><p>a</p></blockquote><hr>",
+    "|a|\n|-|\n|b\\|c|": "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td>b|c</td></tr></tbody></table>",
+}
+
+
+def test_markdown_is_read_as_tutors_write_it(visit, tutor):
+    bodies = [*MARKDOWN, ">" * 6000, "**a " * 2900, "- " * 5000 + "x", "[a](" * 2900]
+    page = visit(tutor.start(*({"type": "message", "title": "Note", "body": body} for body in bodies)))
+    messages = page.get_by_role("log").locator(".prose")
+    expect(messages).to_have_count(len(bodies))
+    assert [message.inner_html() for message in messages.all()[: len(MARKDOWN)]] == list(MARKDOWN.values())

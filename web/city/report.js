@@ -1,0 +1,33 @@
+// What the city found at an author's server: the receipt, the advice, and how it reads each storefront.
+
+import { copyable } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
+import { notice } from "../shared/states.js";
+import { itemRow } from "./answer.js";
+import { t } from "./strings.js";
+
+export function reportOf({ id, receipt, advice, tools }) {
+  const part = (title, ...content) => h("div.stack.tight", h("h2", t(title)), content);
+  return h(
+    "div.stack",
+    notice("good", h("strong", t(receipt ? "submitted" : "wouldBeAccepted", { id }))),
+    receipt && part("receipt", copyable(receipt), h("p.muted.small", t("receiptHelp"))),
+    advice.length > 0 && part("advice", h("ul.steps", { lang: "en" }, advice.map((line) => h("li", line)))),
+    part("storefronts", tools.filter(({ storefront }) => storefront).map(storefrontReport)),
+  );
+}
+
+function storefrontReport({ name, parameters, sample }) {
+  const parameter = ({ name, reason }) => [h("dt", h("code", name)), h("dd.muted", { lang: "en" }, reason)];
+  const said = sample?.error ?? sample?.text;
+  return h(
+    "details.fold",
+    h("summary", h("span", h("code.tool", name))),
+    h(
+      "div.stack.tight",
+      h("dl.facts.small", parameters.map(parameter)),
+      said && h("blockquote.theirs.verbatim", said),
+      sample && [h("p.muted.small", t("sampleRead", { n: sample.count })), h("ul.items.bare", sample.items.map(itemRow))],
+    ),
+  );
+}
