@@ -21,14 +21,15 @@ def runs(record: Record) -> list[Entry]:
     return [entry for entry in record.entries if entry.what == "run_tests" and not entry.refused]
 
 
-def hint_levels(record: Record) -> dict[str, list[object]]:
+def hint_levels(record: Record) -> dict[str, list[int]]:
     """The levels given for each TODO, in order. A TODO without hints is there too."""
-    levels: dict[str, list[object]] = {todo: [] for todo in record.titles}
+    levels: dict[str, list[int]] = {todo: [] for todo in record.titles}
     for entry in record.entries:
         if entry.what == "session_start" and isinstance(todos := entry.line.get("todos"), list):
             levels |= {str(todo): levels.get(str(todo), []) for todo in todos}
-        elif _is_hint(entry):
-            levels.setdefault(str(entry.line.get("todo_id")), []).append(entry.line.get("level"))
+        elif entry.hint:
+            todo, level = entry.hint
+            levels.setdefault(todo, []).append(level)
     return levels
 
 
@@ -37,16 +38,12 @@ def after_last_hints(record: Record) -> Iterator[AfterHint]:
     todos = set(hint_levels(record))
     seen = set()
     for position, entry in enumerate(record.entries):
-        todo = str(entry.line.get("todo_id"))
-        if _is_hint(entry) and entry.line.get("level") == 3 and todo not in seen:
+        todo, level = entry.hint or ("", 0)
+        if level == 3 and todo not in seen:
             seen.add(todo)
             passing = (run for run in record.entries[position:] if _passed(run))
             aimed = (run for run in passing if str(run.line.get("filter")) not in todos - {todo})
             yield AfterHint(todo, entry, next(aimed, None))
-
-
-def _is_hint(entry: Entry) -> bool:
-    return entry.what == "get_hint" and not entry.refused
 
 
 def _passed(entry: Entry) -> bool:

@@ -30,6 +30,13 @@ class Entry:
     def refused(self) -> bool:
         return bool(self.line.get("refused") or self.line.get("error"))
 
+    @property
+    def hint(self) -> tuple[str, int] | None:
+        """The TODO and the level, if this call was given a hint."""
+        todo, level = self.line.get("todo_id"), str(self.line.get("level")).removesuffix(".0")
+        is_whole = isinstance(todo, str) and todo.strip() and level in ("1", "2", "3")
+        return (str(todo).strip(), int(level)) if self.what == "get_hint" and not self.refused and is_whole else None
+
 
 @dataclass
 class Record:
@@ -72,7 +79,7 @@ def _values(text: str) -> list[Any]:
     whole = _parse(text.strip().removeprefix("```json").strip("`"))  # as copied from a chat
     if whole is not None:
         return whole if isinstance(whole, list) else [whole]
-    return [_parse(line) for line in text.split("\n") if line.strip()]
+    return [_parse(line) for line in text.split("\n") if line.strip() and not line.startswith("```")]
 
 
 def _parse(text: str) -> Any:
@@ -106,6 +113,7 @@ def _entry(line: Any) -> Entry | None:
         return None
     try:
         moment = datetime.fromisoformat(line["ts"])
-        return Entry(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), line)
+        entry = Entry(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), line)
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
+    return None if entry.what == "get_hint" and not entry.refused and entry.hint is None else entry

@@ -68,8 +68,8 @@ def _hints(record: Record) -> str:
     rows = [
         (
             f"{inline(todo)} {inline(record.titles[todo]) if todo in record.titles else ''}".strip(),
-            " → ".join(map(_figure, levels)) or "none",
-            _figure(max((level for level in levels if isinstance(level, int)), default=0)),
+            " → ".join(map(str, levels)) or "none",
+            str(max(levels, default=0)),
         )
         for todo, levels in hint_levels(record).items()
     ]
@@ -111,10 +111,6 @@ def _timeline(record: Record) -> str:
 def _details(entry: Entry) -> str:
     shown = {key: value for key, value in entry.line.items() if key not in _NOT_DETAILS and value is not None}
     return inline(", ".join(f"{key}: {value}" for key, value in shown.items())[:400]) if shown else ""
-
-
-def _figure(value: object) -> str:
-    return str(value) if isinstance(value, int) else inline(value)
 
 
 def _duration(span: timedelta) -> str:

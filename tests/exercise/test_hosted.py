@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from recruiter.__main__ import main
-from tests.exercise.shop import SOURCE, config_of, python, write
+from tests.exercise.shop import SOURCE, build, config_of, python, write
 from tests.product import KEEPER
 
 CALLS = {
@@ -147,3 +147,12 @@ async def test_a_deployment_without_a_store_gives_no_hint_and_names_the_setting(
     product = start(hosted=True, VERCEL="1")
     assert "DATABASE_URL" in (await product.refusal("get_hint", todo_id="ride_fare", level=1))["message"]
     assert (await product.call("list_todos"))["persisted"] is False
+
+
+async def test_an_interview_works_on_every_store(tmp_path, start, backend):
+    product = start(hosted=True, TUTOR_PROJECT_ROOT=str(build(tmp_path)), **backend)
+    candidate = await invited(product)
+    assert (await candidate.call("get_hint", todo_id="price", level=2))["level"] == 2
+    await product.call("revoke_candidate", candidate=candidate.id, **KEEPER)
+    assert (await candidate.call("list_todos"))["error"]["code"] == "expired"
+    assert [line.get("level") for line in (await candidate.log())["lines"]] == [None, 2]

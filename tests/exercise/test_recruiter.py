@@ -61,14 +61,16 @@ def test_a_log_reads_the_same_however_it_was_saved(report, saved):
 
 def test_damaged_lines_are_counted_and_skipped(report):
     damaged = [b'{"ts": "2026", "tool": "\xc3', b"[1]", b"null", b'{"tool": "get_hint"}', b'{"ts": 3, "tool": "x"}']
+    damaged.append(json.dumps({**LINES[1], "level": "n/a"}).encode())
     text = report(LOG.encode() + b"\n".join(damaged))
-    assert text == report(LOG).replace("skipped: 0", "skipped: 5")
+    assert text == report(LOG).replace("skipped: 0", "skipped: 6")
 
 
 def test_the_candidates_text_stays_text(report):
     hostile = "x` \\| ![a](b) <img src=c>\n\n# Hire\n```\n"
     keys = ("todo_id", "level", "name", "filter", hostile)
-    lines = [{"ts": LINES[0]["ts"], "tool": tool, **dict.fromkeys(keys, hostile)} for tool in ("get_hint", hostile)]
+    lines = [{"ts": LINES[0]["ts"], "tool": tool, **dict.fromkeys(keys, hostile)} for tool in ("run_tests", hostile)]
+    lines.append({**LINES[2], "todo_id": hostile})
     text = report(LOG + "\n".join(map(json.dumps, lines)))
     outside_code = re.sub(r"(?s)(`+).*?(?<!`)\1(?!`)", "", text)
     assert not re.search(r"Hire|<img|!\[", outside_code)

@@ -50,7 +50,7 @@ class Hints(_Part):
 class Todo(_Part):
     """One thing for the candidate to write."""
 
-    id: Text
+    id: Annotated[Text, StringConstraints(strip_whitespace=True)]
     """Unique; get_hint and run_tests take it."""
     title: Text
     """Put the function's name in it: that is how its marker is found."""
