@@ -37,7 +37,7 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
     directory, warnings = await city.directory()
     today, currency = question.today or city.locale.today(), city.locale.currency
     request = understand(question, directory, today=today, currency=currency)
-    resident = await city.residents.get(question.resident_id) if question.resident_id else None
+    resident = await city.residents.get(question.resident_id, keeper=True) if question.resident_id else None
     only = await city.registry.enabled(question.entity_id) if question.entity_id else None
 
     deadline = city.client.deadline()

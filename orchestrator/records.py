@@ -49,17 +49,18 @@ class Table(Generic[R]):
         self._noun = model.__name__.lower()
         self._parsed: tuple[object, Rows[R]] = (None, Rows({}, ()))
 
-    async def read(self, *, fresh: bool = False) -> Rows[R]:
-        snapshot = await self.documents.read(self._name, fresh=fresh)
+    async def read(self, *, fresh: bool = False, keeper: bool = False) -> Rows[R]:
+        """`keeper`, here and below, exempts the call from the allowance that anonymous callers have on GitHub."""
+        snapshot = await self.documents.read(self._name, fresh=fresh, keeper=keeper)
         rows = self._rows(snapshot.value)
         return Rows(rows.records, (snapshot.warning, *rows.warnings)) if snapshot.warning else rows
 
-    async def find(self, id: str) -> R | None:
+    async def find(self, id: str, *, keeper: bool = False) -> R | None:
         """Never says None from a cache."""
-        return await self.documents.find(self._name, lambda value: self._rows(value).records.get(id))
+        return await self.documents.find(self._name, lambda value: self._rows(value).records.get(id), keeper=keeper)
 
-    async def get(self, id: str) -> R:
-        if (record := await self.find(id)) is None:
+    async def get(self, id: str, *, keeper: bool = False) -> R:
+        if (record := await self.find(id, keeper=keeper)) is None:
             raise self._unknown(id, self._parsed[0])
         return record
 

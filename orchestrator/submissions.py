@@ -56,9 +56,9 @@ class Submissions(Table[Submission]):
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents, "submissions", Submission)
 
-    async def current(self, today: dt.date) -> dict[str, Submission]:
+    async def current(self, today: dt.date, *, keeper: bool = False) -> dict[str, Submission]:
         """Read afresh, without the denials that have lapsed."""
-        rows = await self.read(fresh=True)
+        rows = await self.read(fresh=True, keeper=keeper)
         return {id: submission for id, submission in rows.records.items() if not submission.has_lapsed(today)}
 
     async def put(self, submission: Submission, receipt: str, today: dt.date) -> None:

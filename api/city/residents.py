@@ -25,7 +25,7 @@ async def list_residents(call: Call, cursor: Cursor = None) -> Reply:
 @family.tool("Get a resident", READS, access="keeper")
 async def get_resident(call: Call, id: ResidentId) -> Reply:
     """For the keeper to read one person's record."""
-    view = (await city_of(call).residents.get(id)).model_dump(mode="json")
+    view = (await city_of(call).residents.get(id, keeper=True)).model_dump(mode="json")
     return Reply(line_of(view), {"resident": view})
 
 
