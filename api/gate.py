@@ -35,13 +35,18 @@ class Gate:
             return await refusal_response(refusal)(scope, receive, send)
         if body is None:
             return None
-        unread: list[Message] = [{"type": "http.request", "body": body}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
         scope["path"] = scope["path"].rstrip("/") or "/"
-        return await self._app(scope, replay, send)
+        return await self._app(scope, replaying(body, receive), send)
+
+
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """For the next reader of a body that was already read."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
 
 
 async def _read_body(receive: Receive) -> bytes | None:

@@ -1,11 +1,16 @@
 """The deployment's entry point: `app` for Vercel or any ASGI server, `handler` for Lambda. Always hosted."""
 
-from mangum import Mangum
+from api.startup import starting_up
 
-from api.app import create_app
-from api.dispatch import log_to_stderr
-from api.settings import Settings
+with starting_up():
+    from mangum import Mangum
 
-log_to_stderr()
+    from api.app import create_app
+    from api.dispatch import log_to_stderr
+    from api.settings import Settings
+    from api.stages import under_any_stage
+
+# Vercel looks for `app` among the module's top-level statements.
 app = create_app(Settings.load(hosted=True))
-handler = Mangum(app, lifespan="off")
+handler = Mangum(under_any_stage(app), lifespan="off")
+log_to_stderr()

@@ -4,6 +4,9 @@ import argparse
 import asyncio
 import json
 import sys
+from contextlib import aclosing
+
+from api.startup import starting_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,13 +20,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _ask(request: str, limit: int | None, *, as_json: bool) -> int:
-    from contextlib import aclosing
-
-    from api.call import Call
-    from api.city import family
-    from api.dispatch import run_tool
-    from api.services import Services
-    from api.settings import Settings
+    with starting_up():
+        from api.call import Call
+        from api.city import family
+        from api.dispatch import run_tool
+        from api.services import Services
+        from api.settings import Settings
 
     async with aclosing(Services(Settings.load(hosted=False))) as services:
         reply = await run_tool(family.tools["orchestrate"], Call(services), {"request": request, "limit": limit})

@@ -5,6 +5,7 @@ import socket
 import sys
 
 from api.refusals import ApiError
+from api.startup import starting_up
 
 LOOPBACK = "127.0.0.1"
 
@@ -17,11 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import uvicorn
+    with starting_up():
+        import uvicorn
 
-    from api.app import create_app
-    from api.dispatch import log_to_stderr
-    from api.settings import Settings
+        from api.app import create_app
+        from api.dispatch import log_to_stderr
+        from api.settings import Settings
 
     if arguments.host != LOOPBACK and not arguments.hosted:
         raise ApiError("invalid", "--host needs --hosted: a local server trusts its callers, so it stays on 127.0.0.1.")

@@ -2,6 +2,9 @@
 
 import argparse
 import asyncio
+from contextlib import aclosing
+
+from api.startup import starting_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,15 +18,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _serve(family: str | None, project: str | None) -> None:
-    from contextlib import aclosing
+    with starting_up():
+        from mcp.server.stdio import stdio_server
 
-    from mcp.server.stdio import stdio_server
-
-    from api.dispatch import log_to_stderr
-    from api.families import FAMILIES
-    from api.mcp_server import build_server
-    from api.services import Services
-    from api.settings import Settings
+        from api.dispatch import log_to_stderr
+        from api.families import FAMILIES
+        from api.mcp_server import build_server
+        from api.services import Services
+        from api.settings import Settings
 
     log_to_stderr()
     async with aclosing(Services(Settings.load(hosted=False, TUTOR_PROJECT_ROOT=project))) as services:
