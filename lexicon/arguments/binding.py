@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexicon.aliases import spelled
-from lexicon.arguments.choices import Option, without
+from lexicon.arguments.choices import Option, is_taken
 from lexicon.arguments.meaning import Concept, Side
 from lexicon.arguments.moments import weekday_names, written
 from lexicon.arguments.schema import misfit
@@ -40,7 +40,7 @@ def bind(
     by default, the request's.
     """
     binder = _Binder(signature, request, part or Part(), currency or request.slots.currency)
-    # The query comes last, since it gets the words that no choice took.
+    # The query comes last, since a choice may take its words.
     ordered = sorted(signature.parameters, key=lambda parameter: (parameter.concept == "query", -parameter.strength))
     bindings = {parameter.name: binder.bind(parameter) for parameter in ordered}
     return tuple(bindings[parameter.name] for parameter in signature.parameters)
@@ -91,8 +91,10 @@ class _Binder:
             case "area" if slots.area:
                 self._check_side(parameter.side, slots.area)
                 return [parameter.values.get(spelled(slots.area), slots.area)]
-            case "query" if query := without(self._part.query, self._chosen):
-                return [query]
+            case "query" if self._part.query:
+                if is_taken(self._part.query, self._chosen):
+                    raise _Withheld("its words went to another parameter")
+                return [self._part.query]
         return ()
 
     def _check_side(self, side: Side | None, area: str) -> None:

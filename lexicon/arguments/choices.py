@@ -5,7 +5,7 @@ What is refused never fills a list of what is wanted. It fills a list of what to
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,17 +33,27 @@ class Option(NamedTuple):
 class Choices:
     options: tuple[Option, ...] = ()
     avoids: bool = False
+    broad: bool = False
+    """It picks a whole category."""
 
     def chosen(self, request: Request, part: Part) -> list[Option]:
         """Without those that a fuller one covers: "hard rock" does not also choose "rock"."""
         refused = {key for word in request.refused for key in keys(word)}
         wanted = {key for word in part.words for key in keys(word)} - refused
-        lacking = refused | _said_absent(request.text) if any(option.absence for option in self.options) else refused
+        if self.broad:  # "jantar com sobremesa" asks for more than desserts
+            wanted -= _beside(request.text, before=("com", "with"))
+        lacking = refused
+        if any(option.absence for option in self.options):
+            lacking = refused | _beside(request.text, before=("zero",), after=("free",))
+        area = keys(request.slots.area or "")
         found: dict[str, Option] = {}
         for option in self.options:
-            if self.avoids and option.absence:
-                continue
-            if option.keys <= (lacking if option.absence or self.avoids else wanted - lacking):
+            if option.absence or self.avoids:
+                asked = option.absence != self.avoids and option.keys <= lacking
+            else:
+                is_area = option.keys.issubset(area) and keys(option.value) == area
+                asked = is_area or (option.keys <= wanted and option.keys.isdisjoint(lacking))
+            if asked:
                 found.setdefault(option.value, option)
         return [option for option in found.values() if not any(option.keys < other.keys for other in found.values())]
 
@@ -73,15 +83,12 @@ def listed_in(description: str) -> list[str]:
     return []
 
 
-def without(query: str, used: Sequence[Option]) -> str:
-    """A word that chose a value is not searched for as well."""
-    taken = {key for option in used for key in option.keys}
-    left = [word for word in query.split() if taken.isdisjoint(keys(word))]
-    return " ".join(left) if any(is_content(key) for word in left for key in keys(word)) else ""
+def is_taken(query: str, chosen: Sequence[Option]) -> bool:
+    """What chose a value is not searched for as well: a search for "vegano" misses dishes that are only tagged so."""
+    return any(not option.keys.isdisjoint(keys(query)) for option in chosen)
 
 
-def _said_absent(text: str) -> set[str]:
-    """The words in "zero açúcar" and "gluten-free", which refuse nothing outright."""
-    said = keys(text)
-    pairs = list(itertools.pairwise(said))
-    return {word for word, after in pairs if after == "free"} | {word for before, word in pairs if before == "zero"}
+def _beside(text: str, *, before: Collection[str], after: Collection[str] = ()) -> set[str]:
+    """The keys that come just after one of `before`, or just before one of `after`."""
+    pairs = list(itertools.pairwise(keys(text)))
+    return {word for first, word in pairs if first in before} | {word for word, second in pairs if second in after}

@@ -75,8 +75,10 @@ def _by_name(name: Wording, description: Wording, *, numeric: bool) -> str | Non
 
 
 def _is_overruled(name: Wording, description: Wording, *, numeric: bool) -> bool:
-    """Whether a description that never mentions the name's noun knows better: `departure_time`, "Day of the trip"."""
+    """Whether a description with another head knows better: `departure_time`, "Day of the trip"."""
     noun, described = name.head.noun, description.head.noun
+    if noun == "people" and described == "price" and not description.counts:  # `ticket_amount`, "Price of a ticket"
+        return True
     if noun in description.marks or "implied" in description.head.marks:
         return False
     if noun == "people":

@@ -118,17 +118,17 @@ def _with_choices(
         return replace(parameter, concept=None, reason="it sets how to answer, not what to look for")
     if "unclear" in named.marks and not avoids:
         return replace(parameter, concept=None, reason="it does not say whether its values are wanted or avoided")
-    choices = Choices(read_options(values, vocabulary), avoids)
+    choices = Choices(read_options(values, vocabulary), avoids, broad="broad" in named.marks)
     # "Vegano" is a diet before it is a category.
-    strength = int("broad" not in named.marks)
+    strength = int(not choices.broad)
     return replace(
         parameter, concept="choice", reason="one of its values was asked for", choices=choices, strength=strength
     )
 
 
 def _says_avoid(described: Wording) -> bool:
-    """In "Diet, such as vegan or sem lactose" the word belongs to a value."""
-    return any("avoid" in word.marks and "absence" not in word.marks for word in described.words) or (
+    """A weak word ("Cuisine, all if not given") counts only in a description of allergens."""
+    return any("avoid" in word.marks and "weak" not in word.marks for word in described.words) or (
         "unclear" in described.marks and "avoid" in described.marks
     )
 

@@ -243,6 +243,11 @@ def test_a_word_of_the_request_fills_an_enum(request_, value):
     assert sent({"diet": DIETS}, **request_).get("diet") == value
 
 
+def test_so_does_the_area_but_only_whole():
+    assert sent({"branch": {"enum": ["Vila Nova", "Lapa"]}}, area="vila nova") == {"branch": "Vila Nova"}
+    assert sent({"branch": {"enum": ["Vila", "Lapa"]}}, area="vila nova") == {}
+
+
 def test_a_synonym_fills_an_enum_in_the_other_language():
     cuisines = {"type": "string", "enum": ["italian", "japanese"]}
     assert sent({"cuisine": cuisines}, words="japones") == {"cuisine": "japanese"}
@@ -256,6 +261,7 @@ def test_a_list_of_enums_takes_every_word_and_the_fullest_value_wins():
 def test_a_refused_word_fills_only_a_list_of_what_to_avoid():
     foods = {"type": "array", "items": {"enum": ["leite", "soja"]}}
     properties = {"ingredients": foods, "allergens": foods, "exclude": foods}
+    assert sent({"base": {**foods, "description": "Bases, all if not given"}}, refused="leite") == {}
     assert sent(properties, words="soja", refused="leite") == {"ingredients": ["soja"], "exclude": ["leite"]}
 
 
@@ -263,6 +269,12 @@ def test_a_word_fills_one_parameter_and_is_not_searched_for_as_well():
     properties = {"q": "string", "category": {"enum": ["vegano", "frutas"]}, "diet": DIETS}
     assert sent(properties, words="vegano", query="vegano") == {"diet": "vegano"}
     assert sent(properties, words="coco vegano", query="coco") == {"q": "coco", "diet": "vegano"}
+
+
+def test_what_comes_with_the_subject_does_not_pick_the_category():
+    menu = {"category": {"enum": ["prato", "sobremesa"]}}
+    assert sent(menu, text="uma sobremesa", words="sobremesa") == {"category": "sobremesa"}
+    assert sent(menu, text="jantar com sobremesa", words="jantar sobremesa") == {}
 
 
 def test_values_listed_in_a_description_count_as_an_enum():

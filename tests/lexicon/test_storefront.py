@@ -12,7 +12,7 @@ NO_ARGUMENTS = {"type": "object", "properties": {}}
     """search_shows searchShows SearchShows SEARCH_SHOWS search-shows cinema.list_movies hotels_search menu_get search
     listar_pratos buscarRestaurantes ver_cardápio get_cardapio show_menu consultar_precos search_books get_schedule
     list_open_restaurants get_set_menu list_plays find_rooms_and_suites search_or_list_tours get_store_hours
-    recommend_wines list_things_to_do browse_catalog_v2 list_personal_loans listar_marcas ver_agenda get_addresses
+    recommend_wines list_things_to_do browse_catalog_v2 list_personal_plans listar_marcas ver_agenda get_addresses
     search_tickets list_cookies""".split(),  # noqa: SIM905
 )
 def test_a_catalogue_in_any_naming_style_is_a_storefront(name):
