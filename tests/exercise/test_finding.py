@@ -78,6 +78,7 @@ class CartTests(TestCase):
 
     def helper(self): ...
 ''',
+    "src/tests/conftest.py": "PANIER_VIDE = []\n",
     "src/CartTest.java": """\
 class CartTest {
   @Test

@@ -62,6 +62,7 @@ def test_a_filter_is_put_as_its_runner_wants_it(tmp_path, command, flag, filter,
         ".tutor/config.json",
         "../shop-solution/price.ts",
         "src-private",
+        "/",
     ],
 )
 async def test_a_filter_that_is_an_option_or_leaves_the_sandbox_runs_nothing(shop, filter):

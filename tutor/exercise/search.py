@@ -70,8 +70,10 @@ def find_tests(project: Project, query: str) -> list[Case]:
     def wanted(line: str) -> bool:
         return squashed in squash(line) if squashed else folded in fold(line)
 
-    passages = [passage for file in texts if not cases[file] for passage in passages_in(file, texts[file], wanted)]
-    return [*_matching([case for found in cases.values() for case in found], query), *passages]
+    matching = _matching([case for found in cases.values() for case in found], query)
+    # A file that parses but has no test is a fixture, or is in a framework that we do not know: a last resort.
+    unread = [file for file in texts if not cases[file] and not (matching and family_of(file))]
+    return [*matching, *(passage for file in unread for passage in passages_in(file, texts[file], wanted))]
 
 
 def _whole_file(file: str, text: str) -> list[Case]:

@@ -41,8 +41,10 @@ def select(project: Project, filter: str, family: Family | None) -> Selection:
     if files := [test_file for file in files_meant(project, path) for test_file in _tests_of(project, file)]:
         return Selection(files, test, find_cases(project, filter, family) if test else ())
     cases = find_cases(project, filter, family)
-    if not cases and os.path.lexists(project.root / filter.replace("\\", "/").lstrip("/")):
-        project.sandbox.admit(filter)  # a runner that we do not know may take it for a folder
+    # A runner that we do not know may take it for a folder. Windows would connect to look at a `//` one.
+    folder = filter.replace("\\", "/")
+    if not cases and (folder.startswith("//") or os.path.lexists(project.root / folder)):
+        project.sandbox.admit(folder)
     return Selection((), filter, cases)
 
 
