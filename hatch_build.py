@@ -5,13 +5,14 @@ The editor is a comfort, not a need: without Node or the network the build carri
 
 import shutil
 import subprocess
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 NPM_TIMEOUT_SECONDS = 120
-# The dev dependencies serve only the browser tests, and a missing network should not hold up an install.
-INSTALL = ["install", "--omit=dev", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
+# No retries: a missing network should not hold up an install.
+INSTALL = ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
 
 
 class EditorHook(BuildHookInterface):
@@ -27,7 +28,9 @@ class EditorHook(BuildHookInterface):
         npm = shutil.which("npm")
         if npm is None:
             return "npm is not on PATH"
-        for arguments in (INSTALL, ["run", "build"]):
+        # Only the browser tests need the dev dependencies, but omitting them would uninstall a developer's.
+        omit = [] if Path(self.root, "node_modules").exists() else ["--omit=dev"]
+        for arguments in ([*INSTALL, *omit], ["run", "build"]):
             try:
                 subprocess.run([npm, *arguments], cwd=self.root, check=True, timeout=NPM_TIMEOUT_SECONDS)
             except (OSError, subprocess.SubprocessError):

@@ -8,13 +8,15 @@ window.showApp = async ({ result, hostContext, refuseMessages }) => {
   frame.style.cssText = "width: 100%; border: 0";
   document.body.append(frame);
 
-  const record = (kind, text) => document.body.append(Object.assign(document.createElement("p"), { className: kind, textContent: text }));
+  const record = (kind, text) =>
+    document.body.append(Object.assign(document.createElement("p"), { className: kind, textContent: text }));
   const capabilities = { serverTools: {}, openLinks: {}, message: { text: {} } };
   const bridge = new AppBridge(null, { name: "test host", version: "1" }, capabilities, { hostContext });
   bridge.oncalltool = (params) => window.callTool(params);
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   bridge.onopenlink = async ({ url }) => (record("link", url), {});
-  bridge.onmessage = async ({ content }) => (refuseMessages ? { isError: true } : (record("turn", content[0].text), {}));
+  bridge.onmessage = async ({ content }) =>
+    refuseMessages ? { isError: true } : (record("turn", content[0].text), {});
   bridge.oninitialized = async () => {
     await bridge.sendToolInput({ arguments: {} });
     await bridge.sendToolResult(result);

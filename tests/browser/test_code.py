@@ -92,12 +92,14 @@ def test_without_codemirror_a_textarea_indents_runs_and_lets_the_keyboard_out(vi
     expect(activity(page)).to_contain_text("Waiting for review")
 
 
-def test_starting_over_can_be_taken_back(visit, tutor):
+def test_starting_over_can_be_taken_back_and_previews_leave_the_back_button_alone(visit, tutor):
     page = visit(tutor.start(HTML | {"starterCode": "<h1>Starter</h1>"}))
     preview = page.frame_locator("iframe")
     write_code(page, "<h1>Mine</h1>")
     expect(heading(preview, "Mine")).to_be_visible()
+    steps_back = page.evaluate("history.length")
     button(page, "Start over").click()
     expect(heading(preview, "Starter")).to_be_visible()
     button(page, "Bring my code back").click()
     expect(heading(preview, "Mine")).to_be_visible()
+    assert page.evaluate("history.length") == steps_back

@@ -50,7 +50,7 @@ def test_the_demo_lesson_walks_all_four_stages_with_no_model(visit):
 
 def test_a_lesson_driven_over_mcp_appears_without_a_reload(visit, tutor):
     page = visit(tutor.start())
-    expect(heading(page, "No activity yet")).to_be_visible()
+    expect(heading(page, "Your tutor is getting ready")).to_be_visible()
     tutor.do("set_learning_plan", learnerProfile={}, plan=PLAN)
     tutor.do("add_block", block=QUIZ)
 

@@ -46,7 +46,9 @@ def test_no_script_writes_markup_into_the_page():
 
 @pytest.mark.parametrize("path", sorted(pages.WEB.glob("*/strings.js")), ids=lambda path: path.parent.name)
 def test_every_string_in_use_is_in_both_languages_with_the_same_blanks(path):
-    entries = re.findall(r'^  "?([\w.]+)"?: \["(.+)", "(.+)"\],$', path.read_text(encoding="utf-8"), re.MULTILINE)
+    source = path.read_text(encoding="utf-8")
+    entries = re.findall(r'^  "?([\w.]+)"?: \[\s*"(.+)",\s+"(.+)",?\s*\],$', source, re.MULTILINE)
+    assert len(entries) == source.count("],\n")
     code = "".join(script.read_text(encoding="utf-8") for script in path.parent.glob("*.js"))
     assert set(re.findall(r'\bt\("([\w.]+)"', code)) <= {key for key, _, _ in entries}
     for key, english, portuguese in entries:

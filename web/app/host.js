@@ -18,7 +18,9 @@ export function ask(method, params) {
   const id = ++lastId;
   let timer;
   return new Promise((resolve, reject) => {
-    pending.set(id, ({ result, error }) => (error ? reject(new Refusal({ code: "unavailable", message: error.message })) : resolve(result)));
+    pending.set(id, ({ result, error }) =>
+      error ? reject(new Refusal({ code: "unavailable", message: error.message })) : resolve(result),
+    );
     timer = setTimeout(reject, TIMEOUT_MS, new Refusal({ code: "offline" }));
     post({ id, method, params });
   }).finally(() => {
@@ -43,10 +45,18 @@ export async function connect(listeners) {
     if (!method) return pending.get(id)?.(data);
     listeners[method]?.(params);
     if (id === undefined) return;
-    post(ANSWERED.includes(method) ? { id, result: {} } : { id, error: { code: METHOD_NOT_FOUND, message: "Method not found" } });
+    post(
+      ANSWERED.includes(method)
+        ? { id, result: {} }
+        : { id, error: { code: METHOD_NOT_FOUND, message: "Method not found" } },
+    );
   });
   const appInfo = { name: "gta7-city-study", version: "1" };
-  const { hostContext } = await ask("ui/initialize", { appInfo, appCapabilities: {}, protocolVersion: PROTOCOL_VERSION });
+  const { hostContext } = await ask("ui/initialize", {
+    appInfo,
+    appCapabilities: {},
+    protocolVersion: PROTOCOL_VERSION,
+  });
   listeners["ui/notifications/host-context-changed"](hostContext ?? {});
   notify("ui/notifications/initialized", {});
 }

@@ -40,7 +40,12 @@ function showLesson({ key, url, title }) {
   const [banner, handover] = [outcomeArea(), outcomeArea()];
   const body = h("div", waiting(t("loading")));
   const stages = createStages();
-  const refresh = follow(() => callTool("tutor_app_view", { key }), { onView, onTrouble, signal: closing.signal, sleepAfterMs: SLEEP_AFTER_MS });
+  const refresh = follow(() => callTool("tutor_app_view", { key }), {
+    onView,
+    onTrouble,
+    signal: closing.signal,
+    sleepAfterMs: SLEEP_AFTER_MS,
+  });
   const study = createStudy({ key, url }, { transport, refresh, onAttempt, standsAlone: true });
 
   function onView(view) {
@@ -61,7 +66,13 @@ function showLesson({ key, url, title }) {
   }
 
   const fullPanel = h("a.button.quiet.small", { href: url }, t("fullPanel"), icon("external"));
-  put(main, h("header.stack.tight", h("div.row.spread", h("h1", title), fullPanel), stages.steps, stages.next), banner, body, handover);
+  put(
+    main,
+    h("header.stack.tight", h("div.row.spread", h("h1", title), fullPanel), stages.steps, stages.next),
+    banner,
+    body,
+    handover,
+  );
 }
 
 // The sandbox cannot open a window, but the host can.
@@ -82,6 +93,9 @@ connect({
   "ui/notifications/tool-cancelled": () => put(main, notice("plain", t("cancelled"))),
   "ui/resource-teardown": () => closing.abort(),
 }).then(
-  () => new ResizeObserver(() => notify("ui/notifications/size-changed", { height: Math.ceil(main.getBoundingClientRect().height) })).observe(main),
+  () =>
+    new ResizeObserver(() =>
+      notify("ui/notifications/size-changed", { height: Math.ceil(main.getBoundingClientRect().height) }),
+    ).observe(main),
   (error) => put(main, failure(error)),
 );

@@ -13,9 +13,16 @@ export function answerOf(answer) {
   return [
     warningsOf(warnings),
     understood(answer),
-    combinations.length > 0 && h("section.stack", h("h2", t("combinations")), h("ol.grid.bare", combinations.map(combination))),
+    combinations.length > 0 &&
+      h("section.stack", h("h2", t("combinations")), h("ol.grid.bare", combinations.map(combination))),
     withContent.length > 0 && h("section.stack", h("h2", t("found")), h("div.grid.wide", withContent.map(resultCard))),
-    !results.length && empty("search", t("nobodyAsked"), t(offered.length ? "cityOffers" : "cityIsEmpty"), h("p.row", tagBadges(offered))),
+    !results.length &&
+      empty(
+        "search",
+        t("nobodyAsked"),
+        t(offered.length ? "cityOffers" : "cityIsEmpty"),
+        h("p.row", tagBadges(offered)),
+      ),
     results.length > 0 && !withContent.length && empty("search", t("nothingFound"), t("nothingFoundText")),
     results.length > 0 && callsOf(answer),
   ];
@@ -35,16 +42,36 @@ function understood({ tags, slots }) {
   };
   const known = Object.entries(facts).filter(([, value]) => value);
   const label = (name) => t(name === "budget" && budgetPer === "person" ? "perPerson" : name);
-  return known.length > 0 && h("section.stack", h("h2", t("understood")), h("dl.understood", known.map(([name, value]) => h("div", h("dt.eyebrow", label(name)), h("dd", value)))));
+  return (
+    known.length > 0 &&
+    h(
+      "section.stack",
+      h("h2", t("understood")),
+      h(
+        "dl.understood",
+        known.map(([name, value]) => h("div", h("dt.eyebrow", label(name)), h("dd", value))),
+      ),
+    )
+  );
 }
 
 function combination({ items, totalPerPerson, sameArea }, index) {
   const currency = items.find((item) => item.price > 0)?.currency;
-  const total = totalPerPerson == null ? h("span.muted", t("totalUnknown")) : h("span", h("strong.total", money(totalPerPerson, currency)), " ", h("span.muted.small", t("aPerson")));
+  const total =
+    totalPerPerson == null
+      ? h("span.muted", t("totalUnknown"))
+      : h("span", h("strong.total", money(totalPerPerson, currency)), " ", h("span.muted.small", t("aPerson")));
   return h(
     "li.card.stack.combination",
-    h("div.row.spread", h("span.eyebrow", t(index ? "option" : "bestOption", { n: index + 1 })), sameArea && badge("good", icon("check"), t("sameArea"))),
-    h("ol.stops.bare", items.map((item) => itemRow({ ...item, description: null, capacity: null }))),
+    h(
+      "div.row.spread",
+      h("span.eyebrow", t(index ? "option" : "bestOption", { n: index + 1 })),
+      sameArea && badge("good", icon("check"), t("sameArea")),
+    ),
+    h(
+      "ol.stops.bare",
+      items.map((item) => itemRow({ ...item, description: null, capacity: null })),
+    ),
     h("div.row.spread", total, fictionalBadge(items)),
   );
 }
@@ -71,7 +98,12 @@ const fictionalBadge = (items) => items.some(({ fictional }) => fictional) && ba
 export function itemRow({ name, price, currency, area, capacity, date, time, description }) {
   return h(
     "li",
-    h("div", h("strong", name), h("p.muted.small", joined(area, date && day(date), time, capacity != null && t("holds", { n: capacity }))), description && h("p.small", description)),
+    h(
+      "div",
+      h("strong", name),
+      h("p.muted.small", joined(area, date && day(date), time, capacity != null && t("holds", { n: capacity }))),
+      description && h("p.small", description),
+    ),
     price != null && h("span.price", money(price, currency)),
   );
 }

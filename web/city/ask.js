@@ -12,7 +12,16 @@ import { callTool } from "./tools.js";
 const EXAMPLES = ["example.evening", "example.vegan", "example.free"];
 
 export function askTheCity() {
-  const box = keepDraft(h("input", { required: true, maxlength: 2000, autocomplete: "off", "aria-label": t("question"), placeholder: t("questionHere") }), "question");
+  const box = keepDraft(
+    h("input", {
+      required: true,
+      maxlength: 2000,
+      autocomplete: "off",
+      "aria-label": t("question"),
+      placeholder: t("questionHere"),
+    }),
+    "question",
+  );
   const answer = h("section.wrap.answer", { "aria-label": t("answer"), hidden: true });
 
   async function ask() {
@@ -38,8 +47,18 @@ export function askTheCity() {
     return h("button.small", { type: "button", onclick }, t(name));
   }
 
-  const question = form("form.question.stack", [h("div.ask-box", icon("search"), box, h("button.primary", t("ask"))), h("div.row.examples", EXAMPLES.map(example))], ask);
-  return [h("section.hero", h("div.wrap", h("h1", t("headline")), h("p.lead.muted", t("lead")), question), skyline()), answer];
+  const question = form(
+    "form.question.stack",
+    [
+      h("div.ask-box", icon("search"), box, h("button.primary", t("ask"))),
+      h("div.row.examples", EXAMPLES.map(example)),
+    ],
+    ask,
+  );
+  return [
+    h("section.hero", h("div.wrap", h("h1", t("headline")), h("p.lead.muted", t("lead")), question), skyline()),
+    answer,
+  ];
 }
 
 /** "Tomorrow" is the visitor's tomorrow, wherever the server is. */

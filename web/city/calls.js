@@ -18,21 +18,30 @@ export function callsOf({ steps, results, skipped }) {
     return h(
       "li",
       h("div.row", h("strong", entityName), badge(TONES[status], t(`status.${status}`))),
-      h("div.stack.tight", step && h("p.row.call", h("code.tool", tool), argumentsOf(step)), error && h("p.small.verbatim", { lang: "en" }, error)),
+      h(
+        "div.stack.tight",
+        step && h("p.row.call", h("code.tool", tool), argumentsOf(step)),
+        error && h("p.small.verbatim", { lang: "en" }, error),
+      ),
       h("div.timing", h("span", bar), h("span.small", `${formatNumber(ms, { maximumFractionDigits: 0 })} ms`)),
     );
   }
 
-  const notCalled = skipped.map(({ entityId, reason }) => h("li", h("code", entityId), " ", h("span.muted", { lang: "en" }, reason)));
+  const notCalled = skipped.map(({ entityId, reason }) =>
+    h("li", h("code", entityId), " ", h("span.muted", { lang: "en" }, reason)),
+  );
   return h(
     "section.stack",
     h("h2", t("calls")),
     h("ul.card.calls.bare", results.map(row)),
-    skipped.length > 0 && h("details.small", h("summary.muted", t("skipped")), h("ul.skipped.bare.stack.tight", notCalled)),
+    skipped.length > 0 &&
+      h("details.small", h("summary.muted", t("skipped")), h("ul.skipped.bare.stack.tight", notCalled)),
   );
 }
 
 function argumentsOf({ arguments: values, reasons }) {
-  const given = Object.entries(values).map(([name, value]) => h("code", { title: reasons[name] }, `${name}: ${JSON.stringify(value)}`));
+  const given = Object.entries(values).map(([name, value]) =>
+    h("code", { title: reasons[name] }, `${name}: ${JSON.stringify(value)}`),
+  );
   return given.length ? given : h("span.muted.small", t("noArguments"));
 }

@@ -28,19 +28,31 @@ export function createEntities() {
 
   // A page at a time, because each status is a live call to somebody's server.
   async function addPage(cursor) {
-    const live = callTool("list_city_tools", { cursor }).then(({ entities }) => entities, () => []);
+    const live = callTool("list_city_tools", { cursor }).then(
+      ({ entities }) => entities,
+      () => [],
+    );
     const { entities, nextCursor, warnings } = await callTool("list_entities", { enabledOnly: true, cursor });
     list.append(...entities.map((entity) => entityCard(entity, live)));
     const outcome = outcomeArea();
     put(
       foot,
       warningsOf(warnings),
-      !list.hasChildNodes() && empty("shop", t("noEntities"), t("cityIsEmpty"), h("a.button", { href: "#join" }, t("join"))),
+      !list.hasChildNodes() &&
+        empty("shop", t("noEntities"), t("cityIsEmpty"), h("a.button", { href: "#join" }, t("join"))),
       nextCursor && [actionButton("button", t("more"), outcome, () => addPage(nextCursor)), outcome],
     );
   }
 
-  return { element: h("section.wrap.stack", h("div.stack.tight", h("h2", t("entities")), h("p.muted", t("entitiesLead"))), list, foot), load };
+  return {
+    element: h(
+      "section.wrap.stack",
+      h("div.stack.tight", h("h2", t("entities")), h("p.muted", t("entitiesLead"))),
+      list,
+      foot,
+    ),
+    load,
+  };
 }
 
 function entityCard({ id, name, description, tags, transport }, live) {
@@ -65,7 +77,17 @@ function toolsOf({ tools, error }) {
   const reason = (tool) => h("li", h("code", tool.name), " ", h("span.muted", { lang: "en" }, tool.reason));
   return [
     h("span.eyebrow", t("storefronts")),
-    storefronts.length ? h("p.row", storefronts.map(({ name, description }) => h("code.storefront", { title: description }, icon("shop"), name))) : h("p.muted.small", t("noStorefront")),
-    others.length > 0 && h("details.small", h("summary.muted", t("otherTools", { n: others.length })), h("ul.skipped.bare.stack.tight", others.map(reason))),
+    storefronts.length
+      ? h(
+          "p.row",
+          storefronts.map(({ name, description }) => h("code.storefront", { title: description }, icon("shop"), name)),
+        )
+      : h("p.muted.small", t("noStorefront")),
+    others.length > 0 &&
+      h(
+        "details.small",
+        h("summary.muted", t("otherTools", { n: others.length })),
+        h("ul.skipped.bare.stack.tight", others.map(reason)),
+      ),
   ];
 }

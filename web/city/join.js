@@ -1,6 +1,6 @@
 // For an entity's author: the form to check and submit a server, and the state of a submission.
 
-import { copyable, field, form, optionalField } from "../shared/controls.js";
+import { field, form, optionalField } from "../shared/controls.js";
 import { focusOn, h, put } from "../shared/dom.js";
 import { badge } from "../shared/states.js";
 import { keepDraft, recall, remember, setValue } from "../shared/storage.js";
@@ -16,7 +16,11 @@ export function join() {
   return h(
     "div.wrap.view",
     h("header.stack.tight", h("h1", t("joinTitle")), h("p.lead.muted", t("joinLead"))),
-    h("div.columns", submissionForm(), h("div.stack", h("section.card.stack.tight", h("h2", t("howItWorks")), h("ol.steps", steps)), statusForm())),
+    h(
+      "div.columns",
+      submissionForm(),
+      h("div.stack", h("section.card.stack.tight", h("h2", t("howItWorks")), h("ol.steps", steps)), statusForm()),
+    ),
   );
 }
 
@@ -27,7 +31,11 @@ function submissionForm() {
   const description = drafted("description", "textarea", { rows: 2, maxlength: 1000 });
   const tags = drafted("tags", "input", { required: true, autocapitalize: "off" });
   const contact = drafted("contact", "input", { maxlength: 200 });
-  const endpoint = drafted("endpoint", "input", { required: true, type: "url", placeholder: "https://example.com/mcp" });
+  const endpoint = drafted("endpoint", "input", {
+    required: true,
+    type: "url",
+    placeholder: "https://example.com/mcp",
+  });
   const receipt = h("input", { autocomplete: "off", spellcheck: "false" });
   const check = h("button", t("checkOnly"));
 
@@ -38,7 +46,14 @@ function submissionForm() {
   });
 
   async function submit(outcome, button) {
-    const entity = { id: id.value, name: name.value, endpoint: endpoint.value, tags: wordsIn(tags.value), description: description.value, contato: contact.value };
+    const entity = {
+      id: id.value,
+      name: name.value,
+      endpoint: endpoint.value,
+      tags: wordsIn(tags.value),
+      description: description.value,
+      contato: contact.value,
+    };
     const held = receipt.value.trim() || recall(`receipt.${entity.id}`, undefined);
     const report = await callTool("submit_entity", { ...entity, receipt: held, dryRun: button === check });
     if (report.receipt) remember(`receipt.${entity.id}`, report.receipt);
@@ -65,7 +80,8 @@ function tagPicker(input) {
     setValue(input, (chosen.includes(tag) ? chosen.filter((each) => each !== tag) : [...chosen, tag]).join(", "));
   }
   const buttons = TAGS.map((tag) => h("button.small", { type: "button", onclick: () => toggle(tag) }, tagName(tag)));
-  const mark = () => buttons.forEach((button, index) => (button.ariaPressed = String(wordsIn(input.value).includes(TAGS[index]))));
+  const mark = () =>
+    buttons.forEach((button, index) => (button.ariaPressed = String(wordsIn(input.value).includes(TAGS[index]))));
   input.addEventListener("input", mark);
   mark();
   return h("div.row.examples", buttons);
@@ -75,7 +91,18 @@ function statusForm() {
   const id = h("input", { required: true, ...ID_RULE });
   async function look(outcome) {
     const { status, reason } = await callTool("submission_status", { id: id.value });
-    put(outcome, h("div.stack.tight", h("p", badge(TONES[status], t(`submission.${status}`))), reason && h("blockquote.theirs.verbatim", reason)));
+    put(
+      outcome,
+      h(
+        "div.stack.tight",
+        h("p", badge(TONES[status], t(`submission.${status}`))),
+        reason && h("blockquote.theirs.verbatim", reason),
+      ),
+    );
   }
-  return form("form.card.stack.tight", [h("h2", t("alreadySent")), field(t("submissionId"), id), h("button", t("lookUp"))], look);
+  return form(
+    "form.card.stack.tight",
+    [h("h2", t("alreadySent")), field(t("submissionId"), id), h("button", t("lookUp"))],
+    look,
+  );
 }

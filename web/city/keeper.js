@@ -29,7 +29,12 @@ export function keeper() {
       }
       put(element, desk(call, lock));
     }
-    const fields = [h("h1", t("keeperTitle")), h("p.muted", t("keeperLead")), field(t("magicWord"), word, t("magicWordHelp")), h("button.primary", icon("lock"), t("unlock"))];
+    const fields = [
+      h("h1", t("keeperTitle")),
+      h("p.muted", t("keeperLead")),
+      field(t("magicWord"), word, t("magicWordHelp")),
+      h("button.primary", icon("lock"), t("unlock")),
+    ];
     put(element, form("form.card.sheet.stack", fields, unlock));
   }
 
@@ -40,12 +45,21 @@ export function keeper() {
 function desk(call, lock) {
   const entities = section("entities", registry, call);
   const sections = [section("queue", queue, call, entities.reload), entities, section("residents", residents, call)];
-  const refresh = h("button", { type: "button", onclick: () => sections.forEach(({ reload }) => reload()) }, icon("repeat"), t("refresh"));
-  const header = h("header.row.spread", h("h1", t("keeperTitle")), h("div.row", refresh, h("button", { type: "button", onclick: lock }, icon("lock"), t("lock"))));
+  const refresh = h(
+    "button",
+    { type: "button", onclick: () => sections.forEach(({ reload }) => reload()) },
+    icon("repeat"),
+    t("refresh"),
+  );
+  const header = h(
+    "header.row.spread",
+    h("h1", t("keeperTitle")),
+    h("div.row", refresh, h("button", { type: "button", onclick: lock }, icon("lock"), t("lock"))),
+  );
   return [header, sections.map(({ element }) => element)];
 }
 
-/** `create(call, done)` gives a part's `{ element, load }`. The part calls `done(message)` after each change that it makes. */
+/** `create(call, done)` gives a part's `{ element, load }`. The part calls `done(message)` after each change. */
 function section(title, create, call, onChange = () => {}) {
   const said = outcomeArea();
   const state = h("div.stack.tight", waiting(t("loading")));
@@ -67,5 +81,8 @@ function section(title, create, call, onChange = () => {}) {
   }
 
   reload();
-  return { element: h("section.stack", { "aria-label": t(title) }, h("h2", t(title)), said, state, part.element), reload };
+  return {
+    element: h("section.stack", { "aria-label": t(title) }, h("h2", t(title)), said, state, part.element),
+    reload,
+  };
 }

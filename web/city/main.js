@@ -13,8 +13,17 @@ import { t } from "./strings.js";
 applyPreferences();
 const entities = createEntities();
 const front = h("div.front", askTheCity(), entities.element, doors());
-const views = new Map([["", front], ["#join", join()], ["#keeper", keeper()]]);
-const links = [["#", "ask"], ["#join", "join"], ["#keeper", "keeper"], ["/lesson", "lessons"]].map(([href, label]) => h("a.button.quiet", { href }, t(label)));
+const views = new Map([
+  ["", front],
+  ["#join", join()],
+  ["#keeper", keeper()],
+]);
+const links = [
+  ["#", "ask"],
+  ["#join", "join"],
+  ["#keeper", "keeper"],
+  ["/lesson", "lessons"],
+].map(([href, label]) => h("a.button.quiet", { href }, t(label)));
 const main = h("main", [...views.values()]);
 
 function route() {
@@ -24,7 +33,12 @@ function route() {
   if (!front.hidden) entities.load();
 }
 
-const brand = h("a.brand", { href: "#" }, h("img", { src: "/assets/icon.svg", alt: "", width: 30, height: 30 }), "GTA7 City");
+const brand = h(
+  "a.brand",
+  { href: "#" },
+  h("img", { src: "/assets/icon.svg", alt: "", width: 30, height: 30 }),
+  "GTA7 City",
+);
 document.body.append(h("header.wrap.masthead", brand, h("nav", links), preferenceButtons()), main);
 addEventListener("hashchange", () => {
   route();

@@ -2,10 +2,9 @@
 
 import { actionButton, optionalField } from "../shared/controls.js";
 import { drawList, h } from "../shared/dom.js";
-import { formatDate } from "../shared/i18n.js";
 import { icon } from "../shared/icons.js";
 import { outcomeArea } from "../shared/states.js";
-import { tagBadges } from "./facts.js";
+import { day, tagBadges } from "./facts.js";
 import { t } from "./strings.js";
 import { listAll } from "./tools.js";
 
@@ -16,26 +15,38 @@ export function queue(call, done) {
   function card({ id, name, description, endpoint, tags, contato, enviadoEm, toolsVerificadas = [] }) {
     const outcome = outcomeArea();
     const reason = h("input", { maxlength: 500 });
-    const decide = (tool, values, message) => async () => {
-      await call(tool, { id, ...values() });
-      await done(t(message, { name }));
-    };
+    async function approve() {
+      await call("approve_entity", { id });
+      await done(t("approved", { name }));
+    }
+    async function deny() {
+      await call("deny_entity", { id, motivo: reason.value });
+      await done(t("denied", { name }));
+    }
     const facts = {
       id: h("code", id),
       endpoint: h("code", endpoint),
-      tools: toolsVerificadas.length > 0 && h("span.row", toolsVerificadas.map((tool) => h("code", tool))),
+      tools:
+        toolsVerificadas.length > 0 &&
+        h(
+          "span.row",
+          toolsVerificadas.map((tool) => h("code", tool)),
+        ),
       contact: contato,
-      sent: enviadoEm && formatDate(new Date(enviadoEm), { dateStyle: "medium", timeStyle: "short" }),
+      sent: enviadoEm && day(enviadoEm.slice(0, "YYYY-MM-DD".length)),
     };
     return h(
       "li.card.stack",
       h("div.stack.tight", h("h3", name), h("p.muted.verbatim", description), h("p.row", tagBadges(tags))),
-      h("dl.facts.small", Object.entries(facts).map(([label, value]) => value && [h("dt.muted", t(label)), h("dd", value)])),
+      h(
+        "dl.facts.small",
+        Object.entries(facts).map(([label, value]) => value && [h("dt.muted", t(label)), h("dd", value)]),
+      ),
       optionalField(t("denialReason"), reason),
       h(
         "div.row",
-        actionButton("button.primary", [icon("check"), t("approve")], outcome, decide("approve_entity", () => ({}), "approved")),
-        actionButton("button.danger", t("deny"), outcome, decide("deny_entity", () => ({ motivo: reason.value.trim() || undefined }), "denied")),
+        actionButton("button.primary", [icon("check"), t("approve")], outcome, approve),
+        actionButton("button.danger", t("deny"), outcome, deny),
       ),
       outcome,
     );

@@ -27,11 +27,25 @@ export function registry(call, done) {
       "li.stack.tight",
       h(
         "div.row.spread",
-        h("div", h("div.row", h("h3", name), status, pinned && badge("plain", t("pinned"))), h("p.muted.small", joined(id, endpoint ?? transport, tags.map(tagName).join(", ")))),
-        h("div.row", action(pinned ? "unpin" : "pin", "update_entity", { patch: { pinned: !pinned } }), action(enabled ? "disable" : "enable", "update_entity", { patch: { enabled: !enabled } })),
+        h(
+          "div",
+          h("div.row", h("h3", name), status, pinned && badge("plain", t("pinned"))),
+          h("p.muted.small", joined(id, endpoint ?? transport, tags.map(tagName).join(", "))),
+        ),
+        h(
+          "div.row",
+          action(pinned ? "unpin" : "pin", "update_entity", { patch: { pinned: !pinned } }),
+          action(enabled ? "disable" : "enable", "update_entity", { patch: { enabled: !enabled } }),
+        ),
       ),
       listing?.error && h("p.small.verbatim", { lang: "en" }, listing.error),
-      changes.length > 0 && notice("warn", h("strong", t(pinned ? "driftHeld" : "drift")), h("ul.bare.stack.tight", changes), action("approveTools", "approve_entity")),
+      changes.length > 0 &&
+        notice(
+          "warn",
+          h("strong", t(pinned ? "driftHeld" : "drift")),
+          h("ul.bare.stack.tight", changes),
+          action("approveTools", "approve_entity"),
+        ),
       outcome,
     );
   }
@@ -43,7 +57,11 @@ export function registry(call, done) {
       if (turn !== latest) return;
       listings = live;
       const listingOf = ({ id, enabled }) => (enabled ? live.find(({ entityId }) => entityId === id) : undefined);
-      drawList(list, entities.map((entity) => ({ entity, listing: listingOf(entity) })), row);
+      drawList(
+        list,
+        entities.map((entity) => ({ entity, listing: listingOf(entity) })),
+        row,
+      );
       list.hidden = !entities.length;
     }
     // An entity that is down makes the live listing slow, and that is when the keeper wants to switch it off.
@@ -57,6 +75,7 @@ export function registry(call, done) {
 
 function driftOf(listing) {
   const described = (name) => listing.tools.find((tool) => tool.name === name)?.description;
-  const change = (kind, name) => h("li.small", t(`drift.${kind}`), " ", h("code", name), " ", h("span.muted", described(name)));
+  const change = (kind, name) =>
+    h("li.small", t(`drift.${kind}`), " ", h("code", name), " ", h("span.muted", described(name)));
   return Object.entries(listing?.drift ?? {}).flatMap(([kind, names]) => names.map((name) => change(kind, name)));
 }

@@ -12,10 +12,20 @@ export function reportOf({ id, receipt, advice, tools }) {
     "div.stack",
     notice("good", h("strong", t(receipt ? "submitted" : "wouldBeAccepted", { id }))),
     receipt && part("receipt", copyable(receipt), h("p.muted.small", t("receiptHelp"))),
-    advice.length > 0 && part("advice", h("ul.steps", { lang: "en" }, advice.map((line) => h("li", line)))),
+    advice.length > 0 &&
+      part(
+        "advice",
+        h(
+          "ul.steps",
+          { lang: "en" },
+          advice.map((line) => h("li", withCode(line))),
+        ),
+      ),
     part("storefronts", tools.filter(({ storefront }) => storefront).map(storefrontReport)),
   );
 }
+
+const withCode = (line) => line.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
 function storefrontReport({ name, parameters, sample }) {
   const parameter = ({ name, reason }) => [h("dt", h("code", name)), h("dd.muted", { lang: "en" }, reason)];
@@ -27,7 +37,10 @@ function storefrontReport({ name, parameters, sample }) {
       "div.stack.tight",
       h("dl.facts.small", parameters.map(parameter)),
       said && h("blockquote.theirs.verbatim", said),
-      sample && [h("p.muted.small", t("sampleRead", { n: sample.count })), h("ul.items.bare", sample.items.map(itemRow))],
+      sample && [
+        h("p.muted.small", t("sampleRead", { n: sample.count })),
+        h("ul.items.bare", sample.items.map(itemRow)),
+      ],
     ),
   );
 }

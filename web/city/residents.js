@@ -24,7 +24,7 @@ export function residents(call, done) {
     const { id, name, bio, bairro, interesses } = resident;
     const outcome = outcomeArea();
     const editing = h("div");
-    async function save({ id: _fixed, ...patch }) {
+    async function save({ id, ...patch }) {
       await call("update_resident", { id, patch });
       put(editing);
       await done(t("saved", patch));
@@ -40,7 +40,11 @@ export function residents(call, done) {
       h(
         "div.row.spread",
         h("div", h("h3", name), h("p.muted.small", joined(id, bairro, interesses.join(", "))), h("p.verbatim", bio)),
-        h("div.row", h("button.small", { type: "button", onclick: edit }, t("edit")), actionButton("button.small.danger", t("remove"), outcome, remove)),
+        h(
+          "div.row",
+          h("button.small", { type: "button", onclick: edit }, t("edit")),
+          actionButton("button.small.danger", t("remove"), outcome, remove),
+        ),
       ),
       editing,
       outcome,
@@ -70,5 +74,13 @@ function residentForm(resident, save) {
     optionalField(t("bio"), bio),
     h("button.primary", t("save")),
   ];
-  return form("form.stack", fields, () => save({ id: id.value || idFrom(name.value), name: name.value, bio: bio.value, bairro: area.value, interesses: wordsIn(interests.value) }));
+  return form("form.stack", fields, () =>
+    save({
+      id: id.value || idFrom(name.value),
+      name: name.value,
+      bio: bio.value,
+      bairro: area.value,
+      interesses: wordsIn(interests.value),
+    }),
+  );
 }

@@ -5,13 +5,19 @@ import { svg } from "../shared/dom.js";
 const [WIDTH, HEIGHT] = [1920, 110];
 
 export function skyline() {
-  return svg("svg", { class: "skyline", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "xMidYMax slice", "aria-hidden": true }, street("far", 7, 48), street("near", 3, 22));
+  return svg(
+    "svg",
+    { class: "skyline", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "xMidYMax slice", "aria-hidden": true },
+    street("far", 7, 48),
+    street("near", 3, 22),
+  );
 }
 
 /** Sizes come from a fixed sequence, so the city looks the same on every visit. */
 function street(name, seed, lowest) {
   const next = (range) => (seed = (seed * 16_807) % 2_147_483_647) % range;
-  let walls = "", lights = "";
+  let walls = "",
+    lights = "";
   for (let left = 0, width; left < WIDTH; left += width + next(3) * 3) {
     width = 26 + next(4) * 10;
     const top = HEIGHT - lowest - next(6) * 11;

@@ -11,9 +11,25 @@ const SUGGESTIONS = ["suggest.ready", "suggest.example", "suggest.again"];
 
 /** `deliver(text)` resolves once the message is stored and, with the built-in chat, answered. */
 export function createComposer(key, deliver) {
-  const box = keepDraft(h("textarea", { rows: 1, maxlength: MAX_MESSAGE, "aria-label": t("message"), placeholder: t("messageHere"), onkeydown }), `message.${key}`);
-  const button = h("button.primary", { type: "button", "aria-label": t("sendMessage"), onclick: () => send(box.value) }, icon("send"));
-  const suggestions = h("div.row.suggestions", SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => send(t(name)) }, t(name))));
+  const box = keepDraft(
+    h("textarea", {
+      rows: 1,
+      maxlength: MAX_MESSAGE,
+      "aria-label": t("message"),
+      placeholder: t("messageHere"),
+      onkeydown,
+    }),
+    `message.${key}`,
+  );
+  const button = h(
+    "button.primary",
+    { type: "button", "aria-label": t("sendMessage"), onclick: () => send(box.value) },
+    icon("send"),
+  );
+  const suggestions = h(
+    "div.row.suggestions",
+    SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => send(t(name)) }, t(name))),
+  );
   const outcome = outcomeArea();
   let sent = [];
   let outgoing = null;
@@ -45,7 +61,8 @@ export function createComposer(key, deliver) {
     if (outgoing && sent.slice(outgoing.after).some(({ body }) => body.trim() === outgoing.text.trim())) stored();
     tutorBusy = agent.session.active;
     button.classList.toggle("held", tutorBusy);
-    suggestions.hidden = !agent.enabled || tutorBusy || agent.session.waiting || progress.status !== "ready_for_activity";
+    suggestions.hidden =
+      !agent.enabled || tutorBusy || agent.session.waiting || progress.status !== "ready_for_activity";
   }
 
   return { element: h("div.stack.tight", suggestions, outcome, h("div.composer", box, button)), update };

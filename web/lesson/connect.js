@@ -13,4 +13,5 @@ export function howToConnect(request) {
   return h("div.stack.tight.connect", connect, h("p", t("thenSay")), copyable(request));
 }
 
-export const howToTurnOnChat = ({ needsMagicWord }) => h("p.muted.small", t(needsMagicWord ? "chatNeedsWord" : "chatOff"));
+export const howToTurnOnChat = ({ needsMagicWord }) =>
+  h("p.muted.small", t(needsMagicWord ? "chatNeedsWord" : "chatOff"));

@@ -13,21 +13,34 @@ export function createConversation({ key, title, demo }, { transport, refresh, s
   const transcript = createTranscript(showInStudy, aside);
   const turns = createTurns(transport, refresh);
   let builtIn = false;
-  const composer = createComposer(key, (body) => (builtIn ? turns.say(body) : transport.message(body).finally(refresh)));
-  const foot = demo ? h("p.muted.small", t("demoHasNoTutor"), " ", h("a", { href: "#" }, t("startOwn"))) : [turns.element, composer.element];
-  const element = h("section.conversation", { "aria-label": t("conversation") }, transcript.element, h("div.foot", foot));
+  const composer = createComposer(key, (body) =>
+    builtIn ? turns.say(body) : transport.message(body).finally(refresh),
+  );
+  const foot = demo
+    ? h("p.muted.small", t("demoHasNoTutor"), " ", h("a", { href: "#" }, t("startOwn")))
+    : [turns.element, composer.element];
+  const element = h(
+    "section.conversation",
+    { "aria-label": t("conversation") },
+    transcript.element,
+    h("div.foot", foot),
+  );
 
-  function noTutorHere(agent, untouched) {
+  function whereTheTutorIs(agent, untouched) {
+    // Nothing is owed in a lesson that was started over MCP: its tutor is already at work.
+    if (untouched && !agent.session.waiting) return empty("chat", t("tutorStarting"), t("tutorStartingText"));
+    if (builtIn || demo) return null;
     const request = notebook ? t("continueWithCode", { title, notebook }) : t("continue", { title });
-    const how = [howToConnect(request), howToTurnOnChat(agent)];
-    if (untouched) return [empty("chat", t("noTutor"), t("noTutorText")), h("div.card.stack", how)];
-    return h("details.muted.small", h("summary", t("messagesWait")), h("div.card.stack", how));
+    const how = h("div.card.stack", howToConnect(request), howToTurnOnChat(agent));
+    if (untouched) return [empty("chat", t("noTutor"), t("noTutorText")), how];
+    return h("details.muted.small", h("summary", t("messagesWait")), how);
   }
 
   function update(view) {
-    builtIn = view.agent.enabled;
-    const untouched = !view.plan && view.blocks.every(({ role }) => role === "learner");
-    draw(aside, [builtIn, untouched], () => !builtIn && !demo && noTutorHere(view.agent, untouched));
+    const { agent, plan, blocks } = view;
+    builtIn = agent.enabled;
+    const untouched = !plan && blocks.every(({ role }) => role === "learner");
+    draw(aside, [builtIn, untouched, untouched && agent.session.waiting], () => whereTheTutorIs(agent, untouched));
     for (const part of [turns, composer, transcript]) part.update(view);
   }
 

@@ -17,28 +17,59 @@ export function home(shelf, open, signal) {
   return h(
     "div.page",
     h("header.stack.tight", h("h1", t("homeTitle")), h("p.lead.muted", t("homeLead"))),
-    h("div.home", lessonForm(shelf, open), h("div.stack", demoCard(open), h("section.card.stack.tight", h("h2", t("connectTitle")), howToConnect(t("teachMe"))))),
+    h(
+      "div.home",
+      lessonForm(shelf, open),
+      h(
+        "div.stack",
+        demoCard(open),
+        h("section.card.stack.tight", h("h2", t("connectTitle")), howToConnect(t("teachMe"))),
+      ),
+    ),
     notebookCard(shelf, signal),
   );
 }
 
 function lessonForm(shelf, open) {
   const title = keepDraft(h("input", { required: true, maxlength: 240, placeholder: t("topicExample") }), "new.title");
-  const goal = keepDraft(h("textarea", { required: true, rows: 3, maxlength: 12_000, placeholder: t("goalExample") }), "new.goal");
+  const goal = keepDraft(
+    h("textarea", { required: true, rows: 3, maxlength: 12_000, placeholder: t("goalExample") }),
+    "new.goal",
+  );
   const known = keepDraft(h("textarea", { rows: 2, maxlength: 2000 }), "new.known");
-  const level = h("select", LEVELS.map((value) => h("option", { value }, t(`level.${value}`))));
+  const level = h(
+    "select",
+    LEVELS.map((value) => h("option", { value }, t(`level.${value}`))),
+  );
   const minutes = h("input", { type: "number", min: 10, max: 480, placeholder: 30 });
   const word = h("input", { type: "password", autocomplete: "off" });
   const tutor = h("div");
 
   server.agent().then(
-    (agent) => put(tutor, agent.needsMagicWord ? optionalField(t("magicWord"), word, t("chatNeedsWord")) : agent.enabled ? h("p.muted.small", t("taughtBy", agent)) : howToTurnOnChat(agent)),
+    (agent) =>
+      put(
+        tutor,
+        agent.needsMagicWord
+          ? optionalField(t("magicWord"), word, t("chatNeedsWord"))
+          : agent.enabled
+            ? h("p.muted.small", t("taughtBy", agent))
+            : howToTurnOnChat(agent),
+      ),
     () => {}, // Starting the lesson will say what is wrong.
   );
 
   async function start() {
-    const learnerProfile = { priorKnowledge: known.value.trim() || undefined, timeAvailableMinutes: minutes.valueAsNumber || undefined };
-    const lesson = await shelf.start({ title: title.value, goal: goal.value, level: level.value, learnerProfile, palavra_magica: word.value || undefined });
+    const learnerProfile = {
+      priorKnowledge: known.value.trim() || undefined,
+      timeAvailableMinutes: minutes.valueAsNumber || undefined,
+    };
+    const lesson = await shelf.start({
+      title: title.value,
+      goal: goal.value,
+      level: level.value,
+      learnerProfile,
+      palavra_magica: word.value || undefined,
+    });
     for (const control of [title, goal, known]) setValue(control, "");
     open(lesson);
   }
@@ -57,12 +88,23 @@ function lessonForm(shelf, open) {
 function demoCard(open) {
   const outcome = outcomeArea();
   const start = async () => open(await server.startDemo(currentLanguage()));
-  return h("section.card.demo.stack.tight", h("h2", t("demoTitle")), h("p", t("demoText")), actionButton("button", [icon("play"), t("demoStart")], outcome, start), outcome);
+  return h(
+    "section.card.demo.stack.tight",
+    h("h2", t("demoTitle")),
+    h("p", t("demoText")),
+    actionButton("button", [icon("play"), t("demoStart")], outcome, start),
+    outcome,
+  );
 }
 
 function notebookCard(shelf, signal) {
   const mine = h("div.stack.tight");
-  const showCode = () => draw(mine, shelf.notebook(), (code) => [h("h2", t("notebook")), h("p.muted", t(code ? "notebookText" : "noNotebook")), code && copyable(code)]);
+  const showCode = () =>
+    draw(mine, shelf.notebook(), (code) => [
+      h("h2", t("notebook")),
+      h("p.muted", t(code ? "notebookText" : "noNotebook")),
+      code && copyable(code),
+    ]);
   shelf.onChange(showCode, { signal });
   showCode();
   const code = h("input", { required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
@@ -70,5 +112,9 @@ function notebookCard(shelf, signal) {
     put(outcome, notice("good", t("resumed", { n: await shelf.resume(code.value.trim()) })));
     code.value = "";
   }
-  return h("section.home.notebook", mine, form("form.stack.tight", [field(t("resumeCode"), code), h("button", t("resume"))], resume));
+  return h(
+    "section.home.notebook",
+    mine,
+    form("form.stack.tight", [field(t("resumeCode"), code), h("button", t("resume"))], resume),
+  );
 }

@@ -36,7 +36,11 @@ function route() {
   justMade = null;
 }
 
-document.body.append(h("button.skip", { type: "button", onclick: () => focusOn(main) }, t("skip")), createSidebar(shelf), main);
+document.body.append(
+  h("button.skip", { type: "button", onclick: () => focusOn(main) }, t("skip")),
+  createSidebar(shelf),
+  main,
+);
 addEventListener("hashchange", () => {
   route();
   focusOn(main);

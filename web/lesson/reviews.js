@@ -28,7 +28,12 @@ export function reviews(shelf) {
 
   function show(card) {
     const others = shelf.cards.filter((each) => each !== card);
-    put(current, card ? reviewCard(card, onRated) : empty("check", t("nothingDue"), t(others.length ? "nothingDueText" : "noCards")));
+    put(
+      current,
+      card
+        ? reviewCard(card, onRated)
+        : empty("check", t("nothingDue"), t(others.length ? "nothingDueText" : "noCards")),
+    );
     put(later, others.length > 0 && [h("h2", t("comingUp")), h("ul.upcoming.bare", others.map(upcoming))]);
   }
 
@@ -43,12 +48,25 @@ export function reviews(shelf) {
       show(card);
       focusOn(current);
     }
-    const when = shelf.dueCards().includes(card) ? badge("warn", t("dueNow")) : h("span.muted.small", fromNow(card.dueAt));
-    return h("li", h("div", h("strong", card.concept), h("p.muted.small", card.lessonTitle)), when, h("button.quiet", { type: "button", onclick: practise }, t("practise")));
+    const when = shelf.dueCards().includes(card)
+      ? badge("warn", t("dueNow"))
+      : h("span.muted.small", fromNow(card.dueAt));
+    return h(
+      "li",
+      h("div", h("strong", card.concept), h("p.muted.small", card.lessonTitle)),
+      when,
+      h("button.quiet", { type: "button", onclick: practise }, t("practise")),
+    );
   }
 
   load();
-  return h("div.page.narrow", h("header.stack.tight", h("h1", t("review")), h("p.lead.muted", t("reviewLead"))), said, current, later);
+  return h(
+    "div.page.narrow",
+    h("header.stack.tight", h("h1", t("review")), h("p.lead.muted", t("reviewLead"))),
+    said,
+    current,
+    later,
+  );
 }
 
 function reviewCard(card, onRated) {
@@ -59,15 +77,30 @@ function reviewCard(card, onRated) {
     setValue(answer, "");
     put(step, comparison(card, onRated));
   }
-  put(step, card.referenceAnswer ? comparison(card, onRated) : form("form.stack", [field(t("fromMemory"), answer), h("button.primary", t("reveal"))], reveal));
+  put(
+    step,
+    card.referenceAnswer
+      ? comparison(card, onRated)
+      : form("form.stack", [field(t("fromMemory"), answer), h("button.primary", t("reveal"))], reveal),
+  );
   const source = h("a.small", { href: `#${card.lessonKey}` }, card.lessonTitle);
-  return h("article.card.stack", h("div.stack.tight", h("p", source), h("h2", card.concept)), markdown(card.prompt), step);
+  return h(
+    "article.card.stack",
+    h("div.stack.tight", h("p", source), h("h2", card.concept)),
+    markdown(card.prompt),
+    step,
+  );
 }
 
 function comparison(card, onRated) {
   const outcome = outcomeArea();
   const rate = (rating) =>
-    actionButton("button", [t(`rating.${rating}`), h("span.muted.small", t(`rating.${rating}.means`))], outcome, async () => onRated(await server.rateCard(card, rating)));
+    actionButton(
+      "button",
+      [t(`rating.${rating}`), h("span.muted.small", t(`rating.${rating}.means`))],
+      outcome,
+      async () => onRated(await server.rateCard(card, rating)),
+    );
   return h(
     "div.stack",
     h("div.stack.tight", h("span.eyebrow", t("youWrote")), h("p.answer.verbatim", card.answer)),

@@ -20,15 +20,27 @@ export function createShelf() {
 
     lessons() {
       const hidden = recall("hidden", []);
-      const all = new Map([...inNotebook, ...seen()].sort((a, b) => a.updatedAt.localeCompare(b.updatedAt)).map((lesson) => [lesson.key, lesson]));
-      return [...all.values()].filter(({ key }) => !hidden.includes(key)).sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+      const all = new Map(
+        [...inNotebook, ...seen()]
+          .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt))
+          .map((lesson) => [lesson.key, lesson]),
+      );
+      return [...all.values()]
+        .filter(({ key }) => !hidden.includes(key))
+        .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
     },
 
     dueCards: () => shelf.cards.filter(({ due, dueAt }) => due || new Date(dueAt) <= Date.now()),
 
     saw({ key, title, demo, progress, updatedAt }) {
-      remember("lessons", [{ key, title, demo, progress, updatedAt }, ...seen().filter((lesson) => lesson.key !== key)]);
-      remember("hidden", recall("hidden", []).filter((each) => each !== key));
+      remember("lessons", [
+        { key, title, demo, progress, updatedAt },
+        ...seen().filter((lesson) => lesson.key !== key),
+      ]);
+      remember(
+        "hidden",
+        recall("hidden", []).filter((each) => each !== key),
+      );
       changed();
     },
 
@@ -58,10 +70,15 @@ export function createShelf() {
     },
 
     async refresh() {
-      const notebook = shelf.notebook() || onOwnMachine ? await server.notebook(shelf.notebook()).catch(ifMissing(null)) : null;
+      const notebook =
+        shelf.notebook() || onOwnMachine ? await server.notebook(shelf.notebook()).catch(ifMissing(null)) : null;
       inNotebook = notebook?.lessons ?? [];
-      const loose = shelf.lessons().filter(({ key, demo }) => !demo && !inNotebook.some((lesson) => lesson.key === key));
-      const looseCards = await Promise.all(loose.slice(0, LOOSE_LESSONS_ASKED).map(({ key }) => server.cards(key).catch(ifMissing([]))));
+      const loose = shelf
+        .lessons()
+        .filter(({ key, demo }) => !demo && !inNotebook.some((lesson) => lesson.key === key));
+      const looseCards = await Promise.all(
+        loose.slice(0, LOOSE_LESSONS_ASKED).map(({ key }) => server.cards(key).catch(ifMissing([]))),
+      );
       const cards = new Map([...(notebook?.reviews ?? []), ...looseCards.flat()].map((card) => [card.id, card]));
       shelf.cards = [...cards.values()].sort((a, b) => new Date(a.dueAt) - new Date(b.dueAt));
       changed();
@@ -71,7 +88,9 @@ export function createShelf() {
     refreshQuietly: () => shelf.refresh().catch(() => {}),
 
     rated(card) {
-      shelf.cards = [...shelf.cards.filter(({ id }) => id !== card.id), card].sort((a, b) => new Date(a.dueAt) - new Date(b.dueAt));
+      shelf.cards = [...shelf.cards.filter(({ id }) => id !== card.id), card].sort(
+        (a, b) => new Date(a.dueAt) - new Date(b.dueAt),
+      );
       changed();
     },
   };

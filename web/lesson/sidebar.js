@@ -17,9 +17,18 @@ export function createSidebar(shelf) {
   const none = h("p.muted.small", t("noLessons"));
   const element = h(
     "nav.sidebar",
-    { id: SIDEBAR_ID, popover: true, "aria-label": t("lessons"), onclick: ({ target }) => target.closest("a") && element.hidePopover() },
+    {
+      id: SIDEBAR_ID,
+      popover: true,
+      "aria-label": t("lessons"),
+      onclick: ({ target }) => target.closest("a") && element.hidePopover(),
+    },
     h("a.brand", { href: "/" }, h("img", { src: "/assets/icon.svg", alt: "", width: 28, height: 28 }), "GTA7 City"),
-    h("div", h("a.place", { href: "#" }, icon("plus"), t("newLesson")), h("a.place", { href: "#review" }, icon("repeat"), t("review"), dueCount)),
+    h(
+      "div",
+      h("a.place", { href: "#" }, icon("plus"), t("newLesson")),
+      h("a.place", { href: "#review" }, icon("repeat"), t("review"), dueCount),
+    ),
     h("div.shelf.stack.tight", h("h2.eyebrow", t("lessons")), none, list),
     preferenceButtons(),
   );
@@ -29,15 +38,24 @@ export function createSidebar(shelf) {
       shelf.hide(key);
       focusOn(list);
     }
-    return h("li", h("a.place", { href: `#${key}` }, h("span.title", title), stageMeter(progress)), iconButton("close", t("hideLesson", { title }), { onclick: hide }));
+    return h(
+      "li",
+      h("a.place", { href: `#${key}` }, h("span.title", title), stageMeter(progress)),
+      iconButton("close", t("hideLesson", { title }), { onclick: hide }),
+    );
   }
 
   function update() {
-    const lessons = shelf.lessons().map(({ key, title, progress: { stage, completedStages } }) => ({ key, title, progress: { stage, completedStages } }));
+    const lessons = shelf.lessons().map(({ key, title, progress: { stage, completedStages } }) => ({
+      key,
+      title,
+      progress: { stage, completedStages },
+    }));
     none.hidden = lessons.length > 0;
     drawList(list, lessons, row);
     draw(dueCount, shelf.dueCards().length, (n) => n > 0 && t("due", { n }));
-    for (const link of element.querySelectorAll(".place")) link.ariaCurrent = link.hash === location.hash ? "page" : null;
+    for (const link of element.querySelectorAll(".place"))
+      link.ariaCurrent = link.hash === location.hash ? "page" : null;
   }
 
   shelf.onChange(update);

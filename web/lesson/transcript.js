@@ -17,7 +17,13 @@ export function createTranscript(showInStudy, after) {
     if (type !== "message") {
       const kind = MATERIALS.includes(type) ? type : "activity";
       const label = h("span", h("span.muted", t(`pointer.${kind}`)), " ", title);
-      return h("button.pointer", { type: "button", onclick: () => showInStudy(id) }, icon(kind === "activity" ? "pencil" : kind), label, icon("arrow"));
+      return h(
+        "button.pointer",
+        { type: "button", onclick: () => showInStudy(id) },
+        icon(kind === "activity" ? "pencil" : kind),
+        label,
+        icon("arrow"),
+      );
     }
     if (role === "learner") return h("article.message.learner", h("span.unseen", t("you")), markdown(body));
     return h("article.message.stack.tight", h("span.eyebrow", t("tutor")), !chat && h("h2", title), markdown(body));
@@ -27,7 +33,9 @@ export function createTranscript(showInStudy, after) {
     const covered = getComputedStyle(element).visibility === "hidden";
     const following = covered || element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
     const opening = !log.hasChildNodes();
-    const shown = blocks.filter(({ withdrawn }) => !withdrawn).map(({ id, type, role, title, body, chat }) => ({ id, type, role, title, body, chat }));
+    const shown = blocks
+      .filter(({ withdrawn }) => !withdrawn)
+      .map(({ id, type, role, title, body, chat }) => ({ id, type, role, title, body, chat }));
     const added = drawList(log, shown, render);
     // Someone reading further up is left alone. Otherwise what is new is shown from its start, however long it is.
     const start = opening ? (added.findLast((each) => each.matches(".message")) ?? added[0]) : added[0];

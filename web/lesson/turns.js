@@ -1,5 +1,5 @@
 // The built-in tutor's turns: asking for one, showing its phase, cancelling it and trying it again.
-// The server runs a turn only within a request, so the panel asks for each one, and never merely because a lesson was opened.
+// The server runs a turn only within a request, so the panel asks for each one. Opening a lesson never does.
 
 import { actionButton } from "../shared/controls.js";
 import { draw, h, put } from "../shared/dom.js";
@@ -55,7 +55,11 @@ export function createTurns(transport, refresh) {
       if (active || asking) return waiting(t(`phase.${active ? phase : "connecting"}`));
       if (!agent.enabled || !unanswered) return null;
       if (error) return failure(error, h("p", t("nothingLost")), again("retry"));
-      return notice("plain", h("p", t(phase === "cancelled" ? "cancelled" : "tutorOwes")), again(phase === "cancelled" ? "retry" : "askTutor"));
+      return notice(
+        "plain",
+        h("p", t(phase === "cancelled" ? "cancelled" : "tutorOwes")),
+        again(phase === "cancelled" ? "retry" : "askTutor"),
+      );
     });
   }
 

@@ -38,8 +38,14 @@ export function workspace(key, shelf, isNew, signal) {
   }
 
   function onTrouble(error) {
-    if (surfaces) draw(banner, [error?.code, error?.message], () => error && (error.code === "offline" ? notice("warn", t("offline")) : failure(error)));
-    else if (error?.code === "not_found") alone(empty("search", t("noSuchLesson"), t("noSuchLessonText"), h("a.button", { href: "#" }, t("newLesson"))));
+    if (surfaces)
+      draw(
+        banner,
+        [error?.code, error?.message],
+        () => error && (error.code === "offline" ? notice("warn", t("offline")) : failure(error)),
+      );
+    else if (error?.code === "not_found")
+      alone(empty("search", t("noSuchLesson"), t("noSuchLessonText"), h("a.button", { href: "#" }, t("newLesson"))));
     else if (error) alone(failure(error, h("p.muted", t("keepsTrying"))));
   }
 
@@ -55,7 +61,11 @@ function createSurfaces(lesson, { transport, refresh, notebook }) {
   body.append(conversation.element, divider(body), study.element);
 
   study.element.id = newId();
-  const toggle = h("button.drawer-toggle", { type: "button", "aria-controls": study.element.id, onclick: () => setDrawer(!body.matches(".studying")) });
+  const toggle = h("button.drawer-toggle", {
+    type: "button",
+    "aria-controls": study.element.id,
+    onclick: () => setDrawer(!body.matches(".studying")),
+  });
 
   let [yourTurn, messages, read] = [false, 0, 0];
 
@@ -65,7 +75,9 @@ function createSurfaces(lesson, { transport, refresh, notebook }) {
     body.classList.toggle("studying", open);
     toggle.classList.toggle("primary", open ? messages > read : yourTurn);
     toggle.ariaExpanded = String(open);
-    draw(toggle, [open, messages - read], ([, unread]) => (open ? [icon("chat"), t("chat"), h("span.count", unread || "")] : [icon("pencil"), t("study")]));
+    draw(toggle, [open, messages - read], ([, unread]) =>
+      open ? [icon("chat"), t("chat"), h("span.count", unread || "")] : [icon("pencil"), t("study")],
+    );
   }
 
   function showInStudy(blockId) {

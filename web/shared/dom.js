@@ -10,7 +10,8 @@ function fill(element, attributes, children) {
   return element;
 }
 
-const nodes = (children) => [children].flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+const nodes = (children) =>
+  [children].flat(Infinity).filter((child) => child != null && child !== false && child !== "");
 
 /** h("button.primary", { onclick }, "Send"). The attributes may be left out; so may a child, as null or false. */
 export function h(selector, ...rest) {

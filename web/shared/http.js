@@ -13,7 +13,11 @@ export class Refusal extends Error {
 
 /** GET, or POST when there is a body. Resolves to `{ data, etag }`; `data` is null on a 304. */
 export async function request(path, { body, headers, timeoutMs = TIMEOUT_MS } = {}) {
-  const post = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...headers } };
+  const post = body && {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json", ...headers },
+  };
   let response, text;
   try {
     response = await fetch(path, { headers, cache: "no-store", signal: AbortSignal.timeout(timeoutMs), ...post });

@@ -15,10 +15,13 @@ export function chooseLanguage(...tags) {
 /** Gives `t(key, values)`, which fills blanks such as "{n} {n:hint|hints}". An unknown key reads as itself. */
 export function translator(strings) {
   return (key, values = {}) =>
-    (strings[key]?.[LANGUAGES.indexOf(language)] ?? key).replace(/\{(\w+)(?::(.*?)\|(.*?))?\}/g, (_, name, one, many) => {
-      if (one === undefined) return values[name];
-      return values[name] === 1 ? one : many;
-    });
+    (strings[key]?.[LANGUAGES.indexOf(language)] ?? key).replace(
+      /\{(\w+)(?::(.*?)\|(.*?))?\}/g,
+      (_, name, one, many) => {
+        if (one === undefined) return values[name];
+        return values[name] === 1 ? one : many;
+      },
+    );
 }
 
 export const formatNumber = (value, options) => new Intl.NumberFormat(language, options).format(value);

@@ -15,7 +15,8 @@ export function applyPreferences() {
   if (recall("theme")) root.dataset.theme = recall("theme");
 }
 
-const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+const isDark = () =>
+  root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
 
 export function preferenceButtons() {
   const other = currentLanguage() === "en" ? "pt-BR" : "en";

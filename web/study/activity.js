@@ -35,7 +35,11 @@ export function createActivity(lesson) {
     draw(previous, earlier && last, () => earlier && previousResult(earlier, last, demo, sentHere === earlier.id));
     draw(heading, block?.id ?? progress.status, () => (block ? prompt(block) : nothingOpen(progress)));
     draw(work, block?.id, () => block && attemptForm(block, attempt, lesson, send));
-    draw(result, [attempt, open], () => attempt && [!open && sentAnswer(block, attempt), resultCard(block, attempt, demo)]);
+    draw(
+      result,
+      [attempt, open],
+      () => attempt && [!open && sentAnswer(block, attempt), resultCard(block, attempt, demo)],
+    );
     if (!open && work.contains(document.activeElement)) focusOn(result, { preventScroll: true });
     work.hidden = !open;
   }
@@ -44,11 +48,16 @@ export function createActivity(lesson) {
 }
 
 function prompt(block) {
-  return [h("div.stack.tight", h("div", badge("good", t(`type.${block.type}`))), h("h2", block.title)), markdown(block.prompt)];
+  return [
+    h("div.stack.tight", h("div", badge("good", t(`type.${block.type}`))), h("h2", block.title)),
+    markdown(block.prompt),
+  ];
 }
 
 function nothingOpen({ status }) {
-  return status === "completed" ? empty("flag", t("completed"), t("completedText")) : empty("pencil", t("noActivity"), t("noActivityText"));
+  return status === "completed"
+    ? empty("flag", t("completed"), t("completedText"))
+    : empty("pencil", t("noActivity"), t("noActivityText"));
 }
 
 function previousResult(block, attempt, demo, open) {

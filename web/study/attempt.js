@@ -27,7 +27,8 @@ export function attemptForm(block, lastAttempt, lesson, send) {
 
   async function submit() {
     const given = block.type === "quiz" ? { choice: draft.choice } : { answer: draft.answer };
-    if (block.type === "quiz" ? given.choice == null : !given.answer.trim()) return askFor(answer.element, `missing.${block.type}`);
+    if (block.type === "quiz" ? given.choice == null : !given.answer.trim())
+      return askFor(answer.element, `missing.${block.type}`);
     if (!draft.confidence) return askFor(confidence, "missing.confidence");
     const attempt = { blockId: block.id, ...given, reasoning: draft.reasoning, confidence: draft.confidence };
     await send({ ...attempt, runtimeEvidence: await answer.evidence?.() });
@@ -61,6 +62,14 @@ function textFor(draft, part, attributes) {
 
 function radios(selector, legend, choices, draft, part) {
   const name = newId();
-  const radio = (value) => h("input", { type: "radio", name, checked: draft[part] === value, onchange: () => draft.save({ [part]: value }) });
-  return h("fieldset", h("legend", legend), h(selector, choices.map(({ value, label }) => h("label", radio(value), h("span", label)))));
+  const radio = (value) =>
+    h("input", { type: "radio", name, checked: draft[part] === value, onchange: () => draft.save({ [part]: value }) });
+  return h(
+    "fieldset",
+    h("legend", legend),
+    h(
+      selector,
+      choices.map(({ value, label }) => h("label", radio(value), h("span", label))),
+    ),
+  );
 }

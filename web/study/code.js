@@ -19,11 +19,17 @@ export function codeAnswer(block, draft, { transport, url }) {
     draft.save({ answer });
     trial.changed?.();
   };
-  const editor = createEditor({ value: draft.answer, language: block.language, onChange, onRun: trial.run }, transport.loadCodeMirror);
+  const editor = createEditor(
+    { value: draft.answer, language: block.language, onChange, onRun: trial.run },
+    transport.loadCodeMirror,
+  );
   const heading = h("div.row.spread", h("span.eyebrow", t(block.language)), resetButton(editor, block, draft));
   const goals = block.language === "html" ? block.checks : block.tests;
   const goalList = goals.length > 0 && h("div.stack.tight", h("span.eyebrow", t("goals")), checkList(goals));
-  return { element: h("div.stack", goalList, h("div.stack.tight", heading, editor.element), trial.element), evidence: trial.evidence };
+  return {
+    element: h("div.stack", goalList, h("div.stack.tight", heading, editor.element), trial.element),
+    evidence: trial.evidence,
+  };
 }
 
 /** Starting over can be taken back, so it needs no confirmation. */

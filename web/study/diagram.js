@@ -10,9 +10,19 @@ const [ROW_GAP, DETOUR, LANE] = [40, 14, 6];
 const LANES = 3;
 
 export function diagram({ nodes, edges }) {
-  const buttons = new Map(nodes.map((node) => [node.id, h("button", { type: "button", "aria-pressed": false, onclick: () => select(node) }, node.label)]));
+  const buttons = new Map(
+    nodes.map((node) => [
+      node.id,
+      h("button", { type: "button", "aria-pressed": false, onclick: () => select(node) }, node.label),
+    ]),
+  );
   const arrows = edges.map(() => svg("path", {}));
-  const rows = rowsOf(nodes, edges).map((ids) => h("div.diagram-row", ids.map((id) => buttons.get(id))));
+  const rows = rowsOf(nodes, edges).map((ids) =>
+    h(
+      "div.diagram-row",
+      ids.map((id) => buttons.get(id)),
+    ),
+  );
   const canvas = h("div.diagram", svg("svg", { "aria-hidden": true }, arrows), rows);
   const detail = h("div.diagram-detail.stack.tight", { "aria-live": "polite" }, h("p.muted.small", t("selectNode")));
 
@@ -23,7 +33,13 @@ export function diagram({ nodes, edges }) {
       const names = edges.filter((edge) => edge[near] === node.id).map((edge) => buttons.get(edge[far]).textContent);
       return names.length > 0 && h("p.muted.small", t(title, { names: names.join(", ") }));
     };
-    put(detail, h("strong", node.label), node.detail && markdown(node.detail), neighbours("comesFrom", "to", "from"), neighbours("leadsTo", "from", "to"));
+    put(
+      detail,
+      h("strong", node.label),
+      node.detail && markdown(node.detail),
+      neighbours("comesFrom", "to", "from"),
+      neighbours("leadsTo", "from", "to"),
+    );
   }
 
   new ResizeObserver(() => {
@@ -51,14 +67,19 @@ function rowsOf(nodes, edges) {
     const above = edges.filter(({ from, to }) => to === id && depths.has(from)).map(({ from }) => depths.get(from));
     depths.set(id, Math.max(-1, ...above) + 1);
   }
-  return Object.values(Object.groupBy(nodes.map(({ id }) => id), (id) => depths.get(id)));
+  return Object.values(
+    Object.groupBy(
+      nodes.map(({ id }) => id),
+      (id) => depths.get(id),
+    ),
+  );
 }
 
 function boxOf({ offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height }) {
   return { left, top, right: left + width, bottom: top + height, x: left + width / 2, y: top + height / 2 };
 }
 
-/** Straight down to the next row. Otherwise around every box on the way: on the right going down, on the left going up. */
+/** Straight down to the next row. Otherwise around the boxes between: down on the right, up on the left. */
 function arrow(from, to, boxes, lane) {
   const gap = to.top - from.bottom;
   if (gap > 0 && gap < ROW_GAP) {

@@ -6,7 +6,7 @@ const nameOf = (key, block) => `draft.${key}.${block.id}`;
 
 export const savedDraft = (key, block) => recall(nameOf(key, block), {});
 
-/** Starts from what was saved here, else from the last attempt (made on another device, say), else from the starter. */
+/** Starts from what was saved here, else from the last attempt (from another device, say), else from the starter. */
 export function openDraft(key, block, lastAttempt) {
   const draft = {
     answer: lastAttempt?.answer ?? block.starterCode ?? "",

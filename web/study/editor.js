@@ -40,9 +40,21 @@ function plainEditor(attributes, onRun) {
     if (key === "Enter") return () => type(`\n${currentIndent()}`);
     return key === "Tab" && !shiftKey && !leaving ? () => type(INDENT) : null;
   }
-  const currentIndent = () => textarea.value.slice(0, textarea.selectionStart).split("\n").at(-1).match(/^[ \t]*/)[0];
+  const currentIndent = () =>
+    textarea.value
+      .slice(0, textarea.selectionStart)
+      .split("\n")
+      .at(-1)
+      .match(/^[ \t]*/)[0];
   // Unlike setting the value, this keeps the undo history.
   const type = (text) => document.execCommand("insertText", false, text);
-  const textarea = h("textarea", { rows: 9, spellcheck: "false", autocapitalize: "off", autocorrect: "off", onkeydown, ...attributes });
+  const textarea = h("textarea", {
+    rows: 9,
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocorrect: "off",
+    onkeydown,
+    ...attributes,
+  });
   return textarea;
 }

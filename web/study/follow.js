@@ -13,13 +13,17 @@ const AFTER_FAILURE_MS = 5000;
  * After `sleepAfterMs` with no change and no touch, polling rests until the next touch.
  */
 export function follow(fetchView, { onView, onTrouble, signal, sleepAfterMs = Infinity }) {
-  let timer, asked = 0, answered = 0, cursor = -1;
+  let timer,
+    asked = 0,
+    answered = 0,
+    cursor = -1;
   let activeAt = Date.now();
 
   async function refresh() {
     clearTimeout(timer);
     const turn = ++asked;
-    let view, trouble = null;
+    let view,
+      trouble = null;
     try {
       view = await fetchView();
     } catch (error) {
@@ -27,7 +31,8 @@ export function follow(fetchView, { onView, onTrouble, signal, sleepAfterMs = In
     }
     if (signal?.aborted || turn < answered) return;
     answered = turn;
-    if (turn === asked && trouble?.code !== "not_found") schedule(view?.cursor > cursor || view?.agent?.session?.active, trouble);
+    if (turn === asked && trouble?.code !== "not_found")
+      schedule(view?.cursor > cursor || view?.agent?.session?.active, trouble);
     onTrouble(trouble);
     // Another instance of the server may still hold an older copy.
     if (view && view.cursor >= cursor) {

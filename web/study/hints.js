@@ -24,9 +24,13 @@ export function createHints(lesson) {
     const { hints = [], hintsRemaining = 0 } = block ?? {};
     const any = hints.length + hintsRemaining > 0;
     draw(intro, [any, Boolean(block), hintsRemaining > 0], () =>
-      any ? h("p.muted", t(hintsRemaining ? "hintsIntro" : "hintsSpent")) : empty("bulb", t("noHints"), t(block ? "noHintsText" : "noHintsYet")),
+      any
+        ? h("p.muted", t(hintsRemaining ? "hintsIntro" : "hintsSpent"))
+        : empty("bulb", t("noHints"), t(block ? "noHintsText" : "noHintsYet")),
     );
-    drawList(list, [...hints.entries()], ([index, hint]) => h("li.stack.tight", h("span.eyebrow", t("hintNumber", { n: index + 1 })), markdown(hint)));
+    drawList(list, [...hints.entries()], ([index, hint]) =>
+      h("li.stack.tight", h("span.eyebrow", t("hintNumber", { n: index + 1 })), markdown(hint)),
+    );
     put(label, t("showHint", { n: hintsRemaining }));
     button.hidden = !hintsRemaining || progress.status !== "awaiting_attempt";
   }

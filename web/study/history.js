@@ -31,8 +31,17 @@ export function createHistory({ key }) {
   function body(block, attempts, demo) {
     const draft = savedDraft(key, block);
     const unsent = block.withdrawn && draft.answer && draft.answer !== attempts.at(-1)?.answer;
-    const entry = (attempt, index) => [h("h4", t("attemptNumber", { n: index + 1 })), sentAnswer(block, attempt), resultCard(block, attempt, demo)];
-    return h("div.stack", markdown(block.prompt), attempts.map(entry), unsent && [h("h4", t("unsentDraft")), answerOf(block, draft)]);
+    const entry = (attempt, index) => [
+      h("h4", t("attemptNumber", { n: index + 1 })),
+      sentAnswer(block, attempt),
+      resultCard(block, attempt, demo),
+    ];
+    return h(
+      "div.stack",
+      markdown(block.prompt),
+      attempts.map(entry),
+      unsent && [h("h4", t("unsentDraft")), answerOf(block, draft)],
+    );
   }
 
   return { element, update };

@@ -113,7 +113,7 @@ function quote(lines, depth) {
 function list(lines, depth) {
   const [, indent, start] = lines[0].match(ITEM);
   const items = [];
-  for (let marker; (marker = lines[0]?.match(ITEM)) && !marker[2] === !start; ) {
+  for (let marker; (marker = lines[0]?.match(ITEM)) && !marker[2] === !start;) {
     const first = lines.shift().slice(marker[0].length);
     const rest = takeWhile(lines, (line) => !line.trim() || indentOf(line) > indent.length + 1);
     items.push(h("li", blocks([first, ...rest.map((line) => dedent(line, marker[0].length))], depth)));
@@ -122,8 +122,23 @@ function list(lines, depth) {
 }
 
 function table(lines) {
-  const cells = (line) => line.trim().replace(/^\||\|$/g, "").split(/(?<!\\)\|/);
-  const row = (tag, line) => h("tr", cells(line).map((cell) => h(tag, inline(cell.trim().replaceAll("\\|", "|")))));
+  const cells = (line) =>
+    line
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split(/(?<!\\)\|/);
+  const row = (tag, line) =>
+    h(
+      "tr",
+      cells(line).map((cell) => h(tag, inline(cell.trim().replaceAll("\\|", "|")))),
+    );
   const [head, , ...body] = takeWhile(lines, (line) => line.includes("|"));
-  return h("table", h("thead", row("th", head)), h("tbody", body.map((line) => row("td", line))));
+  return h(
+    "table",
+    h("thead", row("th", head)),
+    h(
+      "tbody",
+      body.map((line) => row("td", line)),
+    ),
+  );
 }

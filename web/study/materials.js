@@ -13,23 +13,30 @@ const KINDS = {
   message: { iconName: "book", render: (block) => markdown(block.body) },
 };
 
-/** With no conversation beside it, Study shows the tutor's written lessons too. */
+/** With no conversation beside it, Study shows the tutor's written lessons too: this stage's as the `briefing`. */
 export function createMaterials({ standsAlone }) {
+  const briefing = h("div.stack.tight");
   const list = h("div.stack.tight");
   const element = h("section.stack.tight", h("h3", t("materials")), list);
   const belongs = ({ type, chat }) => (type === "message" ? standsAlone && !chat : type in KINDS);
 
   function update({ blocks, progress }) {
-    const materials = blocks.filter(belongs).reverse();
-    element.hidden = !materials.length;
-    drawList(list, materials, (block) => {
-      const { iconName, render } = KINDS[block.type];
-      const summary = h("summary", icon(iconName), h("span", block.title));
-      return h("details.fold", { open: block.stage === progress.stage, "data-block": block.id }, summary, render(block));
-    });
+    const isCurrent = ({ stage }) => stage === progress.stage;
+    const placeOf = (block) => (block.type === "message" && isCurrent(block) ? "first" : "rest");
+    const { first = [], rest = [] } = Object.groupBy(blocks.filter(belongs), placeOf);
+    briefing.hidden = !first.length;
+    element.hidden = !rest.length;
+    drawList(briefing, first, (block) => fold(block, true));
+    drawList(list, rest.reverse(), (block) => fold(block, isCurrent(block)));
   }
 
-  return { element, update };
+  return { briefing, element, update };
+}
+
+function fold(block, open) {
+  const { iconName, render } = KINDS[block.type];
+  const summary = h("summary", icon(iconName), h("span", block.title));
+  return h("details.fold", { open, "data-block": block.id }, summary, render(block));
 }
 
 const figure = ({ caption }, content) => h("figure.stack", content, h("figcaption.muted.small", inline(caption)));

@@ -10,8 +10,15 @@ import { t } from "./strings.js";
 export function notes(key) {
   const name = `notes.${key}`;
   const status = h("div", { "aria-live": "polite" });
-  const report = (kept) => draw(status, kept, () => (kept ? h("p.row.muted.small", icon("lock"), t("notesPrivate")) : notice("warn", t("notesUnsaved"))));
-  const textarea = h("textarea.notes", { rows: 14, placeholder: t("notesPlaceholder"), oninput: () => report(remember(name, textarea.value)) });
+  const report = (kept) =>
+    draw(status, kept, () =>
+      kept ? h("p.row.muted.small", icon("lock"), t("notesPrivate")) : notice("warn", t("notesUnsaved")),
+    );
+  const textarea = h("textarea.notes", {
+    rows: 14,
+    placeholder: t("notesPlaceholder"),
+    oninput: () => report(remember(name, textarea.value)),
+  });
   // Another tab may have written since.
   const load = () => (textarea.value = recall(name, ""));
   textarea.addEventListener("focus", () => textarea.value === recall(name, "") || load());

@@ -2,17 +2,20 @@
 // The sandbox stops scripts, forms and pop-ups, and the policy stops loads. What is removed here is what neither
 // covers: connection hints, and links that would take the frame elsewhere.
 
-import { h } from "../shared/dom.js";
+import { h, put } from "../shared/dom.js";
 import { t } from "./strings.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 const HEAD = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}"><style>html { font-family: sans-serif }</style>`;
-const REMOVED = "link, base, meta, script, noscript, template, iframe, frame, object, embed";
+const REMOVED = "link, base, meta, script, noscript, template, iframe, frame, object, embed, [attributeName$=href]";
 const NOWHERE = "about:srcdoc#";
 
 export function createPreview() {
-  const element = h("iframe.preview", { sandbox: "", title: t("preview"), referrerpolicy: "no-referrer" });
-  return { element, show: (html) => (element.srcdoc = HEAD + contained(html)) };
+  const element = h("div.preview");
+  // A new frame each time: loading into the old one would add a step to the Back button.
+  const show = (html) =>
+    put(element, h("iframe", { sandbox: "", title: t("preview"), srcdoc: HEAD + contained(html) }));
+  return { element, show };
 }
 
 function contained(html) {
@@ -31,7 +34,8 @@ function clean(html) {
   for (const link of page.querySelectorAll(":is(a, area)[*|href]")) {
     const target = link.getAttribute("href") ?? "";
     link.removeAttribute("xlink:href");
-    if (!target.startsWith(NOWHERE)) link.setAttribute("href", NOWHERE + (target.startsWith("#") ? target.slice(1) : ""));
+    if (!target.startsWith(NOWHERE))
+      link.setAttribute("href", NOWHERE + (target.startsWith("#") ? target.slice(1) : ""));
   }
   return page.documentElement.outerHTML;
 }

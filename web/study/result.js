@@ -1,4 +1,4 @@
-// What came of an attempt: the automatic result, the browser's own run and the tutor's review, each under its own name.
+// What came of an attempt: the automatic result, the browser's own run and the tutor's review, kept apart.
 
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
@@ -43,7 +43,10 @@ export function answerOf(block, { answer, choice }) {
 }
 
 export function sentAnswer(block, attempt) {
-  const facts = [t(`confidence.${attempt.confidence}`), attempt.hintsUsed > 0 && t("hintsUsed", { n: attempt.hintsUsed })];
+  const facts = [
+    t(`confidence.${attempt.confidence}`),
+    attempt.hintsUsed > 0 && t("hintsUsed", { n: attempt.hintsUsed }),
+  ];
   return h(
     "div.stack.tight",
     h("span.eyebrow", t("yourAnswer")),
@@ -55,9 +58,14 @@ export function sentAnswer(block, attempt) {
 
 /** A check with no `passed` has not been run yet. */
 export function checkList(checks) {
-  const mark = (passed) => [icon(passed ? "check" : "close"), h("span.unseen", t(passed ? "checkPassed" : "checkFailed"))];
+  const mark = (passed) => [
+    icon(passed ? "check" : "close"),
+    h("span.unseen", t(passed ? "checkPassed" : "checkFailed")),
+  ];
   const row = ({ label, passed, error }) =>
-    passed == null ? h("li.open", h("span", literal(label))) : h(`li.${passed ? "good" : "bad"}`, mark(passed), h("span", literal(label), error && [" ", h("code", error)]));
+    passed == null
+      ? h("li.open", h("span", literal(label)))
+      : h(`li.${passed ? "good" : "bad"}`, mark(passed), h("span", literal(label), error && [" ", h("code", error)]));
   return h("ul.checks.bare", checks.map(row));
 }
 

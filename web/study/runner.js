@@ -7,7 +7,9 @@ const TIME_LIMIT_MS = 1500;
 /** Resolves to runtime evidence: `{ status, checks?, output, error?, durationMs }`. */
 export function runJavaScript(workerUrl, code, tests) {
   const worker = new Worker(workerUrl);
-  let timer, startedAt, output = "";
+  let timer,
+    startedAt,
+    output = "";
   return new Promise((resolve, reject) => {
     const finish = (result) => resolve({ ...result, output, durationMs: Math.round(performance.now() - startedAt) });
     worker.onmessage = ({ data }) => {

@@ -7,9 +7,12 @@ import { t } from "./strings.js";
 const STAGES = ["predict", "practice", "explain", "transfer"];
 
 export function stageState(stage, { stage: current, completedStages }) {
-  if (completedStages.includes(stage)) return { name: "done", mark: h("span.mark", icon("check"), h("span.unseen", t("stageDone"))), attributes: {} };
+  if (completedStages.includes(stage))
+    return { name: "done", mark: h("span.mark", icon("check"), h("span.unseen", t("stageDone"))), attributes: {} };
   const mark = h("span.mark", { "aria-hidden": true }, STAGES.indexOf(stage) + 1);
-  return stage === current ? { name: "current", mark, attributes: { "aria-current": "step" } } : { name: "ahead", mark, attributes: {} };
+  return stage === current
+    ? { name: "current", mark, attributes: { "aria-current": "step" } }
+    : { name: "ahead", mark, attributes: {} };
 }
 
 export function createStages() {

@@ -13,29 +13,50 @@ export const t = translator({
   "stage.practice": ["Practise", "Praticar"],
   "stage.explain": ["Explain", "Explicar"],
   "stage.transfer": ["Transfer", "Transferir"],
-  "next.predict": ["Your turn: make a prediction. A wrong guess is useful too.", "Sua vez: faça uma previsão. Errar também ensina."],
-  "next.practice": ["Your turn: try it yourself. Hints are there if you get stuck.", "Sua vez: tente você. Se travar, há dicas."],
+  "next.predict": [
+    "Your turn: make a prediction. A wrong guess is useful too.",
+    "Sua vez: faça uma previsão. Errar também ensina.",
+  ],
+  "next.practice": [
+    "Your turn: try it yourself. Hints are there if you get stuck.",
+    "Sua vez: tente você. Se travar, há dicas.",
+  ],
   "next.explain": ["Your turn: explain the idea in your own words.", "Sua vez: explique a ideia com as suas palavras."],
   "next.transfer": ["Your turn: use the idea somewhere new.", "Sua vez: use a ideia em uma situação nova."],
   "next.again": ["Your turn: read the feedback and try again.", "Sua vez: leia o retorno e tente de novo."],
   "next.working": ["Your tutor is working on it.", "Seu tutor está trabalhando nisso."],
-  "next.ready_for_activity": ["Next: an activity from your tutor. Ask for it when you are ready.", "A seguir: uma atividade do tutor. Peça quando quiser começar."],
+  "next.ready_for_activity": [
+    "Next: an activity from your tutor. Ask for it when you are ready.",
+    "A seguir: uma atividade do tutor. Peça quando quiser começar.",
+  ],
   "next.awaiting_review": ["Next: your tutor reviews what you sent.", "A seguir: seu tutor avalia o que você enviou."],
-  "next.ready_for_transition": ["Next: your tutor moves on, or gives you more practice.", "A seguir: seu tutor avança ou propõe mais prática."],
+  "next.ready_for_transition": [
+    "Next: your tutor moves on, or gives you more practice.",
+    "A seguir: seu tutor avança ou propõe mais prática.",
+  ],
   "next.completed": ["You have been through all four stages.", "Você passou pelas quatro etapas."],
 
   "type.quiz": ["Question", "Pergunta"],
   "type.code": ["Code", "Código"],
   "type.reflection": ["Reflection", "Reflexão"],
   noActivity: ["No activity yet", "Ainda sem atividade"],
-  noActivityText: ["When your tutor opens one, it appears here by itself.", "Quando seu tutor abrir uma, ela aparece aqui sozinha."],
+  noActivityText: [
+    "When your tutor opens one, it appears here by itself.",
+    "Quando seu tutor abrir uma, ela aparece aqui sozinha.",
+  ],
   completed: ["Lesson complete", "Aula concluída"],
-  completedText: ["Your work is kept below. Coming back to it in a few days helps it last.", "Seu trabalho fica guardado abaixo. Voltar a ele em alguns dias ajuda a fixar."],
+  completedText: [
+    "Your work is kept below. Coming back to it in a few days helps it last.",
+    "Seu trabalho fica guardado abaixo. Voltar a ele em alguns dias ajuda a fixar.",
+  ],
   previous: ["Before this: {title}", "Antes desta: {title}"],
 
   chooseOne: ["Choose one", "Escolha uma"],
   yourAnswer: ["Your answer", "Sua resposta"],
-  ownWords: ["Use your own words. Your draft stays in this browser until you send it.", "Use as suas palavras. O rascunho fica neste navegador até você enviar."],
+  ownWords: [
+    "Use your own words. Your draft stays in this browser until you send it.",
+    "Use as suas palavras. O rascunho fica neste navegador até você enviar.",
+  ],
   reasoning: ["How did you get there?", "Como você pensou?"],
   confidence: ["How sure are you?", "Qual é a sua certeza?"],
   "confidence.1": ["Guessing", "É um palpite"],
@@ -50,7 +71,10 @@ export const t = translator({
   html: ["HTML", "HTML"],
   javascript: ["JavaScript", "JavaScript"],
   yourCode: ["Your code", "Seu código"],
-  editorKeys: ["Tab indents. Esc, then Tab, leaves the editor. Ctrl+Enter runs.", "Tab recua. Esc e depois Tab sai do editor. Ctrl+Enter executa."],
+  editorKeys: [
+    "Tab indents. Esc, then Tab, leaves the editor. Ctrl+Enter runs.",
+    "Tab recua. Esc e depois Tab sai do editor. Ctrl+Enter executa.",
+  ],
   goals: ["What is checked", "O que é verificado"],
   startOver: ["Start over", "Recomeçar"],
   undoStartOver: ["Bring my code back", "Recuperar meu código"],
@@ -59,8 +83,14 @@ export const t = translator({
   runTests: ["Run tests", "Rodar testes"],
   output: ["Output", "Saída"],
   ranQuietly: ["It ran, and printed nothing.", "Rodou e não imprimiu nada."],
-  stopped: ["Stopped after 1.5 seconds. Look for a loop that never ends.", "Interrompido após 1,5 segundo. Procure um laço que nunca termina."],
-  cannotRunHere: ["JavaScript cannot run inside the chat. You can still send your code from here.", "Não dá para executar JavaScript dentro do chat. Você ainda pode enviar o código daqui."],
+  stopped: [
+    "Stopped after 1.5 seconds. Look for a loop that never ends.",
+    "Interrompido após 1,5 segundo. Procure um laço que nunca termina.",
+  ],
+  cannotRunHere: [
+    "JavaScript cannot run inside the chat. You can still send your code from here.",
+    "Não dá para executar JavaScript dentro do chat. Você ainda pode enviar o código daqui.",
+  ],
   runInPanel: ["Run it in the full panel", "Executar no painel completo"],
 
   "verdict.passed": ["Passed", "Passou"],
@@ -68,11 +98,23 @@ export const t = translator({
   "verdict.pending_review": ["Waiting for review", "Aguardando avaliação"],
   "verdict.recorded": ["Recorded, not marked", "Registrada, sem correção"],
   "result.quiz.passed": ["That is the one.", "É essa mesmo."],
-  "result.quiz.needs_work": ["Not that one. Think it through again, or take a hint.", "Não é essa. Pense de novo ou peça uma dica."],
+  "result.quiz.needs_work": [
+    "Not that one. Think it through again, or take a hint.",
+    "Não é essa. Pense de novo ou peça uma dica.",
+  ],
   "result.code.passed": ["Every check holds.", "Todas as verificações passaram."],
-  "result.code.needs_work": ["Some checks do not hold yet. Change your code and send it again.", "Algumas verificações ainda falham. Ajuste o código e envie de novo."],
-  "result.pending_review": ["Your tutor reads this one. If they are in another window, tell them you sent it.", "Quem lê esta é o seu tutor. Se ele está em outra janela, avise que você enviou."],
-  "result.recorded": ["The demo has no tutor to read it. In a real lesson you would get feedback here.", "A demonstração não tem tutor para ler. Em uma aula de verdade, o retorno viria aqui."],
+  "result.code.needs_work": [
+    "Some checks do not hold yet. Change your code and send it again.",
+    "Algumas verificações ainda falham. Ajuste o código e envie de novo.",
+  ],
+  "result.pending_review": [
+    "Your tutor reads this one. If they are in another window, tell them you sent it.",
+    "Quem lê esta é o seu tutor. Se ele está em outra janela, avise que você enviou.",
+  ],
+  "result.recorded": [
+    "The demo has no tutor to read it. In a real lesson you would get feedback here.",
+    "A demonstração não tem tutor para ler. Em uma aula de verdade, o retorno viria aqui.",
+  ],
   tutorReview: ["From your tutor", "Do seu tutor"],
   automaticChecks: ["Automatic checks", "Verificações automáticas"],
   browserRun: ["Run in your browser", "Execução no seu navegador"],
@@ -89,18 +131,33 @@ export const t = translator({
   withdrawn: ["Replaced", "Substituída"],
   unsentDraft: ["Your unsent draft", "Seu rascunho não enviado"],
 
-  hintsIntro: ["Each hint gives a little more away. Your tutor sees how many you took, and it is no mark against you.", "Cada dica revela um pouco mais. Seu tutor vê quantas você usou, e isso não conta contra você."],
+  hintsIntro: [
+    "Each hint gives a little more away. Your tutor sees how many you took, and it is no mark against you.",
+    "Cada dica revela um pouco mais. Seu tutor vê quantas você usou, e isso não conta contra você.",
+  ],
   hintsSpent: ["That is every hint for this activity.", "Essas são todas as dicas desta atividade."],
   hintNumber: ["Hint {n}", "Dica {n}"],
   showHint: ["Show a hint ({n} left)", "Mostrar uma dica ({n:resta|restam} {n})"],
   noHints: ["No hints here", "Sem dicas aqui"],
-  noHintsText: ["This activity came without hints. Ask your tutor if you are stuck.", "Esta atividade veio sem dicas. Se travar, pergunte ao tutor."],
+  noHintsText: [
+    "This activity came without hints. Ask your tutor if you are stuck.",
+    "Esta atividade veio sem dicas. Se travar, pergunte ao tutor.",
+  ],
   noHintsYet: ["Hints come with an activity.", "As dicas vêm com a atividade."],
 
   yourNotes: ["Your notes", "Suas notas"],
-  notesPlaceholder: ["What surprised you? What do you want to remember?", "O que surpreendeu você? O que quer lembrar?"],
-  notesPrivate: ["Kept in this browser only. Your tutor never sees them.", "Ficam só neste navegador. Seu tutor nunca as vê."],
-  notesUnsaved: ["This browser is not letting us save. Copy your notes before you close the page.", "Este navegador não deixa salvar. Copie as suas notas antes de fechar a página."],
+  notesPlaceholder: [
+    "What surprised you? What do you want to remember?",
+    "O que surpreendeu você? O que quer lembrar?",
+  ],
+  notesPrivate: [
+    "Kept in this browser only. Your tutor never sees them.",
+    "Ficam só neste navegador. Seu tutor nunca as vê.",
+  ],
+  notesUnsaved: [
+    "This browser is not letting us save. Copy your notes before you close the page.",
+    "Este navegador não deixa salvar. Copie as suas notas antes de fechar a página.",
+  ],
 
   goal: ["Your goal", "Seu objetivo"],
   "level.beginner": ["Beginner", "Iniciante"],
@@ -112,5 +169,8 @@ export const t = translator({
   outcomes: ["What you will be able to do", "O que você vai saber fazer"],
   aboutYou: ["About you", "Sobre você"],
   noPlan: ["No plan yet", "Ainda sem plano"],
-  noPlanText: ["Your tutor writes one after learning what you already know.", "Seu tutor monta um depois de entender o que você já sabe."],
+  noPlanText: [
+    "Your tutor writes one after learning what you already know.",
+    "Seu tutor monta um depois de entender o que você já sabe.",
+  ],
 });

@@ -1,4 +1,4 @@
-// The Study surface: Activity, Hints, Notes and Plan. The panel and the MCP App both show it, each with its own transport:
+// The Study surface: Activity, Hints, Notes and Plan. The panel and the MCP App each give it a transport:
 //
 //   attempt(attempt), hint({ blockId, seen })   reach the server, and reject with a Refusal
 //   loadCodeMirror()                            resolves to the editor's bundle, if there is one
@@ -25,11 +25,16 @@ export function createStudy({ key, url }, { transport, refresh, onAttempt, stand
     submit: async (attempt) => onAttempt(await transport.attempt(attempt).finally(refresh)),
     revealHint: ({ id, hints }) => transport.hint({ blockId: id, seen: hints.length }).finally(refresh),
   };
-  const [activity, materials, history, hints] = [createActivity, createMaterials, createHistory, createHints].map((create) => create(lesson));
+  const [activity, materials, history, hints] = [createActivity, createMaterials, createHistory, createHints].map(
+    (create) => create(lesson),
+  );
   const plan = h("div.sections");
   const hintCount = h("span.count", { "aria-hidden": true });
   const tabs = createTabs(t("study"), {
-    activity: { label: t("tab.activity"), content: h("div.sections", activity.element, materials.element, history.element) },
+    activity: {
+      label: t("tab.activity"),
+      content: h("div.sections", materials.briefing, activity.element, materials.element, history.element),
+    },
     hints: { label: [t("tab.hints"), hintCount], content: hints.element },
     notes: { label: t("tab.notes"), content: notes(key) },
     plan: { label: t("tab.plan"), content: plan },

@@ -8,7 +8,11 @@ export function createTabs(title, panels) {
     const [tabId, panelId] = [newId(), newId()];
     return {
       name,
-      button: h("button", { type: "button", role: "tab", id: tabId, "aria-controls": panelId, onclick: () => select(name) }, label),
+      button: h(
+        "button",
+        { type: "button", role: "tab", id: tabId, "aria-controls": panelId, onclick: () => select(name) },
+        label,
+      ),
       panel: h("div.tabpanel", { role: "tabpanel", id: panelId, "aria-labelledby": tabId, tabindex: 0 }, content),
     };
   });
@@ -31,6 +35,10 @@ export function createTabs(title, panels) {
   }
 
   select(tabs[0].name);
-  const list = h("div.tabs", { role: "tablist", "aria-label": title, onkeydown }, tabs.map(({ button }) => button));
+  const list = h(
+    "div.tabs",
+    { role: "tablist", "aria-label": title, onkeydown },
+    tabs.map(({ button }) => button),
+  );
   return { list, panels: tabs.map(({ panel }) => panel), select };
 }
