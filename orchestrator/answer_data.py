@@ -34,6 +34,8 @@ def answer_data(answer: Answer) -> dict[str, Any]:
     return plan_data(answer) | {
         "results": [_result(result) for result in answer.results],
         "combinations": [_combination(combination, entities) for combination in answer.combinations],
+        "alternatives": answer.alternatives,
+        "unmatched": answer.unmatched,
     }
 
 
@@ -72,6 +74,7 @@ def _result(result: Result) -> dict[str, Any]:
         "relaxed": list(outcome.relaxed),
         "kept": result.kept,
         "dropped": result.dropped,
+        "cut": outcome.cut,
         "text": outcome.text,
         "error": outcome.error,
         "items": [_item(result.entity, item) for item in result.items],

@@ -56,7 +56,7 @@ class _Writer:
 
     def _framed(self, sections: list[list[str]]) -> str:
         answer = self._answer
-        opening = [self._understood()]
+        opening = [self._understood(), *(self._say("unmatched", words=_quoted(words)) for words in answer.unmatched)]
         if not answer.steps and not answer.results:
             offers = ", ".join(map(self._label, answer.directory.offered))
             opening.append(self._say("no_match", offers=offers) if offers else self._say("no_entities"))
@@ -97,7 +97,7 @@ class _Writer:
     def _combinations(self) -> Iterator[str]:
         answer = self._answer
         if answer.combinations:
-            yield self._say("combinations")
+            yield self._say("alternatives" if answer.alternatives else "combinations")
             yield from (f"{number}. {self._combination(found)}" for number, found in enumerate(answer.combinations, 1))
         elif answer.results and len(answer.request.parts) in COMBINED_PARTS:
             yield self._say("no_combination")
@@ -140,6 +140,8 @@ class _Writer:
             yield tool + self._say("empty")
         if result.items and result.kept > len(result.items):
             yield self._say("more", count=result.kept - len(result.items))
+        if outcome.cut:
+            yield tool + self._say("cut")
         if result.dropped and (result.items or not result.kept):
             yield self._say("dropped", count=result.dropped)
 

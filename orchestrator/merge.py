@@ -1,11 +1,11 @@
 """From what the entities said to results and combinations: filter, rank, count each item once, and only then cut."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lexicon.request import Part, Request
+from lexicon.request import Request
 from lexicon.vocabulary import Vocabulary
 from orchestrator.combine import Combination, Offer, best_combinations
 from orchestrator.entities import Entity
@@ -16,7 +16,6 @@ from orchestrator.residents import Resident
 from orchestrator.run import Outcome
 
 COMBINED_PARTS = range(2, 5)
-_MEAL = "food"
 Found = tuple[Entity, Scored]
 
 
@@ -41,7 +40,7 @@ class Result:
 
 class Merger:
     def __init__(self, request: Request, resident: Resident | None, vocabulary: Vocabulary, limit: int) -> None:
-        self._request, self._vocabulary, self._limit = request, vocabulary, limit
+        self._request, self._limit = request, limit
         self._rankings = {at: Ranking(request, at, resident, vocabulary) for at in (None, *range(len(request.parts)))}
         self._shown: set[Hashable] = set()
         self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
@@ -50,8 +49,9 @@ class Merger:
         entity = step.entity
         kept = [item for item in outcome.items if fits(item, self._request.slots)]
         ranked: list[tuple[int, Hashable, Item]] = []
-        for at in step.parts or [None]:
-            for rank, scored in enumerate(self._rankings[at].best_first(kept)):
+        parts: Sequence[int | None] = step.parts
+        for at in parts or [None]:
+            for rank, scored in enumerate(self._rankings[at].best_first(entity, kept)):
                 identity = (entity.id, scored.item.identity)
                 self._found[at].setdefault(identity, (entity, scored))
                 ranked.append((rank, identity, scored.item))
@@ -61,35 +61,34 @@ class Merger:
         items = list(new.values())[: self._limit]
         return Result(entity, step.tool, outcome, items, len(kept), len(outcome.items) - len(kept), actions)
 
-    def combinations(self, currency: str) -> list[Combination]:
-        """Of the items that have the asked words, if those can be combined; else of all that were kept."""
+    def unmatched(self) -> list[str]:
+        """What was asked for by name, where there are items and none of them mentions it."""
+        return [
+            part.query
+            for at, part in enumerate(self._request.parts)
+            if part.query and self._found[at] and not any(scored.narrowed for _, scored in self._found[at].values())
+        ]
+
+    def combinations(self, currency: str) -> tuple[list[Combination], bool]:
+        """Of the items that have the asked words. If those do not combine, of all that suit, and then with True."""
         parts, slots = self._request.parts, self._request.slots
         if len(parts) not in COMBINED_PARTS:
-            return []
-        suited = [self._suited(part, list(self._found[at].values())) for at, part in enumerate(parts)]
-        closest = [_closest(found) for found in suited]
-        for candidates in (closest, suited) if closest != suited else (suited,):
+            return [], False
+
+        def combine(candidates: list[list[Found]]) -> list[Combination]:
             offers = [[Offer(entity.id, scored.item) for entity, scored in found] for found in candidates]
-            if best := best_combinations(
-                offers, budget=slots.max_price_per_person, currency=slots.currency or currency
-            ):
-                return best
-        return []
+            return best_combinations(offers, budget=slots.max_price_per_person, currency=slots.currency or currency)
 
-    def _suited(self, part: Part, found: list[Found]) -> list[Found]:
-        found = [(entity, scored) for entity, scored in found if self._suits(part, entity, scored.item)]
-        return sorted(found, key=lambda entry: entry[1].score, reverse=True)
+        suited = [_suited(self._found[at].values()) for at in range(len(parts))]
+        closest = [_closest(found) for found in suited]
+        if (best := combine(closest)) or closest == suited:
+            return best, False
+        alternatives = combine(suited)
+        return alternatives, bool(alternatives)
 
-    def _suits(self, part: Part, entity: Entity, item: Item) -> bool:
-        vocabulary, kind = self._vocabulary, item.category or item.name
-        if part.tags == (_MEAL,) and vocabulary.is_meal(part.query):
-            return vocabulary.is_meal(kind)
-        # An entity with several tags sells several kinds of thing: its films are not the show that was asked for.
-        served = {served for tag in part.tags for served in vocabulary.widen(tag)}
-        if not served or served.issuperset(entity.tags):
-            return True
-        evoked = set(vocabulary.tags_in(kind))
-        return not evoked.isdisjoint(served) or evoked.isdisjoint(entity.tags)
+
+def _suited(found: Iterable[Found]) -> list[Found]:
+    return sorted((entry for entry in found if entry[1].suits), key=lambda entry: entry[1].score, reverse=True)
 
 
 def _closest(found: list[Found]) -> list[Found]:

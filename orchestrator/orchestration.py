@@ -30,6 +30,9 @@ class Answer:
     steps: list[Step] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     combinations: list[Combination] = field(default_factory=list)
+    alternatives: bool = False
+    """Nothing with the asked words could be combined, so the combinations hold other items."""
+    unmatched: list[str] = field(default_factory=list)
 
 
 async def answer(city: City, question: Question, *, run: bool) -> Answer:
@@ -59,7 +62,8 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
         elif outcomes:
             found.skipped[chosen.entity.id] = f"its tools could not be listed. {outcomes[0].error}"
     if run:
-        found.combinations = merger.combinations(currency)
+        found.combinations, found.alternatives = merger.combinations(currency)
+        found.unmatched = merger.unmatched()
     return found
 
 

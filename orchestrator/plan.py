@@ -1,11 +1,13 @@
 """From a chosen entity and its tools to steps: which storefronts to call, and with what."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from lexicon.arguments import Binding, bind
-from lexicon.request import Part, Request
+from lexicon.request import Part, Request, Slots
 from lexicon.vocabulary import Vocabulary
 from orchestrator.choice import Chosen
 from orchestrator.client import EntityTool
@@ -14,6 +16,7 @@ from orchestrator.studies import Study, is_held, study
 
 _MAX_STEPS = 20
 _MAX_ACTIONS = 5
+_MAX_DAYS = 3
 _KNOWN_FOR_BOOKING = ("people", "date", "time")
 
 
@@ -50,17 +53,14 @@ class Visit:
 class Planner:
     def __init__(self, request: Request, vocabulary: Vocabulary, currency: str) -> None:
         """`currency` is the city's, which a price parameter is in unless it names another."""
-        self._vocabulary, self._currency = vocabulary, currency
-        # Several days ("this weekend") are no value for a date parameter; they are enforced on the items.
-        slots = replace(request.slots, date=None) if request.slots.last_date else request.slots
-        self._first = replace(request, slots=slots)
-        # The time is when the outing starts, so it is only the first part's.
-        self._later = replace(request, slots=replace(slots, time=None))
+        self._request, self._vocabulary, self._currency = request, vocabulary, currency
+        self._days = _days_to_ask(request.slots)
 
     def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> Visit:
         studies = [(study(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
         allowed = [tool for tool, held in studies if not held]
         steps = [step for tool in allowed if tool.verdict.storefront for step in self._steps(chosen, tool)]
+        skipped: str | None
         if waiting := [tool.name for tool, held in studies if held and tool.verdict.storefront]:
             skipped = f"it is pinned, and the keeper has not approved {', '.join(waiting[:5])}"
         elif len(steps) > _MAX_STEPS:
@@ -71,22 +71,36 @@ class Planner:
         return Visit(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
 
     def _steps(self, chosen: Chosen, tool: Study) -> list[Step]:
-        """One for each part, but one in all for parts that would send the same."""
-        if not chosen.parts:
-            return [Step(chosen.entity, tool.name, self._bind(tool, 0, None), [])]
+        """One for each part and day, but one in all for those that would send the same."""
         steps: list[Step] = []
-        for at in chosen.parts:
-            step = Step(chosen.entity, tool.name, self._bind(tool, at, self._first.parts[at]), [at])
+        parts: Sequence[int | None] = chosen.parts
+        for at, day in product(parts or [None], self._days):
+            part = None if at is None else self._request.parts[at]
+            step = Step(chosen.entity, tool.name, self._bind(tool, part, day, is_first=not at), [])
             if twin := next((known for known in steps if known.arguments == step.arguments), None):
-                twin.parts.append(at)
+                step = twin
             else:
                 steps.append(step)
+            if at is not None and at not in step.parts:
+                step.parts.append(at)
         return steps
 
     def _action(self, chosen: Chosen, tool: Study) -> Action:
-        bindings = self._bind(tool, min(chosen.parts, default=0), None)
+        day = self._days[0] if len(self._days) == 1 else None
+        bindings = self._bind(tool, None, day, is_first=min(chosen.parts, default=0) == 0)
         known = {bound.name: bound.value for bound in bindings if bound.sent and bound.concept in _KNOWN_FOR_BOOKING}
         return Action(tool.name, tuple(tool.signature.required), known)
 
-    def _bind(self, tool: Study, at: int, part: Part | None) -> tuple[Binding, ...]:
-        return bind(tool.signature, self._later if at else self._first, part, currency=self._currency)
+    def _bind(self, tool: Study, part: Part | None, day: dt.date | None, *, is_first: bool) -> tuple[Binding, ...]:
+        """The time is when the outing starts, so it is only the first part's."""
+        slots = self._request.slots
+        slots = replace(slots, date=day, last_date=None, time=slots.time if is_first else None)
+        return bind(tool.signature, replace(self._request, slots=slots), part, currency=self._currency)
+
+
+def _days_to_ask(slots: Slots) -> list[dt.date | None]:
+    """A weekend is asked day by day. A longer span is asked with no date, and enforced on the items."""
+    if slots.date is None or slots.last_date is None:
+        return [slots.date]
+    count = (slots.last_date - slots.date).days + 1
+    return [slots.date + dt.timedelta(days=day) for day in range(count)] if 0 < count <= _MAX_DAYS else [None]

@@ -156,7 +156,7 @@ class Table(Generic[R]):
                     if records.setdefault(record.id, record) is record:
                         continue
                     problem = "an earlier entry has that id"
-                known_as = f" ({_printable(id)})" if (id := _id_of(entry)) else ""
+                known_as = f" ({_printable(its_id)})" if (its_id := _id_of(entry)) else ""
                 warnings.append(f"{self._name}.json: entry {number}{known_as} is skipped: {problem}.")
             self._parsed = (value, Rows(records, tuple(warnings)))
         return self._parsed[1]

@@ -26,6 +26,8 @@ class Outcome:
     timed_out: bool = False
     relaxed: tuple[str, ...] = ()
     milliseconds: int = 0
+    cut: bool = False
+    """The reply held more objects than are read."""
 
     @classmethod
     def failing(cls, error: CityError, started: float) -> "Outcome":
@@ -58,7 +60,7 @@ async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: 
             relaxed = ()
         else:
             reading = second
-    return Outcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started))
+    return Outcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started), reading.cut)
 
 
 def _to_relax(step: Step, reading: Reading) -> tuple[str, ...]:

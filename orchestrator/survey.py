@@ -35,7 +35,12 @@ async def _listing(
             study(tool, vocabulary).words
         )
 
-    listing = {"entityId": entity.id, "status": "disabled", "tools": [], "drift": asdict(Drift([], [], []))}
+    listing: dict[str, Any] = {
+        "entityId": entity.id,
+        "status": "disabled",
+        "tools": [],
+        "drift": asdict(Drift([], [], [])),
+    }
     if not entity.enabled:
         return 0, listing
     try:

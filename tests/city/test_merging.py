@@ -127,6 +127,23 @@ async def test_combinations_keep_to_the_asked_words_while_those_fit(town):
     town.add("stage", ["music"], [{"name": "S", "price": 50}])
     assert pairs(await town.ask("sushi e depois um show")) == [["Sushi", "S"]]
     assert pairs(await town.ask("sushi e depois um show", maxPricePerPerson=100)) == [["Burger", "S"]]
+    assert "nearest alternatives" in await town.text("sushi and then a concert", maxPricePerPerson=100)
+
+
+async def test_the_answer_admits_that_nothing_mentions_what_was_asked_for(town):
+    town.add("diner", ["food"], [{"name": "Burger"}])
+    assert (await town.ask("I want sushi"))["unmatched"] == ["sushi"]
+    assert "No item mentions “sushi”" in await town.text("I want sushi")
+    assert (await town.ask("I want a burger"))["unmatched"] == []
+
+
+async def test_a_weekend_is_asked_day_by_day_and_a_longer_span_is_enforced_on_the_items(town):
+    shows = [{"name": f"Show {day}", "date": f"2026-11-{day:02}"} for day in (6, 7, 8, 10)]
+    stage = town.add("stage", ["music"], shows, tools=[tool("list_shows", date=TEXT)])
+    assert names_of(await town.ask("um show no fim de semana")) == ["Show 7", "Show 8"]
+    assert sorted(sent["date"] for _, sent in calls_to(stage)) == ["2026-11-07", "2026-11-08"]
+    assert names_of(await town.ask("um show semana que vem")) == ["Show 10"]
+    assert calls_to(stage)[2:] == [("list_shows", {})]
 
 
 async def test_one_entity_can_serve_two_parts_each_with_its_own_kind(town):
