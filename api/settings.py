@@ -39,7 +39,7 @@ class Settings(BaseModel):
 
     tool_timeout_ms: int = Field(8000, alias="GTA7_TOOL_TIMEOUT_MS", gt=0)
     allow_private: bool = Field(alias="GTA7_ALLOW_PRIVATE")
-    timezone: ZoneInfo = Field("America/Sao_Paulo", alias="GTA7_TIMEZONE", validate_default=True)  # type: ignore[assignment]
+    timezone: ZoneInfo = Field("America/Sao_Paulo", alias="GTA7_TIMEZONE", validate_default=True)
     currency: str = Field("BRL", alias="GTA7_CURRENCY", pattern=r"^[A-Z]{3}$")
     public_url: str | None = Field(None, alias="GTA7_PUBLIC_URL", pattern=r"^https?://")
     proxies: int = Field(alias="GTA7_TRUSTED_PROXIES", ge=0)

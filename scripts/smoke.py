@@ -112,7 +112,12 @@ async def requests(city: City) -> None:
 
 async def registry(city: City, file: Path) -> None:
     print("\n== The registry\n")
-    record = {"id": "cinema", "name": "Cine Praça", "endpoint": "http://127.0.0.1:9/mcp", "tags": ["movie"]}
+    record: dict[str, Any] = {
+        "id": "cinema",
+        "name": "Cine Praça",
+        "endpoint": "http://127.0.0.1:9/mcp",
+        "tags": ["movie"],
+    }
     before = file.read_bytes()
     expect(await city.refuses("register_entity", **record), "a write needs the magic word")
     await city.call("register_entity", **record, palavra_magica=WORD)

@@ -40,7 +40,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _serve(settings: "Settings") -> None:
-    import uvicorn
     from starlette.requests import Request
     from starlette.responses import RedirectResponse, Response
     from starlette.routing import Route
@@ -50,6 +49,7 @@ def _serve(settings: "Settings") -> None:
     from api.lessons import family, panel_process
     from api.responses import json_response
     from api.services import Services
+    from api.serving import serve
 
     async def health(_: Request) -> Response:
         return json_response({"status": "ok", "version": VERSION, "panel": os.getpid()})
@@ -57,23 +57,19 @@ def _serve(settings: "Settings") -> None:
     services = Services(settings)
     doors = [Route("/health", health), Route("/", RedirectResponse("/lesson"), methods=["GET"])]
     app = gated_app(services, [*family_routes(services, family), *pages.lesson_routes, *doors])
-    # No access log: paths hold learners' keys.
-    config = uvicorn.Config(
-        app, log_level="warning", access_log=False, proxy_headers=False, ws="none", timeout_graceful_shutdown=3
-    )
     # Links already handed out, and the notes that a browser keeps, belong to the port that was used last time.
     last = panel_process.recorded(settings)
     usual = [last.port] if last and last.wanted_port == settings.port else []
     with _listen(panel_process.HOST, [*usual, settings.port, 0]) as listener:
         runtime = panel_process.record(settings, listener.getsockname()[1])
         print(f"The panel is at {runtime.url}/lesson", file=sys.stderr, flush=True)
-        uvicorn.Server(config).run([listener])
+        serve(app, listener)
 
 
 def _listen(host: str, ports: list[int]) -> socket.socket:
+    from api.serving import listen
+
     for port in ports:
         with suppress(OSError):
-            listener = socket.create_server((host, port))
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
+            return listen(host, port)
     raise ApiError("unavailable", f"Cannot listen on any port of {host}. Check what blocks local servers here.")

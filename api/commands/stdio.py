@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import os
+import signal
 from contextlib import aclosing
 
 from api.startup import starting_up
@@ -19,6 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 async def _serve(family: str | None, project: str | None) -> None:
     with starting_up():
+        import anyio
         from mcp.server.stdio import stdio_server
 
         from api.dispatch import log_to_stderr
@@ -28,7 +31,15 @@ async def _serve(family: str | None, project: str | None) -> None:
         from api.settings import Settings
 
     log_to_stderr()
-    async with aclosing(Services(Settings.load(hosted=False, TUTOR_PROJECT_ROOT=project))) as services:
-        server = build_server(services, [FAMILIES[family]] if family else list(FAMILIES.values()))
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+    services = Services(Settings.load(hosted=False, TUTOR_PROJECT_ROOT=project))
+    server = build_server(services, [FAMILIES[family]] if family else list(FAMILIES.values()))
+    # A signal ends the calls in order, so that no exercise's tests or stdio entity is left running.
+    serving, loop = anyio.CancelScope(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+    async with stdio_server() as (incoming, outgoing):
+        async with aclosing(services):
+            with serving:
+                await server.run(incoming, outgoing, server.create_initialization_options())
+        if serving.cancel_called:
+            os._exit(0)  # The thread that waits on standard input cannot be interrupted.

@@ -14,7 +14,7 @@ from bench.gateway.wire import read_message
 TOOL = "search_places"
 _SCHEMA = {"type": "object", "properties": {"party_size": {"type": "integer"}, "max_price": {"type": "number"}}}
 _PLACES = [{"id": f"p{n}", "name": f"Casa {n}", "price": 30 + 9 * n, "area": "Centro", "capacity": 8} for n in range(5)]
-_SERVER = {"capabilities": {"tools": {}}}
+_SERVER: dict[str, Any] = {"capabilities": {"tools": {}}}
 _CACHING = {"ttlMs": 0, "cacheScope": "public"}
 _RESULTS: dict[str, dict[str, Any]] = {
     "initialize": _SERVER | {"protocolVersion": "2025-11-25", "serverInfo": {"name": "upstream", "version": "1"}},

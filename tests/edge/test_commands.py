@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import subprocess
 
@@ -85,3 +86,13 @@ def test_a_child_process_gets_none_of_our_secrets():
     ]
     settings = Settings.load(hosted=False, environment=dict.fromkeys([*secrets, "PATH"], "value"))
     assert settings.child_environment == {"PATH": "value"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no catchable SIGTERM")
+def test_a_signal_ends_stdio_while_its_input_is_still_open(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*GTA7, "stdio"], env=environment_in(tmp_path), **pipes) as process:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["id"] == 1
+        process.terminate()
+        assert process.wait(30) == 0
