@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+BENCH := .cache/bench
 
-.PHONY: install run smoke test check
+.PHONY: install run smoke test check bench wheel-check vercel-check lambda-check lambda-package conformance
 
 install: $(INSTALLED)
 
@@ -27,3 +28,17 @@ check: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel-check vercel-check lambda-check lambda-package conformance: install
+	$(BIN)/python -m scripts.$(subst -,_,$@)
+
+# FastMCP gets an environment of its own, which every contender then shares.
+$(BENCH)/.installed: $(INSTALLED)
+	$(BIN)/python -m venv $(BENCH)
+	$(BENCH)/bin/pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[bench]'
+	touch $@
+
+bench: $(BENCH)/.installed
+	$(BENCH)/bin/python -m bench.understanding
+	$(BENCH)/bin/python -m bench.combinations
+	$(BENCH)/bin/python -m bench.gateway
