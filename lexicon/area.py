@@ -16,6 +16,7 @@ _LONGEST_UNCAPITALISED_NAME = 3
 
 class _Candidate(NamedTuple):
     doubt: int
+    """The least doubtful wins, and of equals the first."""
     start: int
     end: int
 
@@ -41,7 +42,7 @@ def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candida
         is_sure = bool(match.get("district") or (match.get("in") and not match.get("the")))
         named = _capitalised_end(sentence, start)
         if start in listed and not _is_subject(sentence, start, listed[start] + 1):
-            yield _Candidate(0, start, max(named, listed[start]))
+            yield _Candidate(2 if match.get("at_place") else 0, start, max(named, listed[start]))
         elif named > start and not _is_subject(sentence, start, named):
             yield _Candidate(0 if match.get("in") else 1, start, named)
         elif (end := _plain_end(sentence, start)) > start and (

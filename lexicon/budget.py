@@ -1,9 +1,9 @@
 """The most that a person will spend. A floor is not a ceiling, and money to send, borrow or invest is no budget."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
-from lexicon.sentence import Mark, Match, Sentence
+from lexicon.sentence import Match, Sentence
 
 _WITH_CURRENCY = (
     "symbol number scale? currency?",
@@ -52,13 +52,11 @@ def read_bare_amounts(sentence: Sentence) -> list[Amount]:
     amounts = []
     for match in sentence.find("number scale?"):
         amount = amount_of(match)
-        if amount.value < _SMALLEST_BARE_AMOUNT or sentence.counts_things(match.end - 1):
+        is_party = amount.value <= _LARGEST_LIKELY_PARTY and sentence.before(match.start, "for", over="up_to")
+        if amount.value < _SMALLEST_BARE_AMOUNT or is_party or sentence.counts_things(match.end - 1):
             continue
-        is_party = sentence.before(match.start, "for", over="up_to") and amount.value <= _LARGEST_LIKELY_PARTY
-        is_priced = sentence.at(match.end, "each", "in_total", "at_most") or sentence.before(
-            match.start, "ceiling", "floor", over="about"
-        )
-        if not is_party and (is_priced or _range_to(sentence, amount)):
+        is_bounded = sentence.before(match.start, "ceiling", "floor", over="about") or _closes_range(sentence, amount)
+        if is_bounded or sentence.at(match.end, "each", "in_total", "at_most"):
             sentence.claim(match.start, match.end)
             amounts.append(amount)
     return amounts
@@ -66,7 +64,8 @@ def read_bare_amounts(sentence: Sentence) -> list[Amount]:
 
 def choose_budget(sentence: Sentence, amounts: Sequence[Amount]) -> Budget | None:
     """The first ceiling; failing that the first plain amount; failing that nothing at all, if it must be free."""
-    tops = [amount for amount in amounts if not _is_floor(sentence, amount)]
+    starts = {amount.start for amount in amounts}
+    tops = [one for one in amounts if not (_is_floor(sentence, one) or _opens_range(sentence, one, starts))]
     ceilings = [amount for amount in tops if sentence.before(amount.start, "ceiling", over="about")]
     if tops:
         chosen = min(ceilings or tops, key=lambda amount: amount.start)
@@ -74,32 +73,29 @@ def choose_budget(sentence: Sentence, amounts: Sequence[Amount]) -> Budget | Non
     return Budget(0, None, None) if _must_be_free(sentence) else None
 
 
-def _range_to(sentence: Sentence, amount: Amount) -> Mark | None:
-    """The word that opens the range which this amount closes."""
+def _closes_range(sentence: Sentence, amount: Amount) -> bool:
     joiner = sentence.before(amount.start, "and", "to")
     low = joiner and sentence.before(joiner.start, "number", over="currency")
-    return low and sentence.before(low.start, "between", "ceiling", over="symbol")
+    return bool(low and sentence.before(low.start, "between", "ceiling", "symbol"))
+
+
+def _opens_range(sentence: Sentence, amount: Amount, starts: Container[int]) -> bool:
+    is_between = sentence.at(amount.end, "and") and sentence.before(amount.start, "between")
+    return amount.end + 1 in starts and bool(is_between or sentence.at(amount.end, "to"))
 
 
 def _is_floor(sentence: Sentence, amount: Amount) -> bool:
-    opens_range = sentence.match(amount.end, "to|and") and (
-        sentence.before(amount.end + 2, "symbol") or sentence.before(amount.end + 2, "number")
-    )
-    if opens_range and (sentence.at(amount.end, "to") or sentence.before(amount.start, "between")):
-        return sentence.claimed[amount.end + 1]
-    if floor := sentence.before(amount.start, "floor", over="about"):
-        is_negated = sentence.lately(floor.start, "not", _REACH) or sentence.before(
-            floor.start, "no", "without", over="ceiling"
-        )
-        return not (floor.value == "over" and is_negated)
-    return bool(sentence.at(amount.end, "or_more"))
+    floor = sentence.before(amount.start, "floor", over="about")
+    if floor is None:
+        return bool(sentence.at(amount.end, "or_more"))
+    is_no_more = sentence.before(floor.start, "no", "without", over="ceiling")
+    return not (floor.value == "over" and (is_no_more or sentence.lately(floor.start, "not", _REACH)))
 
 
 def _per(sentence: Sentence, amount: Amount) -> Literal["person", "total"] | None:
-    after = [amount.end, *(mark.end for mark in [sentence.at(amount.end, "at_most", "comma")] if mark)]
-    marks = [sentence.at(at, "each", "in_total") for at in after]
-    marks += [sentence.lately(amount.start, name, _REACH) for name in ("each", "in_total")]
-    mark = next(filter(None, marks), None)
+    after = sentence.match(amount.end, "at_most? comma? each|in_total")
+    before = sentence.lately(amount.start, "each", _REACH) or sentence.lately(amount.start, "in_total", _REACH)
+    mark = after.marks[-1] if after else before
     if mark is None:
         return None
     sentence.claim(mark.start, mark.end)
@@ -107,7 +103,7 @@ def _per(sentence: Sentence, amount: Amount) -> Literal["person", "total"] | Non
 
 
 def _must_be_free(sentence: Sentence) -> bool:
-    """ "Free" is about the thing asked for, unless it is about a perk, a diet or the person's own time."""
+    """Unless what is free is a perk, a diet or the person's own time."""
     for match in sentence.find("free !perk"):
         if not sentence.before(match.start, "perk", "diet", "not", "i_am"):
             sentence.claim(match.start, match.end)

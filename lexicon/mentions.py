@@ -1,17 +1,15 @@
 """Finds the vocabulary in a sentence, and marks every other telling word as a possible name."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexicon.budget import Amount
+from lexicon.derived import roots
 from lexicon.request import Language
 from lexicon.sentence import Mark, Sentence
 from lexicon.vocabulary import Kind, Vocabulary
 from lexicon.wordlists import spellings
 
-_STRETCHED = re.compile(r"(.)\1{2,}")
-_DIMINUTIVE = re.compile(r"(.{3,20})inh([oa])")
 _REACH = 6
 
 
@@ -20,17 +18,20 @@ class Mention(NamedTuple):
     end: int
     kind: Kind
     tags: tuple[str, ...] = ()
+    root: str = ""
+    """The listed word, where the sentence has one that is derived from it."""
 
 
 def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language) -> list[Mention]:
-    keys = [_listed_form(key, vocabulary) for key in sentence.keys]
     mentions = []
+    keys = _listed_keys(sentence, vocabulary)
     for start, end, senses in vocabulary.senses.scan(keys):
         kind = min(sense.kind for sense in senses)
         tags = tuple(sense.tag for sense in senses if sense.tag and sense.kind.is_sure == kind.is_sure)
         if tags and _is_in_a_title(sentence, start, end, vocabulary):
             kind = Kind.FAINT
-        mentions.append(Mention(start, end, kind, tuple(dict.fromkeys(tags))))
+        root = keys[start] if end == start + 1 and keys[start] != sentence.keys[start] else ""
+        mentions.append(Mention(start, end, kind, tuple(dict.fromkeys(tags)), root))
     _mark_words(sentence, mentions)
     if language == "en" and len(mentions) > 1 and mentions[0].end == 1 and sentence.at(0, "also_a_verb"):
         mentions[0] = Mention(0, 1, Kind.IDIOM)
@@ -38,7 +39,7 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
 
 
 def with_transfers(sentence: Sentence, mentions: Sequence[Mention], amounts: Sequence[Amount]) -> list[Mention]:
-    """ "Send" and "manda" are about money when an amount follows and nothing else is asked for."""
+    """A verb such as "send" is about money when an amount follows and nothing else is asked for."""
     if not any(mention.kind.is_sure for mention in mentions):
         for amount in amounts:
             verb = sentence.lately(amount.start, "sending", _REACH)
@@ -55,17 +56,13 @@ def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabul
     return any((sentence.keys[at],) not in vocabulary.senses for at in neighbours)
 
 
-def _listed_form(key: str, vocabulary: Vocabulary) -> str:
-    """Undoes the stretch of "pizzaaa" and the diminutive of "hotelzinho"."""
-    forms = []
-    if _STRETCHED.search(key):
-        forms += [_STRETCHED.sub(r"\1\1", key), _STRETCHED.sub(r"\1", key)]
-    if small := _DIMINUTIVE.fullmatch(key):
-        stem = re.sub("qu$", "c", small[1])
-        forms += [stem + small[2], stem + "e", stem.removesuffix("z")]
-    if not forms:
-        return key
-    return next((form for form in (key, *forms) if (form,) in vocabulary.senses), key)
+def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
+    """A word that no phrase holds gives way to the listed word that it comes from, if there is one."""
+    keys = list(sentence.keys)
+    for at, key in enumerate(sentence.keys):
+        if sentence.is_content(at) and not sentence.is_titled(at) and not vocabulary.senses.has_word(key):
+            keys[at] = next((root for root in roots(key) if (root,) in vocabulary.senses), key)
+    return keys
 
 
 def _mark_words(sentence: Sentence, mentions: Sequence[Mention]) -> None:

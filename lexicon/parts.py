@@ -10,7 +10,6 @@ from lexicon.mentions import Mention
 from lexicon.request import Part
 from lexicon.sentence import Sentence
 from lexicon.subjects import Subject
-from lexicon.text import is_content
 from lexicon.vocabulary import Kind, Vocabulary
 
 _LONGEST_QUERY = 4
@@ -51,7 +50,8 @@ def telling_tokens(sentence: Sentence, mentions: Sequence[Mention]) -> list[int]
 
 
 def make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:
-    words = tuple(dict.fromkeys(sentence.tokens[at].word for at in tokens if is_content(sentence.tokens[at].word)))
+    roots = {mention.start: mention.root for mention in mentions}
+    words = tuple(dict.fromkeys(roots.get(at) or sentence.tokens[at].word for at in tokens))
     return Part(tags, words, _query(sentence, tags, tokens, mentions))
 
 
@@ -77,7 +77,7 @@ def _merge(subjects: Sequence[Subject], vocabulary: Vocabulary) -> tuple[list[_D
 
 
 def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
-    """ "A show after dinner" and "before the show, dinner" both start with dinner."""
+    """Both "a show after dinner" and "before the show, dinner" start with dinner."""
     ordered = list(drafts)
     for index, draft in enumerate(drafts):
         clause = draft.first.clause
@@ -98,7 +98,7 @@ def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], men
         is_own = not set(tags).isdisjoint(mention.tags)
         is_flavour = mention.start == own_end + 1 and sentence.at(own_end, "of")  # "sorvete de morango"
         if mention.kind.narrows and (is_own or is_flavour):
-            return sentence.spelling(mention.start, mention.end)
+            return mention.root or sentence.spelling(mention.start, mention.end)
         own_end = mention.end if is_own else own_end
     for at in tokens:
         if not sentence.at(at, "name"):

@@ -12,6 +12,7 @@ from lexicon.sentence import Match, Sentence
 _LONGEST_LIST = 12
 _MOST_WORDS_BEFORE_TICKET = 3
 _LARGEST_LOOSE_PARTY = 200
+_OPENS_MEMBER = ("self", "more", "other", "count", "dozen", "my", "the", "a", "kin_detail", "kin", "crowd", "name")
 
 
 class _Member(NamedTuple):
@@ -73,7 +74,7 @@ def _claim_size(sentence: Sentence, match: Match) -> int:
 
 
 def _is_article(sentence: Sentence, match: Match) -> bool:
-    """ "Uma pessoa" is anybody, unless something is for them."""
+    """Such as "uma pessoa", which is anybody, unless something is for them."""
     return bool(sentence.at(match.start, "a") and not sentence.before(match.start, "for", "party_of", over="only"))
 
 
@@ -119,7 +120,7 @@ def _groups(sentence: Sentence) -> Iterator[_Group]:
         return
     start = 0
     while start < len(sentence):
-        members = _members(sentence, start)
+        members = _members(sentence, start) if sentence.at(start, *_OPENS_MEMBER) else []
         group = _as_group(sentence, start, members) if members else None
         if group:
             sentence.claim(start, members[-1].end)

@@ -12,11 +12,16 @@ class PhraseBook(Generic[T]):
 
     def __init__(self) -> None:
         self._meanings: dict[Phrase, tuple[T, ...]] = {}
+        self._words: set[str] = set()
 
     def __contains__(self, phrase: Phrase) -> bool:
         return bool(self._meanings.get(phrase))
 
+    def has_word(self, word: str) -> bool:
+        return word in self._words
+
     def add(self, phrase: Phrase, meaning: T) -> None:
+        self._words.update(phrase)
         # Each beginning of a phrase is listed too, so that a search stops at the first word that leads nowhere.
         for length in range(1, len(phrase)):
             self._meanings.setdefault(phrase[:length], ())
@@ -26,11 +31,12 @@ class PhraseBook(Generic[T]):
 
     def copy(self) -> "PhraseBook[T]":
         book = PhraseBook[T]()
-        book._meanings = dict(self._meanings)
+        book._meanings, book._words = dict(self._meanings), set(self._words)
         return book
 
     def override(self, other: "PhraseBook[T]") -> None:
         """Gives the other book's phrases its meanings alone."""
+        self._words |= other._words
         for phrase, meanings in other._meanings.items():
             self._meanings[phrase] = meanings or self._meanings.get(phrase, ())
 
@@ -47,7 +53,7 @@ class PhraseBook(Generic[T]):
         """The start, end and meanings of each phrase from left to right. The longest wins, and none overlap."""
         start = 0
         while start < len(words):
-            found = list(self.starting_at(words, start))
+            found = list(self.starting_at(words, start)) if (words[start],) in self._meanings else None
             if found:
                 yield start, *found[-1]
             start = found[-1][0] if found else start + 1

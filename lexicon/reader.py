@@ -67,7 +67,7 @@ def _read_slots(
     amounts = read_amounts(sentence)
     days = read_days(sentence, today)
     tags = {tag for subject in _likely_subjects(mentions) for tag in subject.tags}
-    time = read_time_of_day(sentence, is_evening_out=vocabulary.any_is(tags, "evening"))
+    time = read_time_of_day(sentence, "evening out" if vocabulary.any_is(tags, "evening") else "any")
     mentions = [mention for mention in mentions if not all(sentence.claimed[mention.start : mention.end])]
     for measure in sentence.find("number dash? unit"):
         sentence.claim(measure.start, measure.start + 1)

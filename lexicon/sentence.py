@@ -3,11 +3,12 @@
 A mark says that some tokens may be a "month", a "ceiling" or an "hour": cues come from `data/cues/`, and numbers are
 marked by their size. Readers look for patterns of marks and claim what they use, so one number fills one slot.
 
-A pattern is a row of mark names: `a|b` is either, `a?` may be missing, and `!a` must not come next. Its first step
-is required and nothing repeats, so a search takes time linear in the sentence.
+A pattern is a row of mark names: `a|b` is either, `a?` may be missing, and `!a` must not come next. Nothing repeats,
+so a search takes time linear in the sentence.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Match(NamedTuple):
 
 class _Step(NamedTuple):
     names: tuple[str, ...]
-    optional: bool
+    required: bool
     forbidden: bool
 
 
@@ -58,8 +59,11 @@ class Sentence:
         self.tokens = tokenize(text)
         self.keys = [singular(token.word) for token in self.tokens]
         self.claimed = [False] * len(self.tokens)
-        self._by_start: dict[str, dict[int, Mark]] = {}
-        self._by_end: dict[str, dict[int, Mark]] = {}
+        self._telling = [token.number is None and token.is_word and is_content(token.word) for token in self.tokens]
+        # Of the marks with one name, only the longest that starts or ends at a place is kept there.
+        self._starting: list[dict[str, Mark]] = [{} for _ in self.tokens]
+        self._ending: defaultdict[int, dict[str, Mark]] = defaultdict(dict)
+        self._starts: defaultdict[str, set[int]] = defaultdict(set)
         self._mark_tokens()
 
     def __len__(self) -> int:
@@ -69,33 +73,36 @@ class Sentence:
         return " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
 
     def add(self, mark: Mark) -> None:
-        self._by_start.setdefault(mark.name, {})[mark.start] = mark
-        self._by_end.setdefault(mark.name, {}).setdefault(mark.end, mark)
+        name, start, end, _ = mark
+        self._starting[start][name] = mark
+        self._ending[end].setdefault(name, mark)
+        self._starts[name].add(start)
 
     def claim(self, start: int, end: int) -> None:
         self.claimed[start:end] = [True] * (end - start)
 
     def marks(self, name: str) -> list[Mark]:
         """Claimed or not."""
-        return list(self._by_start.get(name, {}).values())
+        return [self._starting[start][name] for start in sorted(self._starts.get(name, ()))]
 
     def at(self, start: int, *names: str) -> Mark | None:
         """The unclaimed mark that starts here."""
+        here = self._starting[start] if 0 <= start < len(self._starting) else {}
         for name in names:
-            mark = self._by_start[name].get(start) if name in self._by_start else None
-            if mark and not any(self.claimed[start : mark.end]):
-                return mark
+            if name in here and True not in self.claimed[start : here[name].end]:
+                return here[name]
         return None
 
     def before(self, end: int, *names: str, over: str = "") -> Mark | None:
         """The mark that ends here, claimed or not, or that ends where up to three marks named `over` begin."""
         for _ in range(4):
+            here = self._ending[end]
             for name in names:
-                if name in self._by_end and end in self._by_end[name]:
-                    return self._by_end[name][end]
-            if over not in self._by_end or end not in self._by_end[over]:
+                if name in here:
+                    return here[name]
+            if over not in here:
                 break
-            end = self._by_end[over][end].start
+            end = here[over].start
         return None
 
     def lately(self, end: int, name: str, reach: int) -> Mark | None:
@@ -109,10 +116,7 @@ class Sentence:
 
     def is_content(self, at: int) -> bool:
         """Whether there is an unclaimed word here that says something."""
-        if not 0 <= at < len(self.tokens) or self.claimed[at]:
-            return False
-        token = self.tokens[at]
-        return token.number is None and token.is_word and is_content(token.word)
+        return 0 <= at < len(self.tokens) and self._telling[at] and not self.claimed[at]
 
     def is_titled(self, at: int) -> bool:
         """Whether the word here has a capital that the start of a sentence does not explain."""
@@ -134,21 +138,26 @@ class Sentence:
         return Match(start, marks[-1].end, marks) if marks else None
 
     def find(self, pattern: str) -> Iterator[Match]:
-        """Matches from left to right. What the caller claims meanwhile is not matched again."""
-        first = _steps(pattern)[0].names
-        for start in sorted({start for name in first for start in self._by_start.get(name, ())}):
+        """Matches from left to right; the first step must be required. What is claimed meanwhile is skipped."""
+        steps = _steps(pattern)
+        present = self._starts.keys()
+        for step in steps:
+            if step.required and present.isdisjoint(step.names):
+                return
+        for start in sorted({start for name in steps[0].names for start in self._starts.get(name, ())}):
             if match := self.match(start, pattern):
                 yield match
 
     def _follow(self, at: int, steps: tuple[_Step, ...]) -> tuple[Mark, ...] | None:
         if not steps:
             return ()
-        step, mark = steps[0], self.at(at, *steps[0].names)
+        step = steps[0]
+        mark = self.at(at, *step.names)
         if step.forbidden:
             return None if mark else self._follow(at, steps[1:])
         if mark and (rest := self._follow(mark.end, steps[1:])) is not None:
             return (mark, *rest)
-        return self._follow(at, steps[1:]) if step.optional else None
+        return None if step.required else self._follow(at, steps[1:])
 
     def _mark_tokens(self) -> None:
         """Nothing is marked inside a set phrase: "café da manhã" holds no time, and "one way" no number."""
@@ -186,7 +195,9 @@ def _numeric_marks(token: Token) -> Iterator[tuple[str, str]]:
 
 @cache
 def _steps(pattern: str) -> tuple[_Step, ...]:
-    return tuple(_Step(tuple(step.strip("!?").split("|")), "?" in step, "!" in step) for step in pattern.split())
+    return tuple(
+        _Step(tuple(step.strip("!?").split("|")), step == step.strip("!?"), "!" in step) for step in pattern.split()
+    )
 
 
 @cache

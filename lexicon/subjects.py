@@ -27,10 +27,7 @@ class Subject:
 def find_subjects(
     sentence: Sentence, clauses: Sequence[Clause], vocabulary: Vocabulary, language: Language
 ) -> list[Subject]:
-    unserved = [_is_unserved(sentence, clause) for clause in clauses]
-    if any(unserved):
-        asking = [clause for clause, no in zip(clauses, unserved, strict=True) if not no and _asks(sentence, clause)]
-        return _sure_subjects(sentence, asking, vocabulary, language)
+    clauses = _served(sentence, clauses)
     subjects = _sure_subjects(sentence, clauses, vocabulary, language)
     subjects += _further_steps(sentence, clauses, subjects, vocabulary)
     if subjects:
@@ -39,20 +36,36 @@ def find_subjects(
     return [Subject(clauses[0], 0, tags)] if tags else []
 
 
+def _served(sentence: Sentence, clauses: Sequence[Clause]) -> list[Clause]:
+    """Beside something that no city serves, only a clause that plainly asks is a request: the rest is background."""
+    unserved = {clause.start for clause in clauses if _is_unserved(sentence, clause)}
+    if not unserved:
+        return list(clauses)
+    first = min(unserved)
+    return [one for one in clauses if one.start not in unserved and _asks(sentence, one, is_later=one.start > first)]
+
+
 def _is_unserved(sentence: Sentence, clause: Clause) -> bool:
     """Unless the unserved thing only describes a subject: "bar com playlist boa"."""
     subject = None
     for mention in clause.mentions:
         if mention.kind is Kind.UNSERVED:
-            return subject is None or not _holds(sentence, subject.end, mention.start, "having")
+            if subject is None:
+                return True
+            is_asked = subject.start == clause.start or sentence.before(subject.start, "ask", over="determiner")
+            return not (is_asked or _holds(sentence, subject.end, mention.start, "having"))
         if subject is None and mention.kind.is_sure:
             subject = mention
     return False
 
 
-def _asks(sentence: Sentence, clause: Clause) -> bool:
-    is_order = any(sentence.before(mention.start, "a") for mention in clause.mentions if mention.tags)
-    return is_order or clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask")
+def _asks(sentence: Sentence, clause: Clause, *, is_later: bool) -> bool:
+    if clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask"):
+        return True
+    things = [one for one in clause.mentions if one.kind.is_sure and not sentence.is_titled(one.start)]
+    if not (is_later and things):
+        return False
+    return clause.joiner not in ("and", "or") or bool(sentence.before(things[0].start, "a"))
 
 
 def _holds(sentence: Sentence, start: int, end: int, *names: str) -> bool:
@@ -96,7 +109,9 @@ def _absorb(sentence: Sentence, subject: Subject, mention: Mention, vocabulary: 
     is_object = is_object and not _holds(sentence, head.end, mention.start, "link", "having")
     is_compound = language == "en" and head.end == mention.start
     is_shop = mention.kind is Kind.GENERAL and vocabulary.sells(mention.tags[0], subject.tags[0])
-    if is_object or is_compound or is_shop:
+    if vocabulary.overlap(subject.tags, mention.tags) and not sentence.is_titled(mention.start):  # "festival de jazz"
+        subject.tags = tuple(dict.fromkeys(subject.tags + mention.tags))
+    elif is_object or is_compound or is_shop:
         subject.tags, subject.head = mention.tags, mention
     else:
         subject.described_by.append(mention)

@@ -5,12 +5,18 @@ A length of time and a deadline are not times of day.
 """
 
 import datetime as dt
+from typing import Literal
 
 from lexicon.sentence import Match, Sentence
 
 _TAIL = "hours? oclock? meridiem? period?"
 _COUNTED = "!person|kin|ticket"
 _LATEST_AFTERNOON_HOUR = 6
+# The hours that are after noon when said of each period: "2 at night" is not.
+_AFTER_NOON = {"pm": range(1, 12), "afternoon": range(1, 9), "evening": range(4, 12), "evening out": range(1, 10)}
+
+Occasion = Literal["any", "evening out", "timetable"]
+"""In a timetable, 6:00 is in the morning."""
 
 _WORDINGS = (
     "between hour and|to hour hours|meridiem|period",
@@ -24,10 +30,10 @@ _WORDINGS = (
 )
 
 
-def read_time_of_day(sentence: Sentence, *, is_evening_out: bool = False) -> dt.time | None:
+def read_time_of_day(sentence: Sentence, occasion: Occasion) -> dt.time | None:
     """The first one said."""
     said = []
-    usual = _usual_period(sentence) or ("evening out" if is_evening_out else "")
+    usual = _usual_period(sentence) or occasion
     for pattern in _WORDINGS:
         for match in sentence.find(pattern):
             if _is_well_formed(sentence, match) and _is_time_of_day(sentence, match):
@@ -94,18 +100,13 @@ def _resolve(sentence: Sentence, match: Match, usual: str) -> dt.time:
     if match.get("to", "short_of") and not match.get("between"):
         minute = -minute
     period = match.text("meridiem", "period")
-    if not period and not match.get("noon") and not sentence.tokens[match.start].word.startswith("0"):
+    if not period and hour != 12 and not sentence.tokens[match.start].word.startswith("0"):
         is_24_hour_style = match.get("hours") is not None
-        period = usual or ("pm" if hour <= _LATEST_AFTERNOON_HOUR and not is_24_hour_style else "")
-        period = "" if hour == 12 else period
+        period = "pm" if usual == "any" and hour <= _LATEST_AFTERNOON_HOUR and not is_24_hour_style else usual
     return dt.time(*divmod((_on_24_hours(hour, period) * 60 + minute) % (24 * 60), 60))
 
 
 def _on_24_hours(hour: int, period: str) -> int:
-    if not 1 <= hour <= 12 or not period:
-        return hour
-    if period == "am" or (period == "evening" and hour % 12 < 4):
-        return hour % 12
-    if period == "morning" or (period == "afternoon" and hour > 8) or (period == "evening out" and hour > 9):
-        return hour
-    return hour % 12 + 12
+    if hour == 12:
+        return 0 if period in ("am", "evening") else 12
+    return hour + 12 if hour in _AFTER_NOON.get(period, ()) else hour

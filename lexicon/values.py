@@ -17,7 +17,6 @@ from lexicon.times import read_time_of_day
 _LONGEST_VALUE = 200
 _ISO_DATETIME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2})(?![0-9:]* ?[AaPp]).*)?")
 _24_HOUR_CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9])(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?)?")
-_HOURS_ONLY = re.compile(r"([01]?[0-9]|2[0-3]) ?h", re.IGNORECASE)
 
 
 class Money(NamedTuple):
@@ -56,16 +55,15 @@ def read_time(text: str) -> dt.time | None:
 @lru_cache(maxsize=2048)
 def _money_in_words(text: str) -> Money | None:
     sentence = Sentence(text)
-    low = sentence.match(0, "floor|between|about? number scale? to|and? symbol? number?")
-    if amounts := read_amounts(sentence):
-        opens_range = low and low.get("to", "and") and not low.get("symbol") and low.end > amounts[0].start > 0
-        value = float(low.text("number")) if low and opens_range else amounts[0].value
-        return Money(value, amounts[0].currency)
-    if sentence.marks("free"):
-        return Money(0, None)
-    if low and (low.end == len(sentence) or sentence.at(low.end, "each", "in_total", "slash")):
-        return Money(float(low.text("number")) if low.get("to", "and") else amount_of(low).value, None)
-    return None
+    bare = sentence.match(0, "floor|between|about? number scale?")
+    opens_range = bare and sentence.match(bare.end, "to|and symbol? number")
+    stands_alone = bare and (bare.end == len(sentence) or sentence.at(bare.end, "each", "in_total", "slash"))
+    amounts = read_amounts(sentence)
+    if bare and (opens_range or stands_alone):
+        return Money(amount_of(bare).value, amounts[0].currency if amounts else None)
+    if amounts:
+        return Money(amounts[0].value, amounts[0].currency)
+    return Money(0, None) if sentence.marks("free") else None
 
 
 @lru_cache(maxsize=2048)
@@ -76,5 +74,4 @@ def _date_in_words(text: str, today: dt.date) -> dt.date | None:
 
 @lru_cache(maxsize=2048)
 def _time_in_words(text: str) -> dt.time | None:
-    short = _HOURS_ONLY.fullmatch(text)  # alone, "6h" is a time of day and not a length
-    return dt.time(int(short[1])) if short else read_time_of_day(Sentence(text))
+    return read_time_of_day(Sentence(f"at {text}"), "timetable")

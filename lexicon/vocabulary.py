@@ -5,7 +5,7 @@ suggests a tag only where nothing surer is said.
 """
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
@@ -15,8 +15,8 @@ from typing import Literal, NamedTuple
 from lexicon.extension import Extension, read_extension
 from lexicon.phrases import Phrase, PhraseBook
 from lexicon.request import Language
-from lexicon.text import fold, keys
-from lexicon.tokens import token_words
+from lexicon.text import fold, keys, singular
+from lexicon.tokens import token_words, tokenize
 from lexicon.wordlists import read_lists, spellings
 
 
@@ -82,9 +82,10 @@ class Vocabulary:
         """Whether asking for the goods at such a shop is asking for the shop: "sorvete no mercado"."""
         return any(entry[0] == shop and goods in entry[1:] for entry in read_lists("subjects")["sells"])
 
-    def overlap(self, tags: Iterable[str], others: Iterable[str]) -> bool:
+    def overlap(self, tags: Iterable[str], others: Collection[str]) -> bool:
         """Whether the two can name one outing, as "an event" and "a concert" do."""
-        return any({*pair} & {*tags} and {*pair} & {*others} for pair in read_lists("subjects")["overlapping"])
+        pairs = read_lists("subjects")["overlapping"]
+        return any((tag, other) in pairs or (other, tag) in pairs for tag in tags for other in others)
 
     def label(self, tag: str, language: Language) -> str:
         return self._labels.get((tag, language), tag)
@@ -156,11 +157,11 @@ def _extended(base: Vocabulary, extension: Extension) -> Vocabulary:
     for tag, entry in extension.tags.items():
         labels |= {(tag, language): label for language, label in entry.labels.items()}
         includes[tag] = (*includes.get(tag, ()), *entry.includes)
-        for name in (tag, *entry.labels.values()):
-            added.add(keys(name), Sense(tag, Kind.GENERAL))
-        for heading, phrases in entry.lists.items():
+        for heading, phrases in (("general", (tag, *entry.labels.values())), *entry.lists.items()):
             for phrase in phrases:
-                added.add(keys(phrase), Sense(tag, _TAG_LISTS[heading]))
+                # An item's text is matched without its punctuation, and a sentence with it.
+                for form in (keys(phrase), tuple(singular(token.word) for token in tokenize(phrase))):
+                    added.add(form, Sense(tag, _TAG_LISTS[heading]))
     senses.override(added)
     for group in extension.synonyms:
         _join(synonyms, map(keys, group))

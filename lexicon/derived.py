@@ -1,0 +1,31 @@
+"""The words that an unlisted word may come from, so that the vocabulary need not list "hotelzinho" or "pizzaaa"."""
+
+import re
+from functools import lru_cache
+
+_STRETCHED = re.compile(r"(.)\1{2,}")
+_DIMINUTIVE = re.compile(r"(.{3,20})inh[oa]")
+# Other endings need a longer stem: "cervejada" is beer, but "bancada" is no bank.
+_DERIVED = re.compile(r"(.{5,20}?)(?:ao|ona|aco|[ae]ria|ada|eir[oa])")
+_CONJUGATED = re.compile(r"(.{3,20}?[aei])(?:rmo|mo|ndo|rem|ria|riamo)")
+
+
+@lru_cache(maxsize=4096)
+def roots(key: str) -> tuple[str, ...]:
+    """Guesses, the likeliest first; most are no word at all."""
+    guesses = []
+    if _STRETCHED.search(key):
+        guesses += [_STRETCHED.sub(r"\1\1", key), _STRETCHED.sub(r"\1", key)]
+    if verb := _CONJUGATED.fullmatch(key):
+        guesses.append(verb[1] + "r")
+    if noun := _DIMINUTIVE.fullmatch(key) or _DERIVED.fullmatch(key):
+        stem = re.sub("qu$", "c", noun[1])
+        guesses += [
+            stem + key[-1],
+            stem + "o",
+            stem + "a",
+            stem + "e",
+            stem.removesuffix("z"),
+            re.sub("nz$", "m", stem),
+        ]
+    return tuple(guesses)

@@ -1,0 +1,15 @@
+import datetime as dt
+
+from lexicon.reader import read_request
+from lexicon.vocabulary import load_vocabulary
+
+TODAY = dt.date(2026, 11, 4)  # a Wednesday
+
+
+def read(text, *, extension=None, today=TODAY, currency="BRL"):
+    return read_request(text, load_vocabulary(extension), today=today, currency=currency)
+
+
+def tags_of(text, **options):
+    """The parts in order, each as its tags: "food, movie|event"."""
+    return ", ".join("|".join(part.tags) or "?" for part in read(text, **options).parts)

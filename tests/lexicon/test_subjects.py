@@ -1,0 +1,195 @@
+import pytest
+
+from tests.lexicon.reading import read, tags_of
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("tô morrendo de fome", "food"),
+        ("RODIZIO DE PIZZAS", "food"),
+        ("I'm in the mood for some Thai", "food"),
+        ("quero comer um bolo", "dessert"),
+        ("reserve an ice cream parlor", "dessert"),
+        ("acabou o papel higiênico", "grocery"),
+        ("buy milk and eggs", "grocery"),
+        ("comprar sorvete no mercado", "grocery"),
+        ("tem algum pagodinho rolando?", "music"),
+        ("Any good shows?", "music"),
+        ("I feel like watching something scary", "movie"),
+        ("I want to see a play", "event"),
+        ("festival de jazz", "event|music"),
+        ("o que fazer com as crianças", "activity"),
+        ("hotelzinho barato", "lodging"),
+        ("a bed and breakfast", "lodging"),
+        ("I need 3 one way tickets", "transport"),
+        ("I need my eyes checked", "health"),
+        ("pé e mão", "beauty"),
+        ("aula experimental de jiu-jitsu", "fitness"),
+        ("manda 50 conto pra minha irmã", "finance"),
+        ("Show me a restaurant", "food"),
+        ("Show restaurants in Boston", "food"),
+        ("tô sem arroz em casa", "grocery"),
+    ],
+)
+def test_a_subject_is_known_by_what_people_call_it(text, tags):
+    assert tags_of(text) == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("hotel com academia e piscina perto do aeroporto", "lodging"),
+        ("hotel with a gym and bar", "lodging"),
+        ("táxi pro show", "transport"),
+        ("perto do cinema, um restaurante", "food"),
+        ("a beach hotel", "lodging"),
+        ("pizza e refri", "food"),
+        ("sorvete de coco e morango", "dessert"),
+        ("pizza, pago no pix", "food"),
+        ("Is Casino Royale playing at the cinema?", "movie"),
+        ("a dentist in Menlo Park", "health"),
+        ("bar com playlist boa", "food"),
+        ("I'm hungry. Find me a restaurant, maybe sushi.", "food"),
+    ],
+)
+def test_what_only_describes_the_subject_is_not_asked_for(text, tags):
+    assert tags_of(text) == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("jantar, cinema e sorvete", "food, movie, dessert"),
+        ("dinner, a show, then drinks", "food, music, food"),
+        ("cinema ou teatro", "movie|event"),
+        ("jantar antes do cinema", "food, movie"),
+        ("a movie after dinner", "food, movie"),
+        ("antes do show, um lanche", "food, music"),
+        ("depois do show, um lanche", "music, food"),
+        ("jantar, mas antes um cinema", "movie, food"),
+        ("um japonês e depois cinema", "food, movie"),
+        ("hotel e carro", "lodging, transport"),
+        ("jantar e depois bocha", "food, ?"),
+        ("I want an event. A concert would be good.", "event|music"),
+    ],
+)
+def test_parts_come_in_the_order_they_would_happen(text, tags):
+    assert tags_of(text) == tags
+
+
+def test_each_part_has_its_own_words():
+    dinner, film = read("jantar japonês romântico pra 2 em Moema e depois um filme de terror").parts
+    assert (dinner.words, dinner.query) == (("jantar", "japones", "romantico"), "japonês")
+    assert (film.words, film.query) == (("filme", "terror"), "terror")
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Preciso comprar feijão no mercado", "feijão"),
+        ("sorvete de morango", "morango"),
+        ("sorvete de cupuaçu", "cupuaçu"),
+        ("a Burmese restaurant in Daly City", "Burmese"),
+        ("show do Djavan", "Djavan"),
+        ("Is Casino Royale playing at the cinema?", "Casino Royale"),
+        ("um pudinzinho", "pudim"),
+        ("pizzaaaa", "pizza"),
+        ("jantar pra 6 no sábado", ""),
+        ("I refuse to cook, find me a restaurant", ""),
+        ("jantar com show de tango", ""),
+    ],
+)
+def test_the_query_is_the_one_term_that_narrows_the_search(text, query):
+    assert read(text).parts[0].query == query
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "refused", "refused_tags"),
+    [
+        ("Não quero show, só jantar", "food", ("show",), ("music",)),
+        ("I don't want a hotel, just a flight", "transport", ("hotel",), ("lodging",)),
+        ("pizza não, hambúrguer", "food", ("pizza",), ()),
+        ("nem bar nem balada, quero um parque", "activity", ("bar", "balada"), ()),
+        ("tem sorvete sem lactose?", "dessert", ("lactose",), ()),
+        ("gluten-free pizza", "food", ("gluten",), ()),
+        ("no seafood or sushi, dinner please", "food", ("seafood", "sushi"), ()),
+        ("anything but sushi", "food", ("sushi",), ()),
+        ("não quero comer sushi", "", ("sushi",), ()),
+        ("em vez de restaurante, um piquenique", "activity", ("restaurante",), ("food",)),
+        ("jantar no hotel", "food", (), ()),
+        ("I don't know where to eat", "food", (), ()),
+        ("a not too expensive restaurant", "food", (), ()),
+    ],
+)
+def test_a_negation_reaches_only_what_it_names(text, tags, refused, refused_tags):
+    request = read(text)
+    assert (tags_of(text), request.refused, request.refused_tags) == (tags, refused, refused_tags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acorde-me com o despertador",
+        "me lembra de comprar pão às 7",
+        "toca samba e pagode",
+        "traduz bom dia pro japonês",
+        "add Pizza Party to my playlist",
+        "Play Hotel California",
+        "I'd give Hotel Paradise two stars",
+        "Is it cold at the beach?",
+        "We're having a barbecue. What's the forecast?",
+        "Set an alarm for 7",
+        "bom dia, tudo bem?",
+        "",
+    ],
+)
+def test_what_no_city_serves_has_no_tag_and_no_party(text):
+    request = read(text)
+    assert (request.tags, request.slots.people) == ((), None)
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [("Set an alarm and find me a taxi", "transport"), ("vai chover, cinema hoje?", "movie")],
+)
+def test_a_request_survives_beside_something_unserved(text, tags):
+    assert tags_of(text) == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("quero fazer algo com 4 amigos", "food, activity"),
+        ("something under $200", "food, activity"),
+        ("pra 4, até 300 reais", "food, activity"),
+        ("something to do", "activity"),
+        ("anything", ""),
+        ("bocha pra 4", "?"),
+    ],
+)
+def test_something_with_a_party_or_a_budget_is_an_outing(text, tags):
+    assert tags_of(text) == tags
+
+
+def test_a_subject_that_no_tag_names_keeps_its_words():
+    [part] = read("preciso de um chaveiro amanhã").parts
+    assert (part.tags, part.words, part.query) == ((), ("chaveiro",), "chaveiro")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("quero um hotel", "pt"),
+        ("I need a hotel", "en"),
+        ("sorvete", "pt"),
+        ("dinner", "en"),
+        ("happy hour hoje", "pt"),
+    ],
+)
+def test_the_language_is_that_of_the_sentence(text, language):
+    assert read(text).language == read(text, currency="USD").language == language
+
+
+def test_a_word_of_both_languages_follows_the_citys_currency():
+    assert (read("hotel").language, read("hotel", currency="USD").language) == ("pt", "en")
