@@ -42,7 +42,7 @@ class Scored:
 
 
 class Ranking:
-    """For one part: nothing refused, then the asked words, the right kind, the area, the time, and a resident's tastes."""
+    """For one part: nothing refused, then the asked words, the right kind, area, time, and a resident's tastes."""
 
     def __init__(self, request: Request, at: int | None, resident: Resident | None, vocabulary: Vocabulary) -> None:
         part = Part() if at is None else request.parts[at]
