@@ -41,7 +41,7 @@ class Connector:
                 "code_challenge": CHALLENGE,
                 "code_challenge_method": "S256",
                 "state": "a b&c=é",
-                "resource": str(self.http.base_url.join("/mcp/keeper")),
+                "resource": str(self.http.base_url.join("mcp/keeper")),
             }
             | changes
         )
