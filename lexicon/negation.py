@@ -1,16 +1,45 @@
 """What a person does not want. A negation reaches only the thing that it names: "não quero show, só jantar"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from lexicon.mentions import Mention
 from lexicon.request import Language
 from lexicon.sentence import Mark, Sentence
+from lexicon.text import is_content
+from lexicon.vocabulary import Kind
 
 _LONGEST_LEAD = 7
 _LONGEST_THING = 4
 _MOST_THINGS = 5
 
 
-def refused_tokens(sentence: Sentence, language: Language) -> set[int]:
+class Refusal(NamedTuple):
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    still_wanted: list[Mention]
+
+
+def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Language) -> Refusal:
+    """A tag is refused by its general word alone: "no restaurants" refuses food, and "no Thai food" only Thai."""
+    refused = _refused_tokens(sentence, language)
+    for at in refused:
+        sentence.claim(at, at + 1)
+    wanted = [mention for mention in mentions if mention.start not in refused]
+    unwanted = [mention for mention in mentions if mention.start in refused]
+    if sentence.marks("something") and not any(mention.tags for mention in wanted):  # "anything but sushi" is a meal
+        wanted = sorted([*wanted, *(one._replace(kind=Kind.VERB) for one in unwanted if one.kind is Kind.SPECIFIC)])
+    tags: list[str] = []
+    for mention in (one for one in unwanted if one.kind in (Kind.GENERAL, Kind.VERB)):
+        if mention.start - 1 in refused or mention.end in refused:
+            refused -= set(range(mention.start, mention.end))
+        else:
+            tags += mention.tags
+    words = filter(is_content, (sentence.tokens[at].word for at in sorted(refused)))
+    return Refusal(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted)
+
+
+def _refused_tokens(sentence: Sentence, language: Language) -> set[int]:
     negations = sentence.marks("not") + sentence.marks("without")
     if language == "en":  # in Portuguese "no" is "in the"
         negations += sentence.marks("no")
@@ -29,7 +58,7 @@ def _reach(sentence: Sentence, negation: Mark) -> Iterator[int]:
     at = negation.end
     for _ in range(_MOST_THINGS):
         start = _past_lead(sentence, at)
-        at = _thing_end(sentence, start, greedy=negation.name == "not")
+        at = _thing_end(sentence, start, greedy=negation.name != "without")
         yield from range(start, at)
         if at == start or not (joiner := sentence.at(at, "or")):
             return

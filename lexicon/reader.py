@@ -15,17 +15,16 @@ from lexicon.clauses import split_clauses
 from lexicon.dates import read_days
 from lexicon.language import guess_language
 from lexicon.mentions import Mention, find_mentions, with_transfers
-from lexicon.negation import refused_tokens
+from lexicon.negation import read_refusal
 from lexicon.parts import build_parts, make_part, telling_tokens
 from lexicon.party import read_party, read_stated_party
 from lexicon.request import Language, Part, Request, Slots
 from lexicon.sentence import Sentence
 from lexicon.subjects import find_subjects
-from lexicon.text import is_content
 from lexicon.times import read_time_of_day
 from lexicon.vocabulary import Kind, Vocabulary
 
-_AN_OUTING = ("food", "activity")
+_SOMETHING = ("food", "activity")
 
 
 def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Request:
@@ -33,31 +32,12 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     language = guess_language(sentence.tokens, default="pt" if currency == "BRL" else "en")
     mentions = find_mentions(sentence, vocabulary, language)
     slots, mentions = _read_slots(sentence, mentions, vocabulary, today, currency)
-
-    refused = refused_tokens(sentence, language)
-    for at in refused:
-        sentence.claim(at, at + 1)
-    wanted = [mention for mention in mentions if mention.start not in refused]
-    unwanted = [mention for mention in mentions if mention.start in refused]
-    if sentence.marks("something") and not _likely_subjects(wanted):  # "anything but sushi" is still a meal
-        wanted = sorted([*wanted, *(one._replace(kind=Kind.VERB) for one in unwanted if one.kind is Kind.SPECIFIC)])
-    parts = _read_parts(sentence, wanted, slots, vocabulary, language)
-    asked_tags = {tag for part in parts for tag in part.tags}
-    if not asked_tags and any(mention.kind is Kind.UNSERVED for mention in wanted):  # "volume pra 8" is no party
+    refusal = read_refusal(sentence, mentions, language)
+    parts = _read_parts(sentence, refusal.still_wanted, slots, vocabulary, language)
+    asked = {tag for part in parts for tag in part.tags}
+    if not asked and any(mention.kind is Kind.UNSERVED for mention in mentions):  # "an alarm for 7" is no party
         slots = replace(slots, people=None, budget=None, budget_per=None)
-
-    general = [mention for mention in unwanted if mention.kind in (Kind.GENERAL, Kind.VERB)]
-    refused_tags = [tag for mention in general if mention.end not in refused for tag in mention.tags]
-    refused -= {at for mention in general if mention.end in refused for at in range(mention.start, mention.end)}
-    refused_words = (sentence.tokens[at].word for at in sorted(refused))
-    return Request(
-        text,
-        language,
-        parts,
-        slots,
-        refused=tuple(dict.fromkeys(filter(is_content, refused_words))),
-        refused_tags=tuple(tag for tag in dict.fromkeys(refused_tags) if tag not in asked_tags),
-    )
+    return Request(text, language, parts, slots, refusal.words, tuple(tag for tag in refusal.tags if tag not in asked))
 
 
 def _read_slots(
@@ -115,7 +95,7 @@ def _read_parts(
     if unserved and not subjects:  # an entity may yet offer it in its own words
         tokens = [at for at in tokens if at in unserved and not sentence.at(at, "command")]
     elif (slots.people or slots.budget is not None) and _is_open_ended(sentence, mentions, tokens):
-        return tuple(make_part(sentence, (tag,), tokens, mentions) for tag in _AN_OUTING)
+        return tuple(make_part(sentence, (tag,), tokens, mentions) for tag in _SOMETHING)
     if subjects:
         return build_parts(sentence, subjects, mentions, vocabulary)
     return (make_part(sentence, (), tokens, mentions),) if tokens else ()
@@ -125,5 +105,5 @@ def _is_open_ended(sentence: Sentence, mentions: Sequence[Mention], tokens: Sequ
     """Whether it asks for "something", or for nothing in particular."""
     subjects = [mention for mention in mentions if mention.tags]
     if sentence.marks("something"):
-        return all(not one.kind.is_sure and not one.kind.narrows and one.tags[0] in _AN_OUTING for one in subjects)
+        return all(not one.kind.is_sure and not one.kind.narrows and one.tags[0] in _SOMETHING for one in subjects)
     return not subjects and not any(sentence.at(at, "name") for at in tokens)

@@ -1,12 +1,12 @@
 """Decides which of the things that a sentence mentions are asked for.
 
 The first sure mention of a clause is its subject. One that hangs on it ("hotel with a gym", "táxi pro show") only
-describes it, and so does a landmark ("perto do cinema"). Hints decide where nothing is sure.
+describes it, and so does a landmark ("perto do banco"). Hints decide where nothing is sure.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lexicon.clauses import SEQUENCE, Clause
 from lexicon.mentions import Mention
@@ -27,7 +27,7 @@ class Subject:
 def find_subjects(
     sentence: Sentence, clauses: Sequence[Clause], vocabulary: Vocabulary, language: Language
 ) -> list[Subject]:
-    clauses = _served(sentence, clauses)
+    clauses = [_without_landmarks(sentence, clause, vocabulary) for clause in _served(sentence, clauses)]
     subjects = _sure_subjects(sentence, clauses, vocabulary, language)
     subjects += _further_steps(sentence, clauses, subjects, vocabulary)
     if subjects:
@@ -79,7 +79,7 @@ def _sure_subjects(
     for clause in clauses:
         previous = None
         for mention in clause.mentions:
-            if not mention.kind.is_sure or not mention.tags or _is_landmark(sentence, mention):
+            if not mention.kind.is_sure or not mention.tags:
                 continue
             if previous and _belong_together(sentence, previous, mention):
                 _absorb(sentence, subjects[-1], mention, vocabulary, language)
@@ -91,12 +91,18 @@ def _sure_subjects(
     return subjects
 
 
-def _is_landmark(sentence: Sentence, mention: Mention) -> bool:
-    return bool(sentence.before(mention.start, "landmark", over="determiner"))
+def _without_landmarks(sentence: Sentence, clause: Clause, vocabulary: Vocabulary) -> Clause:
+    """The hospital in "perto do hospital" is a landmark; the concert in "near a concert" is to be found too."""
+
+    def is_landmark(mention: Mention) -> bool:
+        cue = sentence.before(mention.start, "near", "background", over="determiner")
+        return cue is not None and not (cue.name == "near" and vocabulary.any_is(mention.tags, "outing"))
+
+    return replace(clause, mentions=[mention for mention in clause.mentions if not is_landmark(mention)])
 
 
 def _belong_together(sentence: Sentence, first: Mention, second: Mention) -> bool:
-    if _holds(sentence, first.end, second.start, "ask"):
+    if _holds(sentence, first.end, second.start, "ask") or sentence.before(second.start, "near", over="determiner"):
         return False
     is_close = first.end == second.start or (first.kind is Kind.VERB and second.start - first.end <= 2)
     return is_close or _holds(sentence, first.end, second.start, "link", "having")
@@ -167,7 +173,7 @@ def _content_count(sentence: Sentence, clause: Clause) -> int:
 
 
 def _vote(mentions: Sequence[Mention]) -> tuple[str, ...]:
-    """The tag that most hints point to; of equals, the one hinted at first. A landmark counts as a hint."""
+    """The tag that most hints point to; of equals, the one hinted at first."""
     votes = Counter[str]()
     for mention in mentions:
         for tag in mention.tags:

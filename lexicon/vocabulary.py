@@ -75,7 +75,7 @@ class Vocabulary:
         """The entity tags that serve a request for this one, itself first."""
         return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
 
-    def any_is(self, tags: Iterable[str], trait: Literal["evening", "errand", "journey", "money"]) -> bool:
+    def any_is(self, tags: Iterable[str], trait: Literal["evening", "outing", "errand", "journey", "money"]) -> bool:
         return not set(spellings("subjects", trait)).isdisjoint(tags)
 
     def sells(self, shop: str, goods: str) -> bool:
