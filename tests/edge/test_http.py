@@ -91,3 +91,26 @@ async def test_half_a_character_in_a_stored_record_does_not_break_the_reply(prod
     result = await product.result("list_residents", magic_word=WORD)
     assert "surrogate" not in json.dumps(result)
     assert result["structuredContent"]["residents"][0]["id"] == "a"
+
+
+@pytest.mark.parametrize("version", ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"id": "a"},
+        {"id": None},
+        {"id": 1.5},
+        {"jsonrpc": "1.0"},
+        {"params": None},
+        {"params": {"name": 7}},
+        {"params": {"name": "nothing"}},
+        {"params": {"name": "get_entity", "arguments": "venues"}},
+        {"params": {"name": "get_entity", "arguments": {"id": "nobody"}, "_meta": {"progressToken": 1}}},
+    ],
+)
+async def test_a_tool_call_gets_the_reply_that_the_sdks_own_route_would_give(product, monkeypatch, version, changes):
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "list_entities"}} | changes
+    ours = await product.http.post("/mcp", json=message, headers={"mcp-protocol-version": version})
+    monkeypatch.setattr("api.mcp_endpoint._as_tool_call", lambda _: None)
+    theirs = await product.http.post("/mcp", json=message, headers={"mcp-protocol-version": version})
+    assert (ours.status_code, ours.text and ours.json()) == (theirs.status_code, theirs.text and theirs.json())
