@@ -20,12 +20,6 @@ def roots(key: str) -> tuple[str, ...]:
         guesses.append(verb[1] + "r")
     if noun := _DIMINUTIVE.fullmatch(key) or _DERIVED.fullmatch(key):
         stem = re.sub("qu$", "c", noun[1])
-        guesses += [
-            stem + key[-1],
-            stem + "o",
-            stem + "a",
-            stem + "e",
-            stem.removesuffix("z"),
-            re.sub("nz$", "m", stem),
-        ]
+        guesses += [stem + vowel for vowel in (key[-1], "o", "e", "a")]
+        guesses += [stem.removesuffix("z"), re.sub("nz$", "m", stem)]
     return tuple(guesses)

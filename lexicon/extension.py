@@ -116,4 +116,5 @@ def _kind(value: object) -> str:
 
 
 def _mistake(place: str, problem: str) -> LexiconError:
-    return LexiconError("invalid", f"lexicon.json, at {place[:120]}: {problem}")
+    stop = "" if problem.endswith("?") else "."
+    return LexiconError("invalid", f"lexicon.json, at {place[:120]}: {problem}{stop}")

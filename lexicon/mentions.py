@@ -32,9 +32,9 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
             kind = Kind.FAINT
         root = keys[start] if end == start + 1 and keys[start] != sentence.keys[start] else ""
         mentions.append(Mention(start, end, kind, tuple(dict.fromkeys(tags)), root))
-    _mark_words(sentence, mentions)
     if language == "en" and len(mentions) > 1 and mentions[0].end == 1 and sentence.at(0, "also_a_verb"):
         mentions[0] = Mention(0, 1, Kind.IDIOM)
+    _mark_words(sentence, mentions, vocabulary)
     return sorted([*mentions, *_commands(sentence, mentions)])
 
 
@@ -53,7 +53,7 @@ def with_transfers(sentence: Sentence, mentions: Sequence[Mention], amounts: Seq
 def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> bool:
     """As in "Casino Royale" and "Van Morrison", but not "Italian Restaurants"."""
     neighbours = [at for at in (start - 1, end) if sentence.is_titled(start) and sentence.is_titled(at)]
-    return any((sentence.keys[at],) not in vocabulary.senses for at in neighbours)
+    return any(not vocabulary.senses.meanings((sentence.keys[at],)) for at in neighbours)
 
 
 def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
@@ -61,19 +61,28 @@ def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
     keys = list(sentence.keys)
     for at, key in enumerate(sentence.keys):
         if sentence.is_content(at) and not sentence.is_titled(at) and not vocabulary.senses.has_word(key):
-            keys[at] = next((root for root in roots(key) if (root,) in vocabulary.senses), key)
+            keys[at] = next((root for root in roots(key) if vocabulary.senses.meanings((root,))), key)
     return keys
 
 
-def _mark_words(sentence: Sentence, mentions: Sequence[Mention]) -> None:
+def _mark_words(sentence: Sentence, mentions: Sequence[Mention], vocabulary: Vocabulary) -> None:
     known = {at for mention in mentions for at in range(mention.start, mention.end)}
     for mention in mentions:
         sentence.add(Mark("known", mention.start, mention.end, ""))
+        for at in range(mention.start, mention.end):
+            if mention.kind is Kind.IDIOM or _names_another_tag(sentence.keys[at], mention, vocabulary):
+                sentence.add(Mark("figurative", at, at + 1, ""))
     for at in range(len(sentence)):
         if sentence.is_content(at):
             sentence.add(Mark("content", at, at + 1, ""))
             if at not in known and not sentence.at(at, "kin", "crowd", "person", "ticket", "unit", "set_phrase"):
                 sentence.add(Mark("name", at, at + 1, ""))
+
+
+def _names_another_tag(key: str, mention: Mention, vocabulary: Vocabulary) -> bool:
+    """As "show" does in "comedy show", which is no concert."""
+    named = {sense.tag for sense in vocabulary.senses.meanings((key,)) if sense.kind is Kind.GENERAL}
+    return bool(named and mention.tags) and named.isdisjoint(mention.tags)
 
 
 def _commands(sentence: Sentence, mentions: Sequence[Mention]) -> Iterator[Mention]:

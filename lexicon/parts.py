@@ -10,7 +10,7 @@ from lexicon.mentions import Mention
 from lexicon.request import Part
 from lexicon.sentence import Sentence
 from lexicon.subjects import Subject
-from lexicon.vocabulary import Kind, Vocabulary
+from lexicon.vocabulary import Vocabulary
 
 _LONGEST_QUERY = 4
 
@@ -33,20 +33,16 @@ def build_parts(
     def owner(at: int) -> _Draft:
         return owners[max(bisect_right(starts, at) - 1, 0)]
 
-    for at in telling_tokens(sentence, mentions):
+    for at in telling_tokens(sentence):
         owner(at).tokens.append(at)
     for mention in mentions:
         owner(mention.start).mentions.append(mention)
     return tuple(make_part(sentence, draft.tags, draft.tokens, draft.mentions) for draft in _in_time_order(drafts))
 
 
-def telling_tokens(sentence: Sentence, mentions: Sequence[Mention]) -> list[int]:
-    idioms = {at for one in mentions if one.kind is Kind.IDIOM for at in range(one.start, one.end)}
-    return [
-        at
-        for at in range(len(sentence))
-        if sentence.is_content(at) and at not in idioms and not sentence.at(at, "kin", "crowd", "person")
-    ]
+def telling_tokens(sentence: Sentence) -> list[int]:
+    content = filter(sentence.is_content, range(len(sentence)))
+    return [at for at in content if not sentence.at(at, "figurative", "kin", "crowd", "person")]
 
 
 def make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:

@@ -14,8 +14,8 @@ class PhraseBook(Generic[T]):
         self._meanings: dict[Phrase, tuple[T, ...]] = {}
         self._words: set[str] = set()
 
-    def __contains__(self, phrase: Phrase) -> bool:
-        return bool(self._meanings.get(phrase))
+    def meanings(self, phrase: Phrase) -> tuple[T, ...]:
+        return self._meanings.get(phrase, ())
 
     def has_word(self, word: str) -> bool:
         return word in self._words

@@ -90,7 +90,7 @@ def _read_parts(
     sentence: Sentence, mentions: Sequence[Mention], slots: Slots, vocabulary: Vocabulary, language: Language
 ) -> tuple[Part, ...]:
     subjects = find_subjects(sentence, split_clauses(sentence, mentions), vocabulary, language)
-    tokens = telling_tokens(sentence, mentions)
+    tokens = telling_tokens(sentence)
     unserved = {at for one in mentions if one.kind is Kind.UNSERVED for at in range(one.start, one.end)}
     if unserved and not subjects:  # an entity may yet offer it in its own words
         tokens = [at for at in tokens if at in unserved and not sentence.at(at, "command")]

@@ -83,6 +83,10 @@ def test_parts_come_in_the_order_they_would_happen(text, tags):
     assert tags_of(text) == tags
 
 
+def test_a_word_that_alone_would_name_another_tag_is_not_searched_for():
+    assert read("show me a comedy show").parts[0].words == ("comedy",)
+
+
 def test_each_part_has_its_own_words():
     dinner, film = read("jantar japonês romântico pra 2 em Moema e depois um filme de terror").parts
     assert (dinner.words, dinner.query) == (("jantar", "japones", "romantico"), "japonês")
@@ -170,6 +174,7 @@ def test_a_request_survives_beside_something_unserved(text, tags):
         ("quero fazer algo com 4 amigos", "food, activity"),
         ("something under $200", "food, activity"),
         ("pra 4, até 300 reais", "food, activity"),
+        ("comemorar meu aniversário com 10 amigos", "food, activity"),
         ("something to do", "activity"),
         ("anything", ""),
         ("bocha pra 4", "?"),
