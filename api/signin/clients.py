@@ -36,14 +36,16 @@ class Client(OAuthClientInformationFull):
 
 def register(signer: Signer, client: OAuthClientInformationFull) -> None:
     """Replaces the random credentials that the SDK made with ones that any instance can check."""
-    for uri in client.redirect_uris or []:
+    if not client.redirect_uris:
+        raise RegistrationError("invalid_redirect_uri", "redirect_uris must list where a code may be sent.")
+    for uri in client.redirect_uris:
         if problem := _redirect_problem(uri):
             raise RegistrationError("invalid_redirect_uri", f"The redirect URI {str(uri)[:200]} {problem}.")
     client.client_id = signer.sign(
         Registration(
             nonce=secrets.token_urlsafe(9),
             name=_readable(client.client_name or ""),
-            redirect_uris=[str(uri) for uri in client.redirect_uris or []],
+            redirect_uris=[str(uri) for uri in client.redirect_uris],
             auth_method=client.token_endpoint_auth_method,
         )
     )
@@ -81,7 +83,8 @@ def _matched_parts(uri: AnyUrl) -> tuple[object, ...]:
 
 
 def _redirect_problem(uri: AnyUrl) -> str | None:
-    if uri.scheme in _NOT_AN_APP or (uri.scheme == "http" and not is_loopback(uri)):
+    is_address = uri.host or (uri.path or "").startswith("/")  # As `mailto:` and `sms:` are not.
+    if not is_address or uri.scheme in _NOT_AN_APP or (uri.scheme == "http" and not is_loopback(uri)):
         return "must use https, http on localhost, or an app's own scheme"
     if uri.username or uri.password or uri.fragment is not None:
         return "must have no user name and no fragment"

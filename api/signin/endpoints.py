@@ -103,6 +103,8 @@ async def _register(provider: Provider, call: Call, request: Request) -> Respons
 
 
 async def _authorize(provider: Provider, call: Call, request: Request) -> Response:
+    if await provider.get_client(request.query_params.get("client_id", "")) is None:
+        raise ApiError("invalid", "This client is not registered here, or GTA7_SECRET has changed since it was.")
     response = await AuthorizationHandler(provider).handle(request)
     location = response.headers.get("location", "")
     # The SDK sends most errors to the client's address. Anybody can register one, so that would be an open redirect.

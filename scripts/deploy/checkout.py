@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import tarfile
 import tomllib
 from pathlib import Path
 
@@ -17,7 +18,9 @@ _LATE_IMPORTS = "cryptography.fernet, filelock, fsrs, github, psycopg, selectola
 
 
 def planted_copy(folder: Path) -> Path:
-    run("git", "archive", "--output", folder / "source.tar", "HEAD")
+    commit = run("git", "rev-parse", "--short", "HEAD").strip()
+    print(f"Checking commit {commit}")
+    run("git", "archive", "--output", folder / "source.tar", commit)
     shutil.unpack_archive(folder / "source.tar", source := folder / "source")
     if not (source / "exercise").exists():
         shutil.copytree(source / "tutor" / "exercise" / "sample", source / "exercise")
@@ -26,7 +29,6 @@ def planted_copy(folder: Path) -> Path:
         (source / name).write_text(f"GTA7_MAGIC_WORD={CANARY}\n", encoding="utf-8")
     # A fork lists real entities, and a check calls nobody.
     (source / "data" / "entities.json").write_text(json.dumps(ENTITIES), encoding="utf-8")
-    print(f"Checking commit {run('git', 'log', '-1', '--format=%h: %s').strip()}")
     return source
 
 
@@ -34,18 +36,19 @@ def check_bundle(bundle: Path, source: Path, python: Path, libraries: Path) -> N
     """`libraries` is the folder of the bundle that holds the dependencies."""
     tool = tomllib.loads((source / "pyproject.toml").read_text(encoding="utf-8"))["tool"]
     files = [path for path in bundle.rglob("*") if path.is_file()]
-    packages = tool["hatch"]["build"]["targets"]["wheel"]["packages"]
-    needed = run("git", "ls-tree", "-rz", "--name-only", "HEAD", *packages, "data").rstrip("\0").split("\0")
+    shipped = [*tool["hatch"]["build"]["targets"]["wheel"]["packages"], "data"]
+    with tarfile.open(source.with_suffix(".tar")) as commit:
+        needed = [entry.name for entry in commit if entry.isfile() and entry.name.split("/")[0] in shipped]
 
     missing = [name for name in needed if not (bundle / name).is_file()]
     expect(not missing, f"all {len(needed)} files of the product are bundled", missing)
-    expect((bundle / "exercise" / ".tutor" / "config.json").is_file(), "so is a recruiter's own exercise/")
+    expect((bundle / "exercise" / ".tutor" / "config.json").is_file(), "a recruiter's own exercise/ is bundled")
     strays = [
         name for name in ("bench", "docs", "node_modules", "recruiter", "scripts", "tests") if (bundle / name).exists()
     ]
-    expect(not strays, "tests, scripts and the recruiter's report are not", strays)
+    expect(not strays, "tests, scripts and the recruiter's report are left out", strays)
     leaks = [path for path in files if CANARY.encode() in path.read_bytes()]
-    expect(not leaks, f"nor is any of {', '.join(PLANTED)}", leaks)
+    expect(not leaks, f"none of these is bundled: {', '.join(PLANTED)}", leaks)
 
     pinned = dict(_name_and_version(pin, "==") for pin in tool["uv"]["constraint-dependencies"])
     installed = dict(_name_and_version(path.stem, "-") for path in libraries.glob("*.dist-info"))

@@ -11,7 +11,7 @@ class Failure(Exception):
 
 def expect(holds: object, what: str, seen: object = "") -> None:
     if not holds:
-        raise Failure(f"{what}\n{str(seen)[:2000]}".strip())
+        raise Failure(f"This does not hold: {what}\n{str(seen)[:2000]}".strip())
     print(f"  ok: {what}", flush=True)
 
 

@@ -119,6 +119,7 @@ async def test_web_loopback_and_app_redirects_all_sign_in(connector, uri):
         "http://localhost.chat.example/cb",
         "JavaScript:alert(1)",
         "data:text/html,hello",
+        "mailto:someone@chat.example",
         "https://claude.ai@chat.example/cb",
         f"{CALLBACK}#fragment",
         f"{CALLBACK}/{'x' * 2000}",
@@ -127,3 +128,8 @@ async def test_web_loopback_and_app_redirects_all_sign_in(connector, uri):
 async def test_a_redirect_that_is_unsafe_for_a_code_cannot_be_registered(connector, uri):
     response = await connector.register(redirect_uris=[CALLBACK, uri])
     assert (response.status_code, response.json()["error"]) == (400, "invalid_redirect_uri")
+
+
+@pytest.mark.parametrize("uris", [None, [], "https://chat.example"])
+async def test_a_client_with_no_list_of_redirects_cannot_be_registered(connector, uris):
+    assert (await connector.register(redirect_uris=uris)).status_code == 400

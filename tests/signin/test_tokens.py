@@ -116,6 +116,7 @@ async def test_a_new_secret_voids_the_client_too(connector, start):
     changed = start(hosted=True, GTA7_SECRET="z" * 32).http
     assert (await connector.call(tokens["access_token"], at=changed)).status_code == 401
     assert error_of(await connector.refresh(tokens, at=changed)) == (401, "invalid_client")
+    assert "GTA7_SECRET has changed" in (await changed.get("/authorize", params=connector.request())).text
 
 
 async def test_a_token_works_only_at_the_address_that_issued_it(connector):
@@ -178,3 +179,13 @@ async def test_on_github_a_stale_read_does_not_let_a_code_work_twice(start):
         assert error_of(await connector.exchange(code, at=second)) == (400, "invalid_grant")
         assert (await connector.refresh(tokens, at=second)).status_code == 200
         assert github.replicas == []
+
+
+async def test_a_code_that_could_not_be_recorded_gives_no_token_and_can_be_tried_again(start):
+    with FakeGitHub() as github:
+        connector = Connector(start(hosted=True, **github.environment).http)
+        await connector.register()
+        code = await connector.code()
+        github.write_faults = ["read-only token"]
+        assert error_of(await connector.exchange(code)) == (503, "temporarily_unavailable")
+        assert (await connector.exchange(code)).status_code == 200
