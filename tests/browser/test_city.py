@@ -84,6 +84,18 @@ def test_what_an_entity_says_stays_text_and_one_that_is_down_is_shown_as_such(vi
     expect_only_text(page)
 
 
+def test_every_storefront_is_shown_even_when_the_citys_tools_overflow_one_result(visit, city, call, shop):
+    schema = {"type": "object", "properties": {f"filter_{n}": {"type": "string"} for n in range(25)}}
+    shop.tools = [{"name": f"list_shelf_{n}", "inputSchema": schema} for n in range(40)]
+    ids = [f"large-{n}" for n in range(4)]
+    for id in ids:
+        call("register_entity", id=id, name=id, endpoint=f"{shop.url}/{id}", tags=["finance"], **KEEPER)
+    assert call("list_city_tools")["truncated"]
+    expect(visit(city).locator(".entity", has_text="large-").locator(".storefront")).to_have_count(160)
+    for id in ids:
+        call("remove_entity", id=id, **KEEPER)
+
+
 def test_an_author_is_refused_then_advised_then_given_a_receipt(visit, city, call, shop):
     page = visit(f"{city}/#join")
     page.get_by_label("Name", exact=True).fill("Doces do Zé")

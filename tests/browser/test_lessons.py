@@ -46,6 +46,8 @@ def test_the_demo_lesson_walks_all_four_stages_with_no_model(visit):
     send_attempt(page)
     expect(heading(page, "Lesson complete")).to_be_visible()
     expect(page.get_by_role("navigation")).to_contain_text("Lesson complete")
+    button(page, "Activity Find the heading").click()
+    expect(heading(page, "Attempt 1")).to_be_in_viewport()
 
 
 def test_a_lesson_driven_over_mcp_appears_without_a_reload(visit, tutor):

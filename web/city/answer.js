@@ -12,6 +12,7 @@ export function answerOf(answer) {
   const withContent = results.filter(({ items, text }) => items.length || text);
   return [
     warningsOf(warnings),
+    answer.truncated && warningsOf([answer.truncated]),
     understood(answer),
     combinations.length > 0 &&
       h("section.stack", h("h2", t("combinations")), h("ol.grid.bare", combinations.map(combination))),

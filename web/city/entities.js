@@ -6,7 +6,7 @@ import { icon } from "../shared/icons.js";
 import { badge, empty, failure, outcomeArea, waiting } from "../shared/states.js";
 import { tagBadges, warningsOf } from "./facts.js";
 import { t } from "./strings.js";
-import { callTool } from "./tools.js";
+import { callTool, liveListings } from "./tools.js";
 
 const TONES = { ok: "good", error: "bad", timeout: "warn", disabled: "plain", unknown: "plain" };
 
@@ -17,8 +17,7 @@ export function createEntities() {
   const foot = h("div.stack");
 
   async function load() {
-    put(list);
-    put(foot, waiting(t("loading")));
+    put(foot, !list.hasChildNodes() && waiting(t("loading")));
     try {
       await addPage();
     } catch (error) {
@@ -28,11 +27,9 @@ export function createEntities() {
 
   // A page at a time, because each status is a live call to somebody's server.
   async function addPage(cursor) {
-    const live = callTool("list_city_tools", { cursor }).then(
-      ({ entities }) => entities,
-      () => [],
-    );
     const { entities, nextCursor, warnings } = await callTool("list_entities", { enabledOnly: true, cursor });
+    const live = liveListings(entities, cursor).catch(() => []);
+    if (!cursor) put(list);
     list.append(...entities.map((entity) => entityCard(entity, live)));
     const outcome = outcomeArea();
     put(

@@ -6,7 +6,7 @@ import { badge, notice, outcomeArea } from "../shared/states.js";
 import { statusBadge } from "./entities.js";
 import { joined, tagName } from "./facts.js";
 import { t } from "./strings.js";
-import { listAll } from "./tools.js";
+import { listAll, liveListings } from "./tools.js";
 
 export function registry(call, done) {
   const list = h("ul.card.rows.bare", { hidden: true });
@@ -66,7 +66,7 @@ export function registry(call, done) {
     }
     // An entity that is down makes the live listing slow, and that is when the keeper wants to switch it off.
     show(listings);
-    show((await listAll(call, "list_city_tools", "entities")).rows);
+    show(await liveListings(entities.filter(({ enabled }) => enabled)));
     return warnings;
   }
 

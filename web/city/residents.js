@@ -20,8 +20,7 @@ export function residents(call, done) {
     put(adding, h("details.fold", h("summary", h("span", t("addResident"))), residentForm({}, add)));
   }
 
-  function row(resident) {
-    const { id, name, bio, bairro, interesses } = resident;
+  function row({ id, name, bio, bairro, interesses }) {
     const outcome = outcomeArea();
     const editing = h("div");
     async function save({ id, ...patch }) {
@@ -34,7 +33,10 @@ export function residents(call, done) {
       await call("remove_resident", { id });
       await done(t("removed", { name }));
     }
-    const edit = () => put(editing, !editing.hasChildNodes() && residentForm(resident, save));
+    // The record is read again, because a long list comes with its texts cut short.
+    async function edit() {
+      put(editing, !editing.hasChildNodes() && residentForm((await call("get_resident", { id })).resident, save));
+    }
     return h(
       "li.stack.tight",
       h(
@@ -42,7 +44,7 @@ export function residents(call, done) {
         h("div", h("h3", name), h("p.muted.small", joined(id, bairro, interesses.join(", "))), h("p.verbatim", bio)),
         h(
           "div.row",
-          h("button.small", { type: "button", onclick: edit }, t("edit")),
+          actionButton("button.small", t("edit"), outcome, edit),
           actionButton("button.small.danger", t("remove"), outcome, remove),
         ),
       ),

@@ -2,6 +2,8 @@
 
 import { request } from "../shared/http.js";
 
+const ASKED_AT_ONCE = 6;
+
 /** The magic word travels in a header, which takes only bytes, so it goes as UTF-8. */
 export async function callTool(name, values = {}, word = null) {
   const headers = word ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(word))}` } : {};
@@ -16,7 +18,20 @@ export async function listAll(call, name, key) {
     const page = await call(name, { cursor });
     rows.push(...page[key]);
     for (const warning of page.warnings ?? []) warnings.add(warning);
+    if (page.truncated) warnings.add(page.truncated);
     cursor = page.nextCursor;
   } while (cursor);
   return { rows, warnings: [...warnings] };
+}
+
+/** The live tools of these entities, the page at `cursor`. What a result's size limit cut is asked for one by one. */
+export async function liveListings(entities, cursor) {
+  const whole = await callTool("list_city_tools", { cursor });
+  const listings = whole.truncated ? [] : whole.entities;
+  const missing = entities.filter(({ id }) => !listings.some(({ entityId }) => entityId === id));
+  while (missing.length) {
+    const batch = missing.splice(0, ASKED_AT_ONCE).map(({ id }) => callTool("list_city_tools", { entityId: id }));
+    listings.push(...(await Promise.all(batch)).flatMap((reply) => reply.entities));
+  }
+  return listings;
 }

@@ -46,15 +46,7 @@ function lessonForm(shelf, open) {
   const tutor = h("div");
 
   server.agent().then(
-    (agent) =>
-      put(
-        tutor,
-        agent.needsMagicWord
-          ? optionalField(t("magicWord"), word, t("chatNeedsWord"))
-          : agent.enabled
-            ? h("p.muted.small", t("taughtBy", agent))
-            : howToTurnOnChat(agent),
-      ),
+    (agent) => put(tutor, whoTeaches(agent, word)),
     () => {}, // Starting the lesson will say what is wrong.
   );
 
@@ -83,6 +75,11 @@ function lessonForm(shelf, open) {
     h("button.primary", t("start"), icon("arrow")),
   ];
   return form("form.card.stack", fields, start);
+}
+
+function whoTeaches(agent, word) {
+  if (agent.needsMagicWord) return optionalField(t("magicWord"), word, t("chatNeedsWord"));
+  return agent.enabled ? h("p.muted.small", t("taughtBy", agent)) : howToTurnOnChat(agent);
 }
 
 function demoCard(open) {

@@ -42,6 +42,7 @@ export function createActivity(lesson) {
     );
     if (!open && work.contains(document.activeElement)) focusOn(result, { preventScroll: true });
     work.hidden = !open;
+    heading.dataset.block = block?.id ?? "";
   }
 
   return { element, update };

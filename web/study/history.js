@@ -22,7 +22,7 @@ export function createHistory({ key }) {
 
   function fold({ block, attempts }, demo) {
     const mark = block.withdrawn ? badge("plain", t("withdrawn")) : verdictBadge(attempts.at(-1), demo);
-    const details = h("details.fold", h("summary", h("span", block.title), mark));
+    const details = h("details.fold", { "data-block": block.id }, h("summary", h("span", block.title), mark));
     // A lesson can hold a thousand attempts, so they are drawn when asked for.
     details.addEventListener("toggle", () => details.append(body(block, attempts, demo)), { once: true });
     return details;

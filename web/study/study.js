@@ -49,14 +49,15 @@ export function createStudy({ key, url }, { transport, refresh, onAttempt, stand
     draw(hintCount, open?.hintsRemaining || "", (count) => count);
   }
 
-  /** Brings a material, or else the open activity, into view. */
+  /** Brings a block into view: the open activity, a material, or an earlier activity in the history. */
   function show(blockId) {
     tabs.select("activity");
-    const material = [...element.querySelectorAll("[data-block]")].find(({ dataset }) => dataset.block === blockId);
-    if (material) material.open = true;
-    const target = material ?? activity.element;
+    const target = element.querySelector(`[data-block="${CSS.escape(blockId)}"]`) ?? activity.element;
+    const scroll = () => target.scrollIntoView({ block: "start" });
     focusOn(target, { preventScroll: true });
-    target.scrollIntoView({ block: "start" });
+    if (!target.matches("details:not([open])")) return scroll();
+    target.addEventListener("toggle", scroll, { once: true });
+    target.open = true;
   }
 
   return { element, update, show };
