@@ -39,7 +39,7 @@ class Extension:
 def read_extension(document: object, bundled_tags: Collection[str]) -> Extension:
     if document is None:
         return Extension()
-    if isinstance(document, dict) and document.get("version", VERSION) != VERSION:
+    if isinstance(document, dict) and str(document.get("version", VERSION)) != str(VERSION):
         raise _mistake("version", f"this release reads version {VERSION} only; update gta7-city, or write {VERSION}")
     top = _object(document, "the top level", ("version", "tags", "synonyms", "areas", "parameters", "fields"))
     tags = _object(top.get("tags", {}), "tags")

@@ -57,11 +57,12 @@ def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabul
 
 
 def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
-    """A word that no phrase holds gives way to the listed word that it comes from, if there is one."""
+    """A word that no phrase holds gives way to the listed one that it comes from or sounds like, if there is one."""
     keys = list(sentence.keys)
     for at, key in enumerate(sentence.keys):
-        if sentence.is_content(at) and not sentence.is_titled(at) and not vocabulary.senses.has_word(key):
-            keys[at] = next((root for root in roots(key) if vocabulary.senses.meanings((root,))), key)
+        if key not in vocabulary.senses.words and sentence.is_content(at) and not sentence.is_titled(at):
+            root = next((root for root in roots(key) if vocabulary.senses.meanings((root,))), None)
+            keys[at] = root or vocabulary.sounds_like(key) or key
     return keys
 
 

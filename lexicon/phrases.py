@@ -12,16 +12,14 @@ class PhraseBook(Generic[T]):
 
     def __init__(self) -> None:
         self._meanings: dict[Phrase, tuple[T, ...]] = {}
-        self._words: set[str] = set()
+        self.words: set[str] = set()
+        """Of all its phrases."""
 
     def meanings(self, phrase: Phrase) -> tuple[T, ...]:
         return self._meanings.get(phrase, ())
 
-    def has_word(self, word: str) -> bool:
-        return word in self._words
-
     def add(self, phrase: Phrase, meaning: T) -> None:
-        self._words.update(phrase)
+        self.words.update(phrase)
         # Each beginning of a phrase is listed too, so that a search stops at the first word that leads nowhere.
         for length in range(1, len(phrase)):
             self._meanings.setdefault(phrase[:length], ())
@@ -31,12 +29,12 @@ class PhraseBook(Generic[T]):
 
     def copy(self) -> "PhraseBook[T]":
         book = PhraseBook[T]()
-        book._meanings, book._words = dict(self._meanings), set(self._words)
+        book._meanings, book.words = dict(self._meanings), set(self.words)
         return book
 
     def override(self, other: "PhraseBook[T]") -> None:
         """Gives the other book's phrases its meanings alone."""
-        self._words |= other._words
+        self.words |= other.words
         for phrase, meanings in other._meanings.items():
             self._meanings[phrase] = meanings or self._meanings.get(phrase, ())
 

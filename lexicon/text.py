@@ -8,7 +8,7 @@ from lexicon.wordlists import read_lists, spellings
 
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe0f\ufeff]")
 _WORD = re.compile(r"[^\W_]+")
-_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+|&")
+_PHRASE_PIECE = re.compile(r"[^\W\d_]+|\d+|[&\u2600-\u27bf\U0001f300-\U0001faff]")
 _NAME_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_A-Za-z0-9]+")
 
 # (plural ending, singular ending, shortest word it holds for); the first that fits is used.
@@ -45,8 +45,8 @@ def singular(word: str) -> str:
 
 
 def keys(text: str) -> tuple[str, ...]:
-    """The keys of a phrase, with digits apart from letters as in a sentence's tokens."""
-    return tuple(map(singular, _LETTERS_OR_DIGITS.findall(fold(text))))
+    """The keys of a phrase, with digits and emoji apart from letters as in a sentence's tokens."""
+    return tuple(map(singular, _PHRASE_PIECE.findall(fold(text))))
 
 
 def content_words(text: str) -> list[str]:

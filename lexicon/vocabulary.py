@@ -8,16 +8,19 @@ import difflib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from lexicon.extension import Extension, read_extension
 from lexicon.phrases import Phrase, PhraseBook
 from lexicon.request import Language
+from lexicon.sounds import sound_of
 from lexicon.text import fold, keys, singular
 from lexicon.tokens import token_words, tokenize
 from lexicon.wordlists import read_lists, spellings
+
+_SHORTEST_BY_SOUND = 5
 
 
 class Kind(IntEnum):
@@ -112,6 +115,16 @@ class Vocabulary:
         phrase = keys(word)
         return tuple(" ".join(variant) for variant in dict.fromkeys((phrase, *self._synonyms.get(phrase, ()))))
 
+    def sounds_like(self, key: str) -> str | None:
+        """The sure word that an unlisted one is a misspelling of."""
+        return self._by_sound.get(sound_of(key))
+
+    @cached_property
+    def _by_sound(self) -> dict[str, str]:
+        long = sorted(word for word in self.senses.words if len(word) >= _SHORTEST_BY_SOUND)
+        sure = (word for word in long if any(sense.kind.is_sure for sense in self.senses.meanings((word,))))
+        return {sound_of(word): word for word in sure}
+
     def is_meal(self, text: str) -> bool:
         """Whether an item's category, or else its name, can be a whole meal. The first telling word decides."""
         return next((courses[0] for _, _, courses in _courses().scan(keys(text))), True)
@@ -144,6 +157,7 @@ def _bundled() -> Vocabulary:
             _join(synonyms, phrases)
             for phrase in phrases:
                 senses.add(phrase, sense)
+    senses.words.update(key for word in spellings("subjects", "lookalikes") for key in keys(word))
     for area in spellings("areas", "names"):
         areas.add(token_words(area), area)
     includes = {tag: tuple(spellings(f"tags/{tag}", "includes")) for tag in tags}

@@ -29,6 +29,11 @@ from tests.lexicon.reading import read, tags_of
         ("manda 50 conto pra minha irmã", "finance"),
         ("Show me a restaurant", "food"),
         ("Show restaurants in Boston", "food"),
+        ("um xurrasco", "food"),
+        ("farmassia aberta", "health"),
+        ("otel barato", "lodging"),
+        ("🍦 pra 2", "dessert"),
+        ("um mouse no caminho", "?"),
         ("tô sem arroz em casa", "grocery"),
     ],
 )
