@@ -1,8 +1,9 @@
 """What this instance knows of each document, which never goes backwards.
 
 One read of a document is in flight at a time, and serves everyone who asked before it began. Where reads lag, an
-answer that looks older than what we know is set aside as *doubted* until the lag has passed. It may be the truth
-(somebody undid a change), which a writer that is held up by it finds out with a conditional write.
+answer that looks older than what we know is set aside as *doubted*: for good if its revision says so, else until the
+lag has passed. It may be the truth (somebody undid a change), which a writer that is held up by it finds out with a
+conditional write.
 """
 
 import asyncio
@@ -17,6 +18,7 @@ from store.backend import Backend, Stored
 from store.errors import Outage, StoreError
 from store.text import Json, parse_json
 from store.timing import Timing
+from store.traces import Trace, found_in, traces_of
 
 MOST_DOCUMENTS = 512
 MOST_BYTES = 32_000_000
@@ -29,7 +31,7 @@ Seed: TypeAlias = Callable[[str], Json]
 @dataclass(frozen=True)
 class Snapshot:
     value: Json
-    """None when the document is missing or empty. Shared between readers: never change it."""
+    """None when the document is missing, or public and empty. Shared between readers: never change it."""
     version: str | None
     warning: str | None = None
 
@@ -50,6 +52,10 @@ class Edition:
     def content(self) -> bytes | None:
         return self.stored.content if self.stored else None
 
+    @property
+    def revision(self) -> int:
+        return self.stored.revision if self.stored else 0
+
     def open(self) -> Snapshot:
         if self.damage:
             raise StoreError("damaged", self.damage)
@@ -64,6 +70,8 @@ class Entry:
     turn: int
     """Orders reads and writes, which a coarse clock cannot."""
     superseded: dict[str | None, float] = field(default_factory=dict)
+    traces: list[Trace] = field(default_factory=list)
+    """Of our own latest writes, where reads lag and there are no revisions."""
     doubted: Edition | None = None
     trouble: str | None = None
     """Why the last attempt to refresh failed."""
@@ -113,9 +121,14 @@ class Cache:
         """Keeps serving `entry` for another while, so that an outage does not slow every call."""
         entry.checked, entry.trouble = self._timing.now(), str(trouble)
 
-    async def record_write(self, name: str, stored: Stored | None) -> None:
-        edition = await self._parse(name, stored)
-        self._adopt(name, edition, next(self._turns))
+    async def record_write(self, name: str, base: Edition, stored: Stored | None) -> None:
+        edition, traces = await self._parse(name, stored), []
+        if self._timing.lag and not edition.revision:
+            traces = traces_of(base.snapshot.value, edition.snapshot.value, self._timing.now())
+        entry = self._entries.get(name)
+        if entry is None or not _overtook(entry.edition, base, edition, traces):
+            entry = self._adopt(name, edition, next(self._turns))
+        entry.traces += traces
 
     def _lock(self, name: str) -> asyncio.Lock:
         return self._locks.setdefault((asyncio.get_running_loop(), name), asyncio.Lock())
@@ -145,13 +158,15 @@ class Cache:
         return entry
 
     def _looks_older(self, edition: Edition, entry: Entry) -> bool:
+        if 0 < edition.revision < entry.edition.revision:
+            return True
         horizon = self._timing.now() - self._timing.lag
         if entry.since <= horizon:
             return False
-        if entry.superseded.get(edition.version, horizon) > horizon:
+        if edition.stored is None or entry.superseded.get(edition.version, horizon) > horizon:
             return True
-        known = entry.edition.stored
-        return known is not None and (edition.stored is None or edition.stored.revision < known.revision)
+        traces = [trace for trace in entry.traces if trace.at > horizon]
+        return found_in(edition.snapshot.value, traces) != traces
 
     async def _parse(self, name: str, stored: Stored | None) -> Edition:
         version, label = stored.version if stored else None, self._backend.label(name)
@@ -162,6 +177,8 @@ class Cache:
                 value = parse_json(stored.content, label)
             else:
                 value = await asyncio.to_thread(parse_json, stored.content, label)
+            if stored and value is None and "/" in name:  # people empty a public file on purpose, but not this one
+                raise StoreError("damaged", f"{label} is empty. It is left as it is: restore a backup, or delete it.")
         except StoreError as damage:
             return Edition(stored, Snapshot(None, version), str(damage))
         return Edition(stored, Snapshot(value, version))
@@ -172,6 +189,8 @@ class Cache:
         if before := self._entries.pop(name, None):
             history = before.superseded | {before.edition.version: now}
             entry.superseded = {version: at for version, at in history.items() if now - at < self._timing.lag}
+            recent = [trace for trace in before.traces if now - trace.at < self._timing.lag]
+            entry.traces = found_in(edition.snapshot.value, recent)
         self._entries[name] = entry
         # The few public documents all stay, however large: they are what an outage is served from.
         size = 0 if self._timing.cache else sum(len(kept.edition.content or b"") for kept in self._entries.values())
@@ -187,3 +206,12 @@ class Cache:
             if entry.edition.stored is None and not entry.superseded and name != newest
         )
         return next(misses, next(iter(self._entries)))
+
+
+def _overtook(known: Edition, base: Edition, written: Edition, traces: list[Trace]) -> bool:
+    """Whether a read brought our write, or a later one, before the reply to it came."""
+    if known.version == base.version:
+        return False
+    if written.revision:
+        return known.revision >= written.revision
+    return bool(traces) and found_in(known.snapshot.value, traces) == traces

@@ -10,7 +10,7 @@ import json
 import pickle
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from store.backend import Backend, Commit
 from store.cache import Cache, Edition
@@ -104,34 +104,39 @@ class Writer:
         keeper = any(change.keeper for change in batch)
         entry = await self._cache.refresh(self._name, keeper=keeper, timeout=self._time_left(batch))
         edition, doubted = entry.edition, entry.doubted
-        if self._recognise(edition):
+        if await self._recognise(edition):
             return
         draft = await _draft(edition, self._waiting())
         if draft.authors:
             try:
                 await self._write(draft)
             except Conflict:
-                if not (doubted and await self._prove(doubted, keeper)):
+                if not await self._prove(doubted, edition, keeper):
                     raise
-        elif not (doubted and (await _draft(doubted, self._waiting())).authors and await self._prove(doubted, keeper)):
+            return
+        would_write = doubted and (await _draft(doubted, self._waiting())).authors
+        if not (would_write and await self._prove(doubted, edition, keeper)):
             draft.settle(proven=False)
 
-    def _recognise(self, edition: Edition) -> bool:
+    async def _recognise(self, edition: Edition) -> bool:
         """Settles the write that `edition` shows to have landed, if there is one."""
         self._unanswered = [sent for sent in self._unanswered if any(not c.outcome.done() for c in sent.outcomes)]
         for sent in self._unanswered:
             if sent.content == edition.content:
+                await self._cache.record_write(self._name, sent.base, edition.stored)
                 sent.settle(proven=True)
                 return True
         return False
 
-    async def _prove(self, doubted: Edition, keeper: bool) -> bool:
+    async def _prove(self, doubted: Edition | None, held: Edition, keeper: bool) -> bool:
         """Writes a doubted edition over itself, which lands only if it is no stale read but a change undone."""
-        if doubted.stored is None:
+        if doubted is None or doubted.stored is None:
             return False
         commit = Commit((f"Confirm that {self._name} is back at an earlier version",), keeper)
+        # Counting on from the revision that we hold makes every other instance take it too.
+        base = replace(doubted, stored=replace(doubted.stored, revision=held.revision))
         try:
-            await self._send(doubted.stored.content, doubted, commit)
+            await self._send(doubted.stored.content, base, commit)
         except Conflict:
             return False
         return True
@@ -156,7 +161,7 @@ class Writer:
         except TimeoutError:
             raise Outage(f"Writing {self._backend.label(self._name)} took too long. Run `gta7 doctor`.") from None
         self._write_took = self._timing.now() - began
-        await self._cache.record_write(self._name, stored)
+        await self._cache.record_write(self._name, base, stored)
 
     async def _give_way(self) -> None:
         """Whoever just wrote knows the newest version and would win every race, so it sits out a turn or a few."""
@@ -186,7 +191,7 @@ class Writer:
                 entry = await self._cache.refresh(self._name, keeper=True, timeout=self._time_left(expired))
             except StoreError:
                 return
-            self._recognise(entry.edition)
+            await self._recognise(entry.edition)
 
     def _give_up(self, changes: list[Change], cause: StoreError) -> None:
         for change in changes:

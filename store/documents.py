@@ -18,7 +18,7 @@ __all__ = ["Documents", "Json", "Snapshot"]
 T = TypeVar("T")
 
 _SECOND_LOOKS = (0.25, 0.75)
-"""Pauses before reading again: after an outage, and before saying no where reads lag."""
+"""Pauses before reading again: after an outage, and before trusting a read that no write proved fresh."""
 
 
 class Documents:
@@ -69,11 +69,11 @@ class Documents:
         """Stores the value that `apply` makes of a private copy, and returns the result that comes with it.
 
         `apply` runs in a worker thread, perhaps several times and perhaps on a value that already holds its change.
-        What it raises is raised here, once it has held on fresh content.
+        What it raises is raised here. That, and a change that changes nothing, must first hold on fresh content.
         """
         deadline = self._timing.now() + self._timing.deadline
         outcome = await self._submit(name, Change(apply, message, keeper, deadline))
-        if outcome.error and outcome.unproven:
+        if outcome.unproven:
             async for entry in self._second_looks(name, keeper):
                 if entry.edition.version != outcome.unproven.version:
                     outcome = await self._submit(name, Change(apply, message, keeper, deadline))
