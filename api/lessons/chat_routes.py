@@ -50,7 +50,8 @@ async def chat(call: Call, request: Request) -> Response:
 
 @family.route("POST", "/api/sessions/{key}/chat/cancel")
 async def cancel_chat(call: Call, request: Request) -> Response:
-    return json_response({"cancelled": await turn.cancel(shelf(call), key_in(request))})
+    _, cancelled = await shelf(call).change(key_in(request), runs.cancel)
+    return json_response({"cancelled": cancelled})
 
 
 @family.route("GET", "/api/agent")

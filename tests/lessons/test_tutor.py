@@ -46,7 +46,6 @@ async def test_a_bad_block_is_refused_with_its_reason_and_changes_nothing(room):
         (MESSAGE | {"role": "learner"}, "role"),
         (MESSAGE | {"stage": "explain"}, "stage is predict"),
         (QUIZ | {"correctIndex": 4}, "below 4"),
-        (QUIZ | {"options": ["same", "same "]}, "the same"),
         (QUIZ | {"hints": ["h"] * 6}, "at most 5"),
         (checking(selector="p >>> ["), "p >>> ["),
         (checking(kind="text_equals"), "needs a value"),

@@ -5,7 +5,7 @@ These models are also the tools' input schemas, so their descriptions are writte
 
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Discriminator, Field, model_validator
 
 from tutor.lessons.progress import STAGES, Stage
 from tutor.lessons.shapes import NOT_BLANK, Long, Shape, Short
@@ -15,16 +15,20 @@ Note = Annotated[str, Field(max_length=2_000)]
 
 
 class Authored(Shape):
-    # A misspelt field is refused, or a check or a hint would vanish without a word.
     model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, given: object) -> object:
-        """Models write null, or an empty list, for a field that they do not use."""
+    def _own_fields(cls, given: object) -> object:
+        """A misspelt field is refused, or a check or a hint would vanish without a word."""
         if not isinstance(given, dict):
             return given
-        return {name: value for name, value in given.items() if value not in (None, [])}
+        # Models write null, or an empty list, for a field that they do not use.
+        used = {name: value for name, value in given.items() if value not in (None, [])}
+        spellings = [field.alias or name for name, field in cls.model_fields.items()]
+        if strays := [name for name in used if name not in spellings and name not in cls.model_fields]:
+            raise ValueError(f"there is no field {strays[0][:60]!r} here, only {', '.join(spellings)}")
+        return used
 
 
 class LearnerProfile(Authored):
@@ -77,19 +81,19 @@ class Quiz(Activity):
     def _answerable(self) -> Self:
         if self.correct_index >= len(self.options):
             raise ValueError(f"correctIndex counts from 0, so it must be below {len(self.options)}")
-        if len({option.strip() for option in self.options}) < len(self.options):
-            raise ValueError("two options are the same")
         return self
 
 
 class Check(Authored):
     label: Short = Field(description="All the learner sees of it")
-    selector: Short = Field(description="CSS selector; any matching element may pass")
+    selector: Annotated[str, NOT_BLANK] = Field(
+        max_length=300, description="CSS selector; any matching element may pass"
+    )
     kind: Literal["exists", "text_nonempty", "text_includes", "text_equals", "attribute_equals"] = Field(
         description="Whitespace is collapsed; case matters"
     )
     value: Note | None = Field(None, description="Expected text or attribute value")
-    attribute: Short | None = Field(None, description="For attribute_equals")
+    attribute: str | None = Field(None, max_length=240, description="For attribute_equals")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -97,7 +101,7 @@ class Check(Authored):
             raise ValueError(f"{self.kind} needs a value")
         if self.kind == "text_includes" and not (self.value or "").strip():
             raise ValueError("text_includes with a blank value would always pass; use exists or text_nonempty")
-        if self.kind == "attribute_equals" and not self.attribute:
+        if self.kind == "attribute_equals" and not (self.attribute or "").strip():
             raise ValueError("attribute_equals needs an attribute")
         return self
 
@@ -130,7 +134,7 @@ class Reflection(Activity):
 class Node(Authored):
     id: Short = Field(description="Unique in the diagram")
     label: Short = Field(description="Shown on the node")
-    detail: Long | None = Field(None, description="Shown when selected")
+    detail: str | None = Field(None, max_length=12_000, description="Shown when selected")
 
 
 class Edge(Authored):
@@ -166,4 +170,9 @@ class Chart(_Titled):
     points: list[Point] = Field(min_length=1, max_length=20, description="The bars")
 
 
-Content = Annotated[Message | Quiz | Code | Reflection | Diagram | Chart, Field(discriminator="type")]
+_BY_TYPE = Discriminator(
+    "type",
+    custom_error_type="block_type",
+    custom_error_message="its type must be 'message', 'quiz', 'code', 'reflection', 'diagram' or 'chart'",
+)
+Content = Annotated[Message | Quiz | Code | Reflection | Diagram | Chart, _BY_TYPE]

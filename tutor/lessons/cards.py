@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, cast
 from pydantic import Field
 
 from tutor.lessons.errors import LessonError
-from tutor.lessons.keys import key_of, new_id
+from tutor.lessons.keys import SessionId, key_of, new_id
 from tutor.lessons.lesson import Lesson
 from tutor.lessons.shapes import JsonObject, Shape, Time, iso, now
 
@@ -26,7 +26,7 @@ class Recall(Shape):
 
 class Card(Shape):
     id: str
-    session_id: str
+    session_id: SessionId
     lesson_title: str
     concept: str
     prompt: str

@@ -9,8 +9,14 @@ import hashlib
 import re
 import secrets
 import uuid
+from typing import Annotated
+
+from pydantic import Field
 
 from tutor.lessons.errors import LessonError
+
+SessionId = Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
+"""As it is stored."""
 
 _KEY = re.compile(r"[a-z2-7]{26}")
 _NOTEBOOK = re.compile(r"nb[a-z2-7]{24}")

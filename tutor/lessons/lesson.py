@@ -1,13 +1,13 @@
 """One lesson as it is stored: a single document, so that any action is a single write."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tutor.lessons.attempts import Attempt
 from tutor.lessons.blocks import Content, LearnerProfile, Level, Message, Plan
 from tutor.lessons.errors import LessonError
-from tutor.lessons.keys import key_of
+from tutor.lessons.keys import SessionId, key_of
 from tutor.lessons.progress import Progress, Stage
 from tutor.lessons.shapes import JsonObject, Long, Shape, Short, Time, iso, now
 
@@ -94,7 +94,7 @@ class Topic(Shape):
 
 class Lesson(Topic):
     format: int
-    id: str
+    id: SessionId
     origin: Literal["tutor", "form", "demo"]
     notebook: str | None = None
     demo_language: Language | None = None
@@ -107,6 +107,15 @@ class Lesson(Topic):
     chat: Chat = Field(default_factory=Chat)
     receipts: list[tuple[str, str | int | None]] = Field(default_factory=list)
     """The latest writes, each with what it returned: how a retry learns that it has already landed."""
+
+    @model_validator(mode="after")
+    def _holds_what_it_cites(self) -> Self:
+        cited = {self.progress.active_block_id, self.progress.last_attempt_id}
+        cited |= {attempt.block_id for attempt in self.attempts}
+        cited |= {event.facts.get(fact) for event in self.events for fact in ("blockId", "attemptId")}
+        if cited - {None, *(block.id for block in self.blocks), *(attempt.id for attempt in self.attempts)}:
+            raise ValueError("a block or an attempt is missing")
+        return self
 
     @property
     def key(self) -> str:

@@ -22,10 +22,13 @@ MOST_DEPTH = 100
 MOST_ELEMENTS = 20_000
 MOST_STEPS = 100_000_000
 
+_REST_OF_TAG = r"""(?=[\s/>])(?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+\s*+/?>"""
+# Only these surely leave a closing tag its meaning, unlike a comment, a table or a textarea.
+_INNER_TAG = rf"</?(?!(?P=name)\b)(?:a|b|br|code|em|i|img|small|span|strong|sub|sup|u){_REST_OF_TAG}"
 _FORMATTING_TAG = re.compile(
-    r"""<(?P<name>a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
-    (?:(?P<attributes>(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+\s*+>)
-       (?P<closed>[^<]*+</(?P=name)>)?
+    rf"""<(?P<name>a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])
+    (?:(?P<attributes>{_REST_OF_TAG})
+       (?:(?=[^<]*+(?:{_INNER_TAG}[^<]*+){{0,12}}+(?P<closed></(?P=name)>)))?
     )?""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )

@@ -14,7 +14,7 @@ from store.documents import Json
 from store.errors import StoreError
 from tutor.lessons.cards import Card
 from tutor.lessons.errors import LessonError
-from tutor.lessons.keys import key_of, new_notebook, read_notebook
+from tutor.lessons.keys import SessionId, key_of, new_notebook, read_notebook
 from tutor.lessons.lesson import Lesson
 from tutor.lessons.shapes import Shape, load, weight
 from tutor.lessons.shelf import MOST_BYTES, Shelf
@@ -28,7 +28,7 @@ _DEFAULT = "notebooks/default"
 
 class Notebook(Shape):
     format: int
-    sessions: list[str]
+    sessions: list[SessionId]
     """Oldest first."""
     cards: list[Card] = Field(default_factory=list)
 
@@ -123,6 +123,8 @@ class Notebooks:
         return await self._change(_notebook_of(lesson), take_step)
 
     async def _default(self) -> str:
+        if pointer := (await self.shelf.documents.read(_DEFAULT, keeper=self.shelf.keeper)).value:
+            return _code_in(pointer)
         fresh = _Default(format=FORMAT, notebook=new_notebook()).as_json()
         return await self.shelf.documents.change(
             _DEFAULT,

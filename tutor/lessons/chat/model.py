@@ -1,11 +1,15 @@
 """What the loop needs from a language model. Messages and tools have the shapes of OpenAI's Chat Completions."""
 
+import re
 from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict
 
 from tutor.lessons.errors import LessonError
 from tutor.lessons.shapes import JsonObject
+
+# Some servers leave an open model's reasoning in its reply, where it would give a quiz's answer away.
+_REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
 
 class _Echoed(BaseModel):
@@ -33,9 +37,10 @@ class Utterance(_Echoed):
 
     @property
     def text(self) -> str:
-        if isinstance(self.content, list):
-            return "".join(str(part.get("text", "")) for part in self.content if part.get("type") == "text").strip()
-        return (self.content or self.refusal or "").strip()
+        said = self.content or self.refusal or ""
+        if isinstance(said, list):
+            said = "".join(str(part.get("text", "")) for part in said if part.get("type") == "text")
+        return _REASONING.sub("", said).strip()
 
     def as_history(self) -> JsonObject:
         """`annotations` belongs to replies only, and some servers insist on a `content` even when it is null."""

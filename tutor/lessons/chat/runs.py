@@ -63,6 +63,11 @@ def mark(lesson: Lesson, run_id: str, phase: Phase, error: str | None = None) ->
     return True
 
 
+def cancel(lesson: Lesson) -> bool:
+    run = active(lesson)
+    return run is not None and mark(lesson, run.id, "cancelled")
+
+
 def status(lesson: Lesson) -> JsonObject:
     run, running = lesson.chat.run, active(lesson) is not None
     report = {

@@ -10,6 +10,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic_core import from_json
 
@@ -48,10 +49,6 @@ class _Stopped(Exception):
     """The run was cancelled, perhaps through another instance."""
 
 
-class _NothingToDo(Exception):
-    """Raised rather than returned, because the store then makes sure that the lesson it read was not stale."""
-
-
 @dataclass
 class Turn:
     shelf: Shelf
@@ -61,10 +58,8 @@ class Turn:
 
     async def take(self, body: str | None) -> tuple[Lesson, Block | None]:
         """With no body, takes the turn that is owed. Returns the lesson and the reply, which a cancelled turn lacks."""
-        try:
-            lesson, outcome = await self.shelf.change(self.key, lambda lesson: self._begin(lesson, body))
-        except _NothingToDo:
-            lesson = await self.shelf.open(self.key)
+        lesson, outcome = await self.shelf.change(self.key, lambda lesson: self._begin(lesson, body))
+        if outcome == "idle":
             return lesson, runs.last_said_by(lesson, "tutor")
         if outcome == "busy":
             raise LessonError("conflict", "The tutor is still on its last turn. Wait for it, or cancel it.", saved=True)
@@ -88,14 +83,14 @@ class Turn:
             raise
         return lesson, after.block(block_id) if block_id else None
 
-    def _begin(self, lesson: Lesson, body: str | None) -> str:
+    def _begin(self, lesson: Lesson, body: str | None) -> Literal["busy", "idle", "spent", "started"]:
         """Does not raise for a turn that cannot start, because the message must be stored all the same."""
         if body is not None:
             leave_message(lesson, body)
         if runs.active(lesson):
             return "busy"
         if body is None and not runs.owes_a_turn(lesson):
-            raise _NothingToDo
+            return "idle"
         if self.agent.most_turns is not None and lesson.chat.turns >= self.agent.most_turns:
             return "spent"
         runs.start(lesson, self._id)
@@ -169,19 +164,6 @@ class Turn:
 
     def _is_over(self, lesson: Lesson) -> bool:
         return not runs.holds(lesson, self._id)
-
-
-async def cancel(shelf: Shelf, key: str) -> bool:
-    def stop(lesson: Lesson) -> None:
-        if (run := runs.active(lesson)) is None:
-            raise _NothingToDo
-        runs.mark(lesson, run.id, "cancelled")
-
-    try:
-        await shelf.change(key, stop)
-    except _NothingToDo:
-        return False
-    return True
 
 
 def leave_message(lesson: Lesson, body: str) -> None:
