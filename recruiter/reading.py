@@ -54,8 +54,11 @@ def read_interview(sources: Sequence[Path]) -> Record:
         if source.is_dir():
             with suppress(ExerciseError):  # the candidate's config may be broken, and the log is enough
                 record.titles |= {todo.id: todo.title for todo in load_config(source / CONFIG_FILE).todos}
-        for value in _values(_text(source / LOG_FILE if source.is_dir() else source)):
+        file = source / LOG_FILE if source.is_dir() else source
+        for value in _values(_text(file)):
             _add(record, value)
+        if file.name == Path(LOG_FILE).name:  # The candidate sent this one, and may have dressed it as the server's.
+            record.invitation.clear()
     if record.damaged and not record.entries:
         raise ExerciseError(
             "invalid", f"{sources[0]} holds no log line. Give {LOG_FILE} or a saved result of get_interview_log."
@@ -94,7 +97,7 @@ def _add(record: Record, value: Any) -> None:
     for wrapper in ("result", "structuredContent"):
         page = page.get(wrapper, page) if isinstance(page, dict) else page
     lines = [value]
-    if isinstance(page, dict) and isinstance(page.get("lines"), list):
+    if isinstance(page, dict) and "ts" not in page and isinstance(page.get("lines"), list):
         if isinstance(version := page.get("format"), int) and version > FORMAT:
             raise ExerciseError("invalid", "This log was saved by a newer gta7-city. Update this checkout.")
         if record.invitation and record.invitation.get("candidate") != page.get("candidate"):

@@ -48,7 +48,10 @@ def _summary(record: Record) -> Iterator[str]:
 
 def _caveats(record: Record) -> Iterator[str]:
     if record.invitation.get("invited"):
-        yield "The server kept this log, where the candidate could not edit it. It holds every hint that was served."
+        yield (
+            "If you saved this file from `get_interview_log` yourself, the server kept it, where the candidate could "
+            "not edit it. It then holds every call that was answered."
+        )
     else:
         yield (
             "Nothing in this file says that a server kept it. In a local exercise the candidate can edit the log, "

@@ -94,4 +94,4 @@ async def exercise_files(call: Call) -> list[Resource]:
 async def tutor(call: Call) -> str:
     """Makes the assistant a tutor for the interview exercise: questions and hints, never the solution."""
     config = (await interview_of(call)).project.config
-    return in_language(f"{POSTURE}\n\nThe exercise is {config.exo!r}.", config)
+    return in_language(f"{POSTURE}\n\nThe exercise is {config.exo!r}.", config.language)

@@ -1,38 +1,46 @@
 """Who may sit the exercise, and where their calls are logged.
 
-| Caller                         | Log                     | Runs tests |
-|--------------------------------|-------------------------|------------|
-| with an invitation             | its private document    | never      |
-| the sample                     | one shared document     | if local   |
-| a configured exercise, local   | the project's own file  | yes        |
-| a configured exercise, hosted  | refused                 |            |
+| Caller                         | Log                     | Runs tests | If the log fails     |
+|--------------------------------|-------------------------|------------|----------------------|
+| with an invitation             | its private document    | never      | nothing is answered  |
+| the sample                     | one shared document     | if local   | no hint is given     |
+| a configured exercise, local   | the project's own file  | yes        | no hint is given     |
+| a configured exercise, hosted  | refused                 |            |                      |
 """
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from api.call import Call
 from api.services import Services
 from api.toolkit import Family
-from tutor.exercise.config import LOG_FILE
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.interview import Interview
-from tutor.exercise.invitations import accept
-from tutor.exercise.log import SAMPLE_ID, FileLog, StoredLog
 from tutor.exercise.posture import POSTURE
-from tutor.exercise.project import Project
+
+if TYPE_CHECKING:
+    from tutor.exercise.interview import Interview
+    from tutor.exercise.log import FileLog
+    from tutor.exercise.project import Project
 
 family = Family("exercise", POSTURE)
 
 
-def project_of(call: Call) -> Project:
+def project_of(call: Call) -> "Project":
     """Made anew for each call, so that a config is mended without a restart."""
+    from tutor.exercise.project import Project
+
     return Project.locate(call.settings.project_root, Path.cwd())
 
 
-async def interview_of(call: Call) -> Interview:
+async def interview_of(call: Call) -> "Interview":
+    from tutor.exercise.config import LOG_FILE
+    from tutor.exercise.interview import Interview
+    from tutor.exercise.invitations import accept
+    from tutor.exercise.log import SAMPLE_ID, FileLog, StoredLog
+
     project, settings = project_of(call), call.settings
     if call.token:
-        return Interview(project, await accept(call.services.private, project, call.token), None)
+        return Interview(project, await accept(call.services.private, project, call.token), None, invited=True)
     if project.origin == "sample":
         log = StoredLog(call.services.private, SAMPLE_ID)
         return Interview(project, log, None if settings.hosted else settings.child_environment)
@@ -46,5 +54,5 @@ async def interview_of(call: Call) -> Interview:
     return Interview(project, call.services.use(_file_logs).setdefault(file, FileLog(file)), settings.child_environment)
 
 
-def _file_logs(_: Services) -> dict[Path, FileLog]:
+def _file_logs(_: Services) -> "dict[Path, FileLog]":
     return {}

@@ -1,8 +1,11 @@
 """The candidate's answers as text, for clients that drop structured content."""
 
+from typing import Any
+
 from api.call import Reply
-from tutor.exercise.interview import Answer
 from tutor.exercise.markdown import fenced
+
+Answer = dict[str, Any]
 
 _VERDICTS = {
     "passed": "Passed",
@@ -54,5 +57,5 @@ def contract(answer: Answer) -> Reply:
 
 def _reply(answer: Answer, *paragraphs: str) -> Reply:
     """The instruction leads, so that it is not what a cut removes."""
-    parts = (answer.get("warning"), answer.get("instruction"), *paragraphs)
+    parts = (answer.get("warning"), answer.get("note"), answer.get("instruction"), *paragraphs)
     return Reply("\n\n".join(filter(None, parts)), answer)

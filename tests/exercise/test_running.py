@@ -35,7 +35,7 @@ FILES = {
         ("pytest", "-k", "panier vide", "pytest -k 'Cart and test_panier_vide'"),
         ("pytest", None, "test_cart.py::Cart::test_x[1]", "pytest src/tests/test_cart.py::Cart::test_x[1]"),
         ("python src/manage.py test", "", "test_cart.py", "python src/manage.py test tests.test_cart"),
-        ("python manage.py test", "", "panier vide", "python manage.py test -k Cart.test_panier_vide"),
+        ("python manage.py test", "", "panier vide", "python manage.py test -k *test_cart.Cart.test_panier_vide"),
         (
             "python -m unittest discover -s src",
             "",

@@ -2,21 +2,24 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from tutor.exercise.syntax import Family, family_of, lines_of, nodes_in, text_of
+from tutor.exercise.syntax import Family, ancestors, depth, descend, family_of, lines_of, nodes_in, text_of
 from tutor.exercise.wording import fold
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_JS_TEST = re.compile(r"(?:[xf]?it|x?test|specify)\b(?!\.(?:describe|step|extend|use)\b)")
-_JS_GROUP = re.compile(r"(?:[xf]?describe|suite|context|test\.describe)\b")
-_JS_ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|x([0-9a-fA-F]{2})|(.))")
-_JAVA_TEST = re.compile(r"@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b")
-_JAVA_TITLE = re.compile(r'@(?:[\w.]+\.)?DisplayName\(\s*(?:value\s*=\s*)?"((?:[^"\\]|\\.)*)"')
+# Any other member is not a test: `it.name.includes('a')`, `test.step(…)`.
+_JS_MODIFIER = r"\s*\.\s*(?:only|skip|todo|concurrent|sequential|serial|parallel|shuffle|fails?|failing|fixme)"
+_JS_TABLE = r"\s*\.\s*(?:each|for|skipIf|runIf)\b"
+_JS_TEST = re.compile(rf"(?:[xf]?it|x?test|specify)(?:{_JS_MODIFIER})*(?:$|{_JS_TABLE})")
+_JS_GROUP = re.compile(rf"(?:[xf]?describe|suite|context|test\.describe)(?:{_JS_MODIFIER})*(?:$|{_JS_TABLE})")
+_ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|x([0-9a-fA-F]{2})|(.))")
+_BLANKS = {"n": "\n", "t": "\t"}
+_JAVA_TESTS = {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
 _CLOSES_A_BLOCK = re.compile(r"\s*(?:[}\])]|end\b)")
 _LONGEST_TEXT_BLOCK = 80
 
@@ -31,7 +34,16 @@ class Case:
     groups: tuple[str, ...] = ()
     """The `describe` blocks or classes around it, outermost first."""
     title: str = ""
-    """Its docstring or `@DisplayName`."""
+    """Its `@DisplayName`."""
+    captions: tuple[str, ...] = ()
+    """What else a report may call it: its docstring, the pattern of its runs' names, its classes' `@DisplayName`."""
+
+
+class _Test(NamedTuple):
+    whole: "Node"
+    name: str
+    title: str = ""
+    captions: tuple[str, ...] = ()
 
 
 def cases_in(file: str, text: str) -> list[Case]:
@@ -42,12 +54,10 @@ def cases_in(file: str, text: str) -> list[Case]:
     cases = []
     for node in nodes_in(file, text):
         if test := recognise(node):
-            whole, name, title = test
-            groups = tuple(group for parent in _ancestors(node) if (group := name_group(parent)))[::-1]
-            span = lines_of(whole)
-            margin = re.match(r"\s*", lines[span.start])
-            excerpt = textwrap.dedent((margin[0] if margin else "") + text_of(whole))
-            cases.append(Case(file, lines_of(node).start + 1, name, excerpt, groups, title))
+            groups = tuple(group for parent in ancestors(node) if (group := name_group(parent)))[::-1]
+            first = lines[lines_of(test.whole).start]
+            excerpt = textwrap.dedent(first[: depth(first)] + text_of(test.whole))
+            cases.append(Case(file, lines_of(node).start + 1, test.name, excerpt, groups, test.title, test.captions))
     return cases
 
 
@@ -63,9 +73,6 @@ def passages_in(file: str, text: str, wanted: Callable[[str], bool]) -> list[Cas
 
 
 def _end_of_block(lines: list[str], start: int) -> int:
-    def depth(line: str) -> int:
-        return len(line) - len(line.lstrip())
-
     end = start + 1
     for position, line in enumerate(lines[start + 1 : start + _LONGEST_TEXT_BLOCK], start + 1):
         if depth(line) > depth(lines[start]) or line.strip() == "{":
@@ -75,11 +82,18 @@ def _end_of_block(lines: list[str], start: int) -> int:
     return end
 
 
-def _ancestors(node: "Node") -> Iterator["Node"]:
-    parent = node.parent
-    while parent:
-        yield parent
-        parent = parent.parent
+def _literal(node: "Node") -> str | None:
+    """A string of JavaScript or Java, or a sum with one. What is known only at run time stands as `${…}`."""
+    if node.type in ("string", "template_string", "string_literal"):
+        plain = _ESCAPE.sub(_unescaped, text_of(node)[1:-1])
+        return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if node.type == "binary_expression" and any(terms := [_literal(term) for term in node.named_children]):
+        return "".join("${…}" if term is None else term for term in terms)
+    return None
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return _BLANKS.get(escape[3], escape[3]) or chr(int(escape[1] or escape[2], 16))
 
 
 def _js_name(node: "Node", callee: re.Pattern[str]) -> str | None:
@@ -91,49 +105,60 @@ def _js_name(node: "Node", callee: re.Pattern[str]) -> str | None:
     if is_called_in_turn or arguments is None or arguments.type != "arguments":
         return None
     given = [argument for argument in arguments.named_children if argument.type != "comment"]
-    if given and given[0].type in ("string", "template_string"):
-        return _unescape(text_of(given[0])[1:-1])
+    if given and (name := _literal(given[0])) is not None:
+        return name
     return text_of(given[0]) if len(given) > 1 else None
 
 
-def _unescape(literal: str) -> str:
-    plain = _JS_ESCAPE.sub(lambda escape: escape[3] or chr(int(escape[1] or escape[2], 16)), literal)
-    return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _js_test(node: "Node") -> _Test | None:
+    name = _js_name(node, _JS_TEST)
+    return None if name is None else _Test(_with_parent(node, "expression_statement"), name)
 
 
-def _js_test(node: "Node") -> "tuple[Node, str, str] | None":
-    if (name := _js_name(node, _JS_TEST)) is None:
-        return None
-    return node.parent if node.parent and node.parent.type == "expression_statement" else node, name, ""
-
-
-def _python_test(node: "Node") -> "tuple[Node, str, str] | None":
+def _python_test(node: "Node") -> _Test | None:
     if node.type != "function_definition":
         return None
     name, body = text_of(node.child_by_field_name("name")), node.child_by_field_name("body")
-    if not name.startswith("test") or any(parent.type == "function_definition" for parent in _ancestors(node)):
+    if not name.startswith("test") or any(parent.type == "function_definition" for parent in ancestors(node)):
         return None
     opening = text_of(body.named_children[0]) if body and body.named_children else ""
-    docstring = opening.strip("\"'").strip().partition("\n")[0] if opening.startswith(('"', "'")) else ""
-    return node.parent if node.parent and node.parent.type == "decorated_definition" else node, name, docstring
+    docstring = re.fullmatch(r"""[ru]?["']+(.*?)["']+""", opening, re.DOTALL)
+    return _Test(_with_parent(node, "decorated_definition"), name, captions=docstring.groups() if docstring else ())
 
 
-def _java_test(node: "Node") -> "tuple[Node, str, str] | None":
+def _java_test(node: "Node") -> _Test | None:
     if node.type != "method_declaration":
         return None
-    name = text_of(node.child_by_field_name("name"))
-    modifiers = "".join(text_of(child) for child in node.named_children if child.type == "modifiers")
-    if not (_JAVA_TEST.search(modifiers) or (name.startswith("test") and "public" in modifiers)):
+    name, annotations = text_of(node.child_by_field_name("name")), _annotations(node)
+    is_junit_3 = name.startswith("test") and text_of(node).startswith("public")
+    if not (is_junit_3 or annotations.keys() & _JAVA_TESTS):
         return None
-    title = _JAVA_TITLE.search(modifiers)
-    return node, name, _unescape(title[1]) if title else ""
+    captions = [annotations.get(kind) for kind in ("ParameterizedTest", "RepeatedTest")]
+    captions += [_annotations(parent).get("DisplayName") for parent in ancestors(node) if _class_name(parent)]
+    return _Test(node, name, annotations.get("DisplayName", ""), tuple(filter(None, captions)))
+
+
+def _annotations(declaration: "Node") -> dict[str, str]:
+    """Each one's short name, and the first text in it."""
+    return {
+        text_of(node.child_by_field_name("name")).rpartition(".")[2]: next(
+            filter(None, map(_literal, descend(node))), ""
+        )
+        for modifiers in declaration.named_children
+        if modifiers.type == "modifiers"
+        for node in modifiers.named_children
+    }
+
+
+def _with_parent(node: "Node", kind: str) -> "Node":
+    return node.parent if node.parent and node.parent.type == kind else node
 
 
 def _class_name(node: "Node") -> str | None:
     return text_of(node.child_by_field_name("name")) if node.type in ("class_definition", "class_declaration") else None
 
 
-_RECOGNISERS: "dict[Family, tuple[Callable[[Node], tuple[Node, str, str] | None], Callable[[Node], str | None]]]" = {
+_RECOGNISERS: "dict[Family, tuple[Callable[[Node], _Test | None], Callable[[Node], str | None]]]" = {
     "javascript": (_js_test, lambda node: _js_name(node, _JS_GROUP)),
     "python": (_python_test, _class_name),
     "java": (_java_test, _class_name),

@@ -33,6 +33,7 @@ _FAMILIES: dict[Runner | None, Family] = {
 }
 _FLAGS: dict[str, Runner] = {"-k": "pytest", "-Dtest": "surefire", "-Dtest=": "surefire"}
 _JS_FLAGS = ("--", "-t", "-- -t", "--testNamePattern")
+_PYTEST_OPERATORS = {"and", "or", "not"}
 _SCRIPT_RUNNERS = {"npm", "pnpm", "yarn", "bun"}
 _TAKE_A_FOLDER = {"--rootdir", "--cov", "--confcutdir", "--root", "--dir", "--rootDir"}
 _NEEDS_A_SHELL = re.compile(r"[|&;<>$`*\n]|^\s*\w+=")
@@ -86,12 +87,11 @@ def _arguments(runner: Runner | None, words: Sequence[str], flag: str, selection
         case "pytest" if files:
             return [f"{file}::{name}" if name else file for file in files]
         case "pytest":
-            return ["-k", " or ".join(_python_names(selection, " and "))]
+            return ["-k", _pytest_expression(selection)]
         case "unittest" if files and not name and "discover" not in words:
             return [_label(file, words) for file in files]
         case "unittest":
-            patterns = _python_names(selection, ".") if name else [f"*{PurePosixPath(file).stem}.*" for file in files]
-            return [part for pattern in patterns for part in ("-k", pattern)]
+            return [part for pattern in _unittest_patterns(selection) for part in ("-k", pattern)]
         case "surefire":
             methods = [f"{'$'.join(case.groups)}#{case.name}" for case in selection.cases]
             classes = [name] if name else [PurePosixPath(file).stem for file in files]
@@ -120,13 +120,24 @@ def _js_pattern(selection: Selection) -> str:
 
 
 def _js_escape(text: str) -> str:
-    return re.sub(r"[\\^$.*+?()\[\]{}|]|^-", r"\\\g<0>", text)
+    return re.sub(r"[\\^$.*+?()\[\]{}|]|^-", r"\\\g<0>", text).replace("\n", r"\n")
 
 
-def _python_names(selection: Selection, joint: str) -> list[str]:
+def _pytest_expression(selection: Selection) -> str:
+    """`-k` takes words and operators. What names no test in the source may be such an expression, or a case id."""
+    if selection.cases and (not selection.is_verbatim or selection.name in _PYTEST_OPERATORS):
+        return " or ".join(dict.fromkeys(" and ".join((*case.groups, case.name)) for case in selection.cases))
+    words = re.findall(r"[\w.]+", selection.name)
+    return selection.name if not words or _PYTEST_OPERATORS & set(words) else " and ".join(words)
+
+
+def _unittest_patterns(selection: Selection) -> list[str]:
+    """`-k` takes part of `module.Class.test`, or all of it with a wildcard."""
+    if not selection.name:
+        return [f"*{PurePosixPath(file).stem}.*" for file in selection.files]
     if selection.is_verbatim:
-        return [re.sub(r"[^\w.]+", "_", selection.name)]
-    return list(dict.fromkeys(joint.join((*case.groups, case.name)) for case in selection.cases))
+        return [selection.name.replace("::", ".")]
+    return [".".join((f"*{PurePosixPath(case.file).stem}", *case.groups, case.name)) for case in selection.cases]
 
 
 def _label(file: str, words: Sequence[str]) -> str:

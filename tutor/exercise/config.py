@@ -29,18 +29,15 @@ _FIXES = {
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Hints(_Part):
     """Three levels of help, which only get_hint gives."""
 
-    direction: Text | None = Field(None, alias="1")
-    """Where to look."""
-    approach: Text | None = Field(None, alias="2")
-    """How to go about it."""
-    pseudo_code: Text | None = Field(None, alias="3")
-    """The steps, in words."""
+    direction: Text | None = Field(None, alias="1", description="Where to look.")
+    approach: Text | None = Field(None, alias="2", description="How to go about it.")
+    pseudo_code: Text | None = Field(None, alias="3", description="The steps, in words.")
 
     def by_level(self) -> dict[int, str]:
         texts = (self.direction, self.approach, self.pseudo_code)
@@ -50,48 +47,42 @@ class Hints(_Part):
 class Todo(_Part):
     """One thing for the candidate to write."""
 
-    id: Annotated[Text, StringConstraints(strip_whitespace=True)]
-    """Unique; get_hint and run_tests take it."""
-    title: Text
-    """Put the function's name in it: that is how its marker is found."""
-    summary: str | None = None
-    """What list_todos says of it. By default, the title."""
-    files: list[Text]
-    """Where it is written, from the project's folder."""
-    test_files: list[Text] = []
-    """The tests that cover it."""
-    hints: Hints | None = None
-    """Absent from the candidate's copy."""
+    id: Annotated[Text, StringConstraints(strip_whitespace=True)] = Field(
+        description="Unique; get_hint and run_tests take it."
+    )
+    title: Text = Field(description="Put the function's name in it: that is how its marker is found.")
+    summary: str | None = Field(None, description="What list_todos says of it. By default, the title.")
+    files: list[Text] = Field(description="Where it is written, from the project's folder.")
+    test_files: list[Text] = Field([], description="The tests that cover it.")
+    hints: Hints | None = Field(None, description="Absent from the candidate's copy.")
 
 
 class SandboxRules(_Part):
     """Which files the tools may read."""
 
-    allowed_paths: list[Text] | None = None
-    """Files and folders, from the project's folder. By default, the README and the files that this config names."""
-    denied_patterns: list[str] = []
-    """Parts of a path, in any case, that are refused. node_modules, -solution and /.git/ always are."""
+    allowed_paths: list[Text] | None = Field(
+        None,
+        description="Files and folders, from the project's folder. "
+        "By default, the README and the files that this config names.",
+    )
+    denied_patterns: list[str] = Field(
+        [], description="Parts of a path, in any case, that are refused. node_modules, -solution and /.git/ always are."
+    )
 
 
 class Config(_Part):
     """An interview exercise, saved as .tutor/config.json in the project's folder."""
 
-    exo: Text
-    """The exercise's name."""
-    stack: str = ""
-    """The technology, such as react, for the log and the report."""
-    language: str | None = None
-    """The language that the tutor speaks. By default, the candidate's."""
-    test_command: Text
-    """Runs every test, from the project's folder."""
-    test_filter_flag: str | None = None
-    """What goes before a filter. Needed only when the command does not name its runner."""
-    test_timeout_seconds: float = Field(120, gt=0, le=3600)
-    """How long one run may take."""
-    api_contract_path: Text = "../API.md"
-    """The document that get_api_contract reads."""
-    todos: list[Todo] = Field(min_length=1)
-    """In the order that the candidate should see."""
+    exo: Text = Field(description="The exercise's name.")
+    stack: str = Field("", description="The technology, such as react, for the log and the report.")
+    language: str | None = Field(None, description="The language that the tutor speaks. By default, the candidate's.")
+    test_command: Text = Field(description="Runs every test, from the project's folder.")
+    test_filter_flag: str | None = Field(
+        None, description="What goes before a filter. Needed only when the command does not name its runner."
+    )
+    test_timeout_seconds: float = Field(120, gt=0, le=3600, description="How long one run may take.")
+    api_contract_path: Text = Field("../API.md", description="The document that get_api_contract reads.")
+    todos: list[Todo] = Field(min_length=1, description="In the order that the candidate should see.")
     sandbox: SandboxRules = Field(default_factory=SandboxRules)
 
     @field_validator("todos")

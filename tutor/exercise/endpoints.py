@@ -15,6 +15,7 @@ _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
 _ORIGIN = re.compile(r"https?://[^/\s]+")
 _PATH = re.compile(r"(?<![\w/.<])(?:/(?:[\w.~-]+|\{[^}/\s]*\}|<[^>/\s]*>|:\w+))+")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s")
+_UNDERLINE = re.compile(r" {0,3}(?:(={3,})|-{3,})\s*")
 _OPENS_WITH_A_PATH = re.compile(rf"[\s*`\"'>+-]*(?:{_METHOD.pattern}[\s*`]*)?/[\w{{:]")
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _PARAMETER = "{}"
@@ -39,8 +40,12 @@ def about_endpoint(contract: str, endpoint: str) -> str:
         described = {position for position in matching if lines[position].kind != "prose"}
         if kept := {shown for position in described or matching for shown in _context(lines, position, matching)}:
             return _join(lines, sorted(kept))
-    paths = dict.fromkeys(path for line in lines if line.kind != "prose" for path in _PATH.findall(line.text))
-    known = f"It describes: {', '.join(list(paths)[:60])}. " if paths else ""
+    endpoints = dict.fromkeys(
+        " ".join([*_METHOD.findall(line.text)[:1], path[0]])
+        for line in lines
+        if line.kind != "prose" and (path := _PATH.search(line.text))
+    )
+    known = f"It describes: {', '.join(list(endpoints)[:60])}. " if endpoints else ""
     raise ExerciseError(
         "not_found", f"The API contract has nothing on {endpoint[:200]!r}. {known}Leave out endpoint to read all of it."
     )
@@ -48,19 +53,22 @@ def about_endpoint(contract: str, endpoint: str) -> str:
 
 def _read(contract: str) -> Iterator[_Line]:
     fenced = False
-    for text in contract.split("\n"):
+    texts = contract.split("\n")
+    for before, text, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
         fenced ^= text.lstrip().startswith(("```", "~~~"))
         if not fenced and (heading := _HEADING.match(text)):
             yield _Line(text, "heading", len(heading[1]), _paths(text))
         elif not fenced and (text.lstrip().startswith("|") or " | " in text):
             yield _Line(text, "row", 0, _paths(text))
+        elif not fenced and not before.strip() and text.strip() and (underline := _UNDERLINE.fullmatch(after)):
+            yield _Line(text, "heading", 1 if underline[1] else 2, _paths(text))
         else:
             yield _Line(text, "entry" if _OPENS_WITH_A_PATH.match(text) else "prose", 0, _paths(text))
 
 
 def _paths(text: str) -> list[Segments]:
     return [
-        tuple(_PARAMETER if part[0] in "{<:" else part.casefold() for part in path.rstrip(".").split("/") if part)
+        tuple(_PARAMETER if part[0] in "{<:" else fold(part) for part in path.rstrip(".").split("/") if part)
         for path in _PATH.findall(_ORIGIN.sub(" ", text))
     ]
 
@@ -89,9 +97,10 @@ def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
 
 def _about(fits: Callable[[Segments], bool], method: str | None) -> Callable[[_Line], bool]:
     def wanted(line: _Line) -> bool:
-        # What follows the first path of a row or a heading is a cross-reference.
-        paths = line.paths if line.kind == "prose" else line.paths[:1]
         methods = _METHOD.findall(line.text)
+        # What follows the first path is a cross-reference, unless a heading gives it a method of its own.
+        own = max(1, len(methods)) if line.kind == "heading" else 1
+        paths = line.paths if line.kind == "prose" else line.paths[:own]
         return any(map(fits, paths)) and (method is None or not methods or method in methods)
 
     return wanted
@@ -109,12 +118,15 @@ def _context(lines: list[_Line], position: int, matching: set[int]) -> list[int]
             top -= 1
         has_header = top + 1 < position and _TABLE_RULE.fullmatch(lines[top + 1].text)
         return [*title, *([top, top + 1] if has_header else []), position]
-    start = position if line.kind == "entry" else (heading or 0)
     end = position + 1
     while end < len(lines) and lines[end].kind != "heading" and (lines[end].kind != "entry" or end in matching):
         end += 1
-    alone = heading is not None and not any(other.kind == "entry" for other in lines[heading:position])
-    return [*title, *range(heading if alone and heading is not None else start, end)]
+    if heading is None or any(other.kind == "entry" for other in lines[heading:position]):
+        return [*title, *range(position if line.kind == "entry" else (heading or 0), end)]
+    # The only endpoint under a heading such as "Place an order" has that section, with its subsections.
+    section = list(_section(lines, heading, matching))
+    others = [at for at in section if at not in matching and lines[at].kind != "prose" and lines[at].paths]
+    return section if line.kind == "entry" and not others else list(range(heading, end))
 
 
 def _section(lines: list[_Line], start: int, matching: set[int]) -> Iterator[int]:

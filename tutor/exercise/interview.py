@@ -1,6 +1,7 @@
 """What a candidate can ask for. Each call leaves one line in the log, refused or not.
 
-A hint is given only once its line is stored. Any other answer survives a log that is out of order, with a warning.
+A hint is given only once its line is stored, and so is any answer to an invited candidate, whose log must be whole.
+Other answers survive a log that is out of order, with a warning.
 """
 
 import asyncio
@@ -21,6 +22,7 @@ from tutor.exercise.log import Line, Log, timestamp
 from tutor.exercise.process import Finished, Progress, run_process
 from tutor.exercise.project import Project
 from tutor.exercise.runners import read_output
+from tutor.exercise.sandbox import as_source
 from tutor.exercise.search import every_test_file, find_tests
 from tutor.exercise.spoilers import withhold_hints
 from tutor.exercise.todos import place_todos
@@ -44,6 +46,7 @@ class Interview:
     log: Log
     environment: Mapping[str, str] | None
     """What the tests run with. None when the candidate's code is elsewhere: then nothing is run."""
+    invited: bool = False
 
     async def list_todos(self) -> Answer:
         async with self._logged(tool="list_todos") as call:
@@ -79,15 +82,22 @@ class Interview:
         return call.answer
 
     async def run_tests(self, filter: str | None, output: str | None, exit: int | None, progress: Progress) -> Answer:
-        filter = (filter or "").strip() or None
-        source = "run" if output is None else "reported"
-        async with self._logged(tool="run_tests", cmd=self.project.config.test_command, filter=filter) as call:
-            if output is None:
-                finished = await self._run(filter, call.line, progress)
-                output = withhold_hints(finished.output, self.project.config.hint_texts)
-                outcome = await asyncio.to_thread(read_output, output, finished.exit, timed_out=finished.exit is None)
+        config, filter = self.project.config, (filter or "").strip() or None
+        async with self._logged(tool="run_tests", cmd=config.test_command, filter=filter) as call:
+            if self.environment is not None:
+                if output:
+                    call.answer["note"] = "The output that was sent is not used: a local server runs the tests."
+                finished = await self._run(filter, self.environment, call.line, progress)
+                source, output, exit = "run", withhold_hints(finished.output, config.hint_texts), finished.exit
+            elif output is not None:
+                source = "reported"
             else:
-                outcome = await asyncio.to_thread(read_output, output, exit)
+                raise ExerciseError(
+                    "invalid",
+                    f"This server runs no code. Have the candidate run `{config.test_command}`, "
+                    "then call run_tests with its output and exit code.",
+                )
+            outcome = await asyncio.to_thread(read_output, output, exit, timed_out=source == "run" and exit is None)
             call.answer |= {**asdict(outcome), "source": source}
             call.line |= {
                 key: call.answer[key] for key in ("exit", "passing", "failing", "skipped", "status", "source")
@@ -113,13 +123,15 @@ class Interview:
         async with self._logged(tool="review_my_code", file=file) as call:
             name = self.project.sandbox.admit(file)
             instruction = posture.REVIEW
-            if content is not None:
-                source = "reported"
-            elif self.environment is None:
+            if self.environment is not None:
+                if content:
+                    call.answer["note"] = "The content that was sent is not used: a local server reads the file."
+                source, content = "disk", self.project.sandbox.read(file)
+            elif content:
+                source, content = "reported", as_source(content.encode(errors="replace"), file)
+            else:
                 source, content = "skeleton", self.project.sandbox.read(file)
                 instruction = "This is the file as it was handed out. To review the candidate's work, send its content."
-            else:
-                source, content = "disk", self.project.sandbox.read(file)
             call.line |= {"lines": len(content.splitlines()), "source": source}
             call.answer |= {"file": name, "content": content, "instruction": self._instruction(instruction)}
         return call.answer
@@ -150,14 +162,10 @@ class Interview:
         async with self._logged(event="resource_read", file=file):
             return self.project.config.without_hints() if file == CONFIG_FILE else self.project.sandbox.read(file)
 
-    async def _run(self, filter: str | None, line: Line, progress: Progress) -> Finished:
+    async def _run(
+        self, filter: str | None, environment: Mapping[str, str], line: Line, progress: Progress
+    ) -> Finished:
         project = self.project
-        if self.environment is None:
-            raise ExerciseError(
-                "invalid",
-                f"This server runs no code. Have the candidate run `{project.config.test_command}`, "
-                "then call run_tests with its output and exit code.",
-            )
         if project.origin == "found":
             raise ExerciseError(
                 "forbidden",
@@ -169,10 +177,10 @@ class Interview:
             line["cmd"] = shlex.join(command)
         if project.origin == "sample":
             command[0] = sys.executable
-        return await run_process(command, project.root, self.environment, project.config.test_timeout_seconds, progress)
+        return await run_process(command, project.root, environment, project.config.test_timeout_seconds, progress)
 
     def _instruction(self, instruction: str) -> str:
-        return posture.in_language(instruction, self.project.config)
+        return posture.in_language(instruction, self.project.config.language)
 
     @asynccontextmanager
     async def _logged(self, *, must_be_stored: bool = False, **asked: object) -> AsyncIterator[_Call]:
@@ -186,10 +194,8 @@ class Interview:
         try:
             await self._store(call.line)
         except (ExerciseError, StoreError) as trouble:
-            if trouble.code in ("expired", "invitation_required", "limit_reached"):
-                raise
-            if must_be_stored:
-                message = f"No hint is given unless it can be logged. {trouble}"
+            if must_be_stored or self.invited:
+                message = f"{trouble} This call is answered only once it is logged."
                 raise ExerciseError(trouble.code, message, trouble.details) from None
             call.answer |= {"persisted": False, "warning": f"This call was not logged. {trouble}"}
 

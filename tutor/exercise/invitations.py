@@ -13,8 +13,6 @@ from tutor.exercise.errors import ExerciseError
 from tutor.exercise.log import FORMAT, SAMPLE_ID, StoredLog, checked, document_name, timestamp
 from tutor.exercise.project import Project
 
-DEFAULT_HOURS = 72
-MOST_HOURS = 24 * 90
 _TOKEN = re.compile(r"[0-9a-f]{40}")
 _CANDIDATE = re.compile(rf"[0-9a-f]{{12}}|{SAMPLE_ID}")
 _MOST_LISTED = 30

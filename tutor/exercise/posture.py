@@ -1,7 +1,5 @@
 """What the candidate's assistant is asked to do. It is a request: nothing here can make a model obey."""
 
-from tutor.exercise.config import Config
-
 NOTICE = "Every call to these tools is logged, and the recruiter reads the log."
 
 POSTURE = f"""\
@@ -15,5 +13,5 @@ REVIEW = "Ask up to three questions that lead the candidate to any fault. Do not
 PASS_ON = "Pass this hint on as it is, without turning it into code."
 
 
-def in_language(instruction: str, config: Config) -> str:
-    return f"{instruction} Answer in {config.language or 'the language that the candidate writes in'}."
+def in_language(instruction: str, language: str | None) -> str:
+    return f"{instruction} Answer in {language or 'the language that the candidate writes in'}."

@@ -59,11 +59,10 @@ class Sandbox:
         return self._name(real)
 
     def read(self, path: str) -> str:
-        """The text, with plain line ends."""
         real = self._real(self.admit(path))
         if self.is_config(path):
             return self._config.without_hints()
-        text = _read_text(real, path)
+        text = as_source(_read_bytes(real, path), path)
         if self.holds_hints(real, text):
             raise _forbidden(path, "holds hints", "Hints come from get_hint only")
         return text
@@ -127,14 +126,8 @@ class Sandbox:
         return _slashes(os.path.relpath(path, self._root) if same_drive else str(path))
 
 
-def _read_text(file: Path, asked: str) -> str:
-    try:
-        if not file.is_file():
-            raise ExerciseError("not_found", f"{asked[:200]!r} is not a file. list_todos names the files to work on.")
-        with file.open("rb") as stream:
-            content = stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise ExerciseError("invalid", f"{asked[:200]!r} cannot be read ({error.strerror}).") from None
+def as_source(content: bytes, asked: str) -> str:
+    """The text of a file, read or pasted, with plain line ends."""
     if len(content) > LARGEST_FILE:
         limit = LARGEST_FILE // 1024
         raise ExerciseError("too_large", f"{asked[:200]!r} is too large: the limit is {limit} KB. Pick a source file.")
@@ -143,6 +136,16 @@ def _read_text(file: Path, asked: str) -> str:
     if _BINARY.search(text) or (b"\0" in content and len(text) > 16 and not re.search(r"[ \n]", text)):
         raise ExerciseError("invalid", f"{asked[:200]!r} is a binary file. Pick a source file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bytes(file: Path, asked: str) -> bytes:
+    try:
+        if not file.is_file():
+            raise ExerciseError("not_found", f"{asked[:200]!r} is not a file. list_todos names the files to work on.")
+        with file.open("rb") as stream:
+            return stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise ExerciseError("invalid", f"{asked[:200]!r} cannot be read ({error.strerror}).") from None
 
 
 def _forbidden(path: str, cause: str, step: str) -> ExerciseError:

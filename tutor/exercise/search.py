@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from tutor.exercise.cases import Case, cases_in, passages_in
-from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project
 from tutor.exercise.syntax import Family, family_of
 from tutor.exercise.wording import fold, squash
 
-PLACEHOLDER = re.compile(r"%[sdifjop#$]|\$\{[^}]*\}|\$[\w.]+")
-"""What `it.each` and template strings fill in."""
+PLACEHOLDER = re.compile(r"%[sdifjop#$%]|\$\{[^}]*\}|\$[\w.]+|\{(?:\d|index|arguments)\}")
+"""What `it.each`, template strings and JUnit fill in."""
 
 _TEST_FILE = re.compile(
-    r"(?:[._-](?:test|spec)s?|(?:^|/)tests?(?:_[^/]*)?|(?:Tests?|IT)|/Test[A-Z][^/]*|(?:^|/)(?:__tests__|tests?)/.*)"
+    r"(?:[._-](?:tests?|specs?|cy)|(?:^|/)tests?(?:_[^/]*)?|(?:Tests?|IT)|/Test[A-Z][^/]*|(?:^|/)(?:__tests__|tests?)/.*)"
     r"\.(?:[cm]?[jt]sx?|py|java|kt|scala|go|rs|rb|php|cs|swift|dart|exs|c|cc|cpp)$"
 )
 _PARAMETERS = re.compile(r"(?<=\w)\[.*| ?\([^(]*\)$")
@@ -30,40 +28,35 @@ def every_test_file(project: Project) -> list[str]:
 
 def files_meant(project: Project, query: str) -> list[str]:
     """The test files that a TODO's id or a path stands for. Empty for anything else; a forbidden path is refused."""
+    sandbox = project.sandbox
     for todo in project.config.todos:
         if todo.id == query and todo.test_files:
-            return [project.sandbox.admit(file) for file in todo.test_files]
-    path = query.replace("\\", "/")
-    known = every_test_file(project)
-    with suppress(ExerciseError):
-        name = project.sandbox.admit(path)
-        if project.sandbox.files(name) == [name]:
-            return [name]
-        if "/" in path and (under := [file for file in known if file.startswith(f"{name}/")]):
-            return under
-    if ending := [file for file in known if f"/{file}".casefold().endswith(f"/{path}".casefold())]:
+            return [sandbox.admit(file) for file in todo.test_files]
+    path, known = query.replace("\\", "/"), every_test_file(project)
+    name = sandbox.admit(path) if sandbox.permits(path) else None
+    if name and sandbox.files(name) == [name]:
+        return [name] if name in known else _tests_of(project, name) or [name]
+    if ending := [file for file in known if _ends_with(file, path)]:
         return ending
-    if re.fullmatch(r"(?:[A-Za-z]:)?\S*/[^\s/]*\.\w+|\.\.?/.*|\.\w\S*", path) and not find_cases(project, query):
-        project.sandbox.admit(path)
-    return []
+    under = [file for file in known if name and file.startswith(f"{name}/")]
+    is_a_path = re.fullmatch(r"(?:[A-Za-z]:)?\S*/[^\s/]*\.\w+|\.\.?/.*|\.\w\S*", path)
+    # `cart` may be a folder and `/api/items.json` a file, but a test of that name comes first.
+    if (not under and not is_a_path) or any(map(_named(query), _cases(project))):
+        return []
+    return under or ([sandbox.admit(path)] if name is None or _TEST_FILE.search(path) else [])
 
 
 def find_cases(project: Project, query: str, family: Family | None = None) -> list[Case]:
     """In every language, or in one."""
-    files = [file for file in every_test_file(project) if family in (None, family_of(file))]
-    return _matching([case for file, text in project.sandbox.texts(files) for case in cases_in(file, text)], query)
-
-
-def _matching(cases: list[Case], query: str) -> list[Case]:
-    """The tests of the strictest rule that finds any."""
-    return next((found for rule in _rules(query) if (found := list(filter(rule, cases)))), [])
+    return _matching(_cases(project, family), query)
 
 
 def find_tests(project: Project, query: str) -> list[Case]:
-    if files := files_meant(project, query):
-        files = [file for path in files for file in project.sandbox.files(path)]
-        return [case for file in files for case in _whole_file(file, project.sandbox.read(file))]
-    texts = dict(project.sandbox.texts(every_test_file(project)))
+    known = every_test_file(project)
+    if paths := files_meant(project, query):
+        files = {file: project.sandbox.read(file) for file in project.sandbox.files(*paths)}
+        return [case for file, text in files.items() for case in cases_in(file, text) or _unparsed(file, text, known)]
+    texts = dict(project.sandbox.texts(known))
     cases = {file: cases_in(file, text) for file, text in texts.items()}
     folded, squashed = fold(query), squash(query)
 
@@ -76,29 +69,61 @@ def find_tests(project: Project, query: str) -> list[Case]:
     return [*matching, *(passage for file in unread for passage in passages_in(file, texts[file], wanted))]
 
 
-def _whole_file(file: str, text: str) -> list[Case]:
-    return cases_in(file, text) or [Case(file, 1, file.rpartition("/")[2], text)]
+def _tests_of(project: Project, source: str) -> list[str]:
+    """A TODO's source stands for its tests."""
+    todos = [todo for todo in project.config.todos if source in project.sandbox.files(*todo.files)]
+    return list(dict.fromkeys(project.sandbox.admit(test) for todo in todos for test in todo.test_files))
+
+
+def _ends_with(file: str, path: str) -> bool:
+    """By whole segments: `tests/test_cart.py`, `test_cart`, or as Python names it, `tests.test_cart`."""
+    module = f"/{file}".rpartition(".")[0].casefold()
+    wanted = f"/{path}".casefold()
+    return f"/{file}".casefold().endswith(wanted) or module.endswith((wanted, wanted.replace(".", "/")))
+
+
+def _unparsed(file: str, text: str, known: list[str]) -> list[Case]:
+    return [Case(file, 1, file.rpartition("/")[2], text)] if file in known else []
+
+
+def _cases(project: Project, family: Family | None = None) -> list[Case]:
+    files = [file for file in every_test_file(project) if family in (None, family_of(file))]
+    return [case for file, text in project.sandbox.texts(files) for case in cases_in(file, text)]
+
+
+def _matching(cases: list[Case], query: str) -> list[Case]:
+    """The tests of the strictest rule that finds any."""
+    return next((found for rule in _rules(query) if (found := list(filter(rule, cases)))), [])
+
+
+def _named(query: str) -> Callable[[Case], bool]:
+    folded = fold(query)
+    return lambda case: bool(folded) and any(folded in fold(name) for name in (*case.groups, case.name, case.title))
 
 
 def _rules(query: str) -> Iterator[Callable[[Case], bool]]:
-    folded, squashed = fold(query), squash(query)
-    if folded:
-        yield lambda case: any(folded in fold(name) for name in (*case.groups, case.name, case.title))
-    if not squashed:
+    yield _named(query)
+    if not (squashed := squash(query)):
         return
     yield lambda case: squashed in squash(case.title) or squashed in squash("".join((*case.groups, case.name)))
+    yield lambda case: any(squashed in squash(caption) for caption in case.captions)
     # From here on, the query is a name as a runner prints it: after its file, and with its parameters.
-    yield lambda case: squashed in _in_full(case)
     if bare := squash(_PARAMETERS.sub("", query)):
-        yield lambda case: _in_full(case).endswith(bare)
-    yield lambda case: _fills_in(case.name, folded)
+        yield lambda case: any(name.endswith(bare) for name in _in_full(case))
+    yield lambda case: any(squashed in name for name in _in_full(case))
+    yield lambda case: any(_fills_in(template, fold(query)) for template in _templates(case))
 
 
-def _in_full(case: Case) -> str:
+def _in_full(case: Case) -> Iterator[str]:
     """Once as Django prints it, without the file's extension, and once with."""
-    return " ".join(
-        squash("".join((file, *case.groups, case.name))) for file in (case.file.rpartition(".")[0], case.file)
-    )
+    for file in (case.file.rpartition(".")[0], case.file):
+        yield squash("".join((file, *case.groups, case.name)))
+
+
+def _templates(case: Case) -> Iterator[str]:
+    yield from (case.name, *case.captions)
+    if any(map(PLACEHOLDER.search, case.groups)):
+        yield "%s".join((*case.groups, case.name))
 
 
 def _fills_in(template: str, query: str) -> bool:
@@ -107,4 +132,5 @@ def _fills_in(template: str, query: str) -> bool:
     for piece in pieces:
         if (position := query.find(piece, position)) < 0:
             return False
-    return len(pieces) > 1 and any(pieces)
+        position += len(piece)
+    return len(pieces) > 1 and any(map(squash, pieces))

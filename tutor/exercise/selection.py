@@ -38,7 +38,9 @@ def select(project: Project, filter: str, family: Family | None) -> Selection:
             "Give a TODO id, a test file or part of a test's name.",
         )
     path, _, test = filter.partition("::")
-    if files := [test_file for file in files_meant(project, path) for test_file in _tests_of(project, file)]:
+    if files := files_meant(project, path):
+        for file in files:
+            _check_servable(project, file)
         return Selection(files, test, find_cases(project, filter, family) if test else ())
     cases = find_cases(project, filter, family)
     # A runner that we do not know may take it for a folder. Windows would connect to look at a `//` one.
@@ -48,16 +50,9 @@ def select(project: Project, filter: str, family: Family | None) -> Selection:
     return Selection((), filter, cases)
 
 
-def _tests_of(project: Project, file: str) -> list[str]:
-    """A TODO's source stands for its tests."""
-    todos = project.config.todos
-    is_test = any(file in project.sandbox.files(*todo.test_files) for todo in todos)
-    tests = [test for todo in todos if file in project.sandbox.files(*todo.files) for test in todo.test_files]
-    if tests and not is_test:
-        return [project.sandbox.admit(test) for test in dict.fromkeys(tests)]
-    # A runner quotes the file that it cannot load, so it gets only what we would serve as it is.
+def _check_servable(project: Project, file: str) -> None:
+    """A runner quotes the file that it cannot load, so it gets only what we would serve as it is."""
     if project.sandbox.is_config(file):
         raise ExerciseError("forbidden", f"{file!r} is private. Give a TODO id or a test file.")
     if (project.root / file).is_file():
         project.sandbox.read(file)
-    return [file]

@@ -1,5 +1,6 @@
 """Syntax trees for the languages that exercises use. A file with a syntax error still gives a tree."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -11,10 +12,13 @@ if TYPE_CHECKING:
 
 Family = Literal["javascript", "python", "java"]
 
+_COMPONENTS = (".vue", ".svelte")
+_OUTSIDE_SCRIPTS = re.compile(r"(?:\A|</script>).*?(?:<script\b(?:[^>\"]|\"[^\"]*\")*>|\Z)", re.DOTALL)
 _GRAMMARS: dict[str, tuple[Family, str, str]] = {
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), ("javascript", "tree_sitter_javascript", "language")),
     **dict.fromkeys((".ts", ".mts", ".cts"), ("javascript", "tree_sitter_typescript", "language_typescript")),
     ".tsx": ("javascript", "tree_sitter_typescript", "language_tsx"),
+    **dict.fromkeys(_COMPONENTS, ("javascript", "tree_sitter_typescript", "language_typescript")),
     ".py": ("python", "tree_sitter_python", "language"),
     ".java": ("java", "tree_sitter_java", "language"),
 }
@@ -26,10 +30,12 @@ def family_of(file: str) -> Family | None:
 
 
 def nodes_in(file: str, text: str) -> Iterator["Node"]:
-    """Every named node, in the order of the text. None for another language."""
-    if grammar := _GRAMMARS.get(PurePosixPath(file).suffix.lower()):
+    """Every named node, in the order of the text. None for another language; of a component, its scripts."""
+    if grammar := _GRAMMARS.get(suffix := PurePosixPath(file).suffix.lower()):
         from tree_sitter import Parser
 
+        if suffix in _COMPONENTS:
+            text = _OUTSIDE_SCRIPTS.sub(lambda markup: "\n" * markup[0].count("\n"), text)
         yield from descend(Parser(_language(*grammar[1:])).parse(text.encode(errors="replace")).root_node)
 
 
@@ -40,6 +46,13 @@ def descend(node: "Node") -> Iterator["Node"]:
         waiting += reversed(node.named_children)
 
 
+def ancestors(node: "Node") -> Iterator["Node"]:
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
+
+
 def text_of(node: "Node | None") -> str:
     return node.text.decode(errors="replace") if node and node.text else ""
 
@@ -47,6 +60,10 @@ def text_of(node: "Node | None") -> str:
 def lines_of(node: "Node") -> range:
     """Counted from 0."""
     return range(node.start_point[0], node.end_point[0] + 1)
+
+
+def depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 @cache

@@ -3,21 +3,29 @@
 A marker says nothing of progress: it can outlive the solution. Once it is gone, the function's own line is given.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tutor.exercise.config import Todo
 from tutor.exercise.project import Project
-from tutor.exercise.syntax import descend, lines_of, nodes_in, text_of
+from tutor.exercise.syntax import ancestors, depth, descend, lines_of, nodes_in, text_of
 from tutor.exercise.wording import squash
 
-_MARKER = re.compile(r"(?://|/\*|<!--|#|--|^\s*\*)[\s*]*@?TODO\b|\bTODO\s*[:(]|\(\s*['\"`]TODO\b")
-_ABOVE_A_DEFINITION = re.compile(r"\s*(?://|/\*|\*|#|@)")
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MARKER = re.compile(r"""(?://|/\*|<!--|#|--|^|"{3}|'{3})[\s*]*@?TODO\b(?!\s*[,;=])|\bTODO\s*[:(]|\(\s*['"`]TODO\b""")
+_THROWN = re.compile(r"""\(\s*['"`]TODO""")
+_ABOVE_A_DEFINITION = re.compile(r"\s*(?://|/\*|\*|#|@|$)")
+_SPELLED_AS_CODE = re.compile(r"`[^`]+`|[\w$.#]+\(|[\w$]*(?:[a-z][A-Z]|\w[_.#]\w)[\w$.#]*")
+_LAMBDAS = {"arrow_function", "function_expression"}
 _FUNCTIONS = {"function_declaration", "generator_function_declaration", "function_definition", "method_definition"}
 _FUNCTIONS |= {"method_declaration", "constructor_declaration"}
 _CLASSES = {"class_declaration", "class_definition", "interface_declaration", "record_declaration"}
-_VALUES = {"variable_declarator", "public_field_definition", "field_definition", "pair"}
+_VALUES = {"variable_declarator", "public_field_definition", "field_definition"}
 _LINES_OF_CONTEXT = 6
 
 
@@ -35,8 +43,8 @@ class _Definition:
     lines: range
     """With the comments above it."""
 
-    def holds(self, file: str, line: int) -> bool:
-        return file == self.file and line in self.lines
+    def holds(self, other: "_Marker | _Definition") -> bool:
+        return other.file == self.file and other.line in self.lines
 
 
 @dataclass(frozen=True)
@@ -53,21 +61,22 @@ def place_todos(project: Project) -> dict[str, Place]:
     texts = dict(project.sandbox.texts(sorted({file for listed in files.values() for file in listed})))
     markers = {file: list(_markers(file, text)) for file, text in texts.items()}
     definitions = {file: list(_definitions(file, text)) for file, text in texts.items()}
+    near = {id: [marker for file in listed for marker in markers.get(file, [])] for id, listed in files.items()}
     homes = {
-        todo.id: _home(todo, [found for file in files[todo.id] for found in definitions.get(file, [])])
+        todo.id: _home(todo, [found for file in files[todo.id] for found in definitions.get(file, [])], near[todo.id])
         for todo in todos
     }
 
-    def candidates(todo: Todo) -> list[_Marker]:
-        near = [marker for file in files[todo.id] for marker in markers.get(file, [])]
-        if home := homes[todo.id]:
-            return [marker for marker in near if home.holds(marker.file, marker.line)]
-        others = [other for other in homes.values() if other]
-        return [marker for marker in near if not any(other.holds(marker.file, marker.line) for other in others)] or near
+    def candidates(id: str) -> list[_Marker]:
+        free = [marker for marker in near[id] if not any(home and home.holds(marker) for home in homes.values())]
+        if home := homes[id]:  # A component's marker may be in its template.
+            return [
+                marker for marker in near[id] if home.holds(marker) or (marker in free and marker.file != home.file)
+            ]
+        return free or near[id]
 
-    # The surest claims are settled first: the narrowest function, then the most words in common.
     claims = [
-        (_affinity(todo, homes[todo.id], marker), todo.id, marker) for todo in todos for marker in candidates(todo)
+        (_strength(todo, homes[todo.id], marker), todo.id, marker) for todo in todos for marker in candidates(todo.id)
     ]
     places: dict[str, Place] = {}
     for _, id, marker in sorted(claims, key=lambda claim: claim[0], reverse=True):
@@ -85,30 +94,32 @@ def _words(text: str) -> list[str]:
     return [word for spelled in re.findall(r"[\w$]+", text) if (word := squash(spelled))]
 
 
-def _home(todo: Todo, definitions: list[_Definition]) -> _Definition | None:
-    """The first definition that the id or the title names; of `Cart.total`, the method."""
-    names = [squash(todo.id), *_words(todo.title)]
-    named = sorted((found for found in definitions if found.name in names), key=lambda found: names.index(found.name))
+def _home(todo: Todo, definitions: list[_Definition], markers: list[_Marker]) -> _Definition | None:
+    """The definition that the title or the id names; of `Cart.total`, the method; of overloads, the marked one."""
+    # Any word of a title may happen to be a function's name too, so those that are written as code come first.
+    names = [squash(todo.id), *_words(" ".join([*_SPELLED_AS_CODE.findall(todo.title), todo.title]))]
+    named = [found for found in definitions if found.name in names]
+    named.sort(key=lambda found: (names.index(found.name), not any(map(found.holds, markers))))
     if not named:
         return None
-    inside = (found for found in named if found.name != named[0].name and named[0].holds(found.file, found.line))
-    return next(inside, named[0])
+    return next((found for found in named if found.name != named[0].name and named[0].holds(found)), named[0])
 
 
-def _affinity(todo: Todo, home: _Definition | None, marker: _Marker) -> tuple[int, int]:
+def _strength(todo: Todo, home: _Definition | None, marker: _Marker) -> tuple[float, bool, int]:
+    """The narrowest definition has the surest claim, on a marker in it before one above it; then shared words count."""
     said = {squash(todo.id), *_words(f"{todo.id.replace('_', ' ')} {todo.title} {todo.summary or ''}")}
     telling = {word for word in said if len(word) > 3 and word != "todo" and (home is None or word != home.name)}
     shared = 2 * len(telling & marker.words) + len(telling & marker.words_above)
-    return (-len(home.lines), shared) if home else (-(10**9), shared)
+    if home and home.holds(marker):
+        return -len(home.lines), marker.line >= home.line, shared
+    return -math.inf, home is None, shared
 
 
 def _markers(file: str, text: str) -> Iterator[_Marker]:
     """`// TODO` and the `throw new Error('TODO')` right under it are one marker."""
     lines = text.split("\n")
     marked = {position for position, line in enumerate(lines) if _MARKER.search(line[:500])}
-    thrown = {
-        position for position in marked if position - 1 in marked and re.search(r"\(\s*['\"`]TODO", lines[position])
-    }
+    thrown = {position for position in marked if position - 1 in marked and _THROWN.search(lines[position])}
     previous = 0
     for position in sorted(marked - thrown):
         end = position + 1 + (position + 1 in thrown)
@@ -119,14 +130,20 @@ def _markers(file: str, text: str) -> Iterator[_Marker]:
 
 def _definitions(file: str, text: str) -> Iterator[_Definition]:
     lines = text.split("\n")
-    for node in nodes_in(file, text):
-        holds_a_function = node.type in _VALUES and any(
-            inner.type in ("arrow_function", "function_expression") for inner in descend(node)
-        )
-        if node.type in _FUNCTIONS or node.type in _CLASSES or holds_a_function:
-            name = next(filter(None, map(node.child_by_field_name, ("name", "property", "key"))), None)
-            span = lines_of(node)
-            start = span.start
-            while start and _ABOVE_A_DEFINITION.match(lines[start - 1]):
-                start -= 1
-            yield _Definition(file, squash(text_of(name)), lines_of(name or node).start, range(start, span.stop))
+    for node in filter(_defines, nodes_in(file, text)):
+        name = next(filter(None, map(node.child_by_field_name, ("name", "property", "key"))), None)
+        span = lines_of(node)
+        start, margin = span.start, depth(lines[span.start])
+        # A comment that stands deeper ends the body above.
+        while start and _ABOVE_A_DEFINITION.match(above := lines[start - 1]) and depth(above.rstrip()) <= margin + 1:
+            start -= 1
+        yield _Definition(file, squash(text_of(name)), lines_of(name or node).start, range(start, span.stop))
+
+
+def _defines(node: "Node") -> bool:
+    """A function, a class, a field or a constant; not a local variable or a key, unless it holds a function."""
+    if node.type in _VALUES and not any(parent.type in _FUNCTIONS | _LAMBDAS for parent in ancestors(node)):
+        return True
+    if node.type in _VALUES or node.type == "pair":
+        return any(inner.type in _LAMBDAS for inner in descend(node))
+    return node.type in _FUNCTIONS or node.type in _CLASSES

@@ -55,11 +55,9 @@ def read_output(output: str, exit: int | None, *, timed_out: bool = False) -> Ou
 def _status(summary: Summary | None, exit: int | None, timed_out: bool) -> Status:
     if summary and summary.failing:
         return "failed"
-    # Tests that never got to run are not "no tests".
-    if timed_out or (summary and summary.suite_errors):
-        return "error"
-    if summary and not summary.passing:
+    # The tests of a suite that did not load were neither missing nor skipped.
+    if summary and not summary.passing and not summary.suite_errors:
         return "no_tests"
-    if exit:
+    if timed_out or exit or (summary and summary.suite_errors):
         return "error"
     return "passed" if summary else "unknown"
