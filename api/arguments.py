@@ -41,8 +41,9 @@ class Arguments:
         return _flatten(schema, schema.get("$defs", {}))
 
     def read(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Keyword arguments for the function. A null is an argument left out."""
-        values = {name: self._decode(name, value) for name, value in given.items() if value is not None}
+        """Keyword arguments for the function. A null is an argument left out, and so is "" where it cannot be meant."""
+        decoded = ((name, self._decode(name, value)) for name, value in given.items() if value is not None)
+        values = {name: value for name, value in decoded if value is not None}
         try:
             return vars(self._model.model_validate(values))
         except ValidationError as invalid:
@@ -56,6 +57,8 @@ class Arguments:
                 "invalid", f"Unknown argument {name[:60]!r}.{nearest} This tool takes: {', '.join(known) or 'nothing'}."
             )
         wanted = {choice.get("type") for choice in known[name].get("anyOf", [known[name]])}
+        if value == "" and name not in self.schema.get("required", ()) and not _is_free_text(known[name], wanted):
+            return None
         if isinstance(value, bool) and wanted <= {"integer", "number"}:
             raise ApiError("invalid", f"Invalid arguments. {name}: Input should be a number.")
         if isinstance(value, str) and wanted <= {"object", "array"}:
@@ -64,9 +67,8 @@ class Arguments:
                 return from_json(value, allow_inf_nan=False)
             except (ValueError, TypeError) as error:
                 kind = " or ".join(sorted(wanted))
-                raise ApiError(
-                    "invalid", f"Invalid arguments. {name}: Input should be a JSON {kind} ({error})."
-                ) from None
+                fault = f" ({error})" if value.lstrip().startswith(("[", "{")) else ", not text"
+                raise ApiError("invalid", f"Invalid arguments. {name}: Input should be a JSON {kind}{fault}.") from None
         return value
 
 
@@ -77,6 +79,10 @@ def refusal_of(invalid: ValidationError) -> ApiError:
         for problem in invalid.errors()[:_MAX_PROBLEMS]
     ]
     return ApiError("invalid", f"Invalid arguments. {'; '.join(problems).rstrip('.')}.")
+
+
+def _is_free_text(schema: dict[str, Any], types: set[str | None]) -> bool:
+    return not types.isdisjoint(("string", None)) and schema.keys().isdisjoint(("pattern", "format", "enum"))
 
 
 def _described(annotation: Any) -> Any:

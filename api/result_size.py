@@ -1,17 +1,19 @@
 """Keeps a result sendable: under the size that clients accept, and valid JSON in valid Unicode.
 
-Long strings are shortened before any list is, so that rows and their ids survive as long as they can.
+A tool that knows what matters in its result offers shorter forms of it. Failing those, long strings are shortened
+before any list is, so that rows and their ids survive as long as they can.
 """
 
 import json
 import math
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from api.call import Reply
 
 MAX_RESULT_CHARACTERS = 100_000
-CUT_NOTE = f"This result was cut to stay under {MAX_RESULT_CHARACTERS:,} characters. Ask for less to see the rest."
 
 _ROOM = MAX_RESULT_CHARACTERS - 1000  # The note and the protocol's envelope take the rest.
 _ALL = 10**9
@@ -32,7 +34,34 @@ _CUTS = (
 _encode = json.JSONEncoder(allow_nan=False).encode
 
 
+@dataclass(frozen=True, slots=True)
+class LongReply(Reply):
+    shorter: Iterable[Reply] = ()
+    """Ever shorter forms, made only if they are needed."""
+
+
 def fit(reply: Reply) -> Reply:
+    for form in chain([reply], reply.shorter if isinstance(reply, LongReply) else ()):
+        sendable, size = _measured(form)
+        if size <= _ROOM:
+            return sendable
+    for cut in _CUTS:
+        if len(_encoded(smaller := _trimmed(sendable, *cut))) <= _ROOM:
+            break
+    return noted_as_cut(smaller, "Ask for less to see the rest.")
+
+
+def noted_as_cut(reply: Reply, advice: str) -> Reply:
+    note = f"This result was cut to stay under {MAX_RESULT_CHARACTERS:,} characters. {advice}"
+    return replace(
+        reply,
+        text=f"{reply.text}\n\n{note}",
+        blocks=None if reply.blocks is None else [*reply.blocks, {"type": "text", "text": note}],
+        data=None if reply.data is None else {**reply.data, "truncated": note},
+    )
+
+
+def _measured(reply: Reply) -> tuple[Reply, int]:
     try:
         encoded = _encoded(reply)
     except ValueError:
@@ -40,17 +69,7 @@ def fit(reply: Reply) -> Reply:
     if encoded is None or "\\ud" in encoded:
         reply = _trimmed(reply, _ALL, _ALL, _ALL)
         encoded = _encoded(reply)
-    if len(encoded) <= _ROOM:
-        return reply
-    for cut in _CUTS:
-        if len(_encoded(smaller := _trimmed(reply, *cut))) <= _ROOM:
-            break
-    return replace(
-        smaller,
-        text=f"{smaller.text}\n\n{CUT_NOTE}",
-        blocks=None if smaller.blocks is None else [*smaller.blocks, {"type": "text", "text": CUT_NOTE}],
-        data=None if smaller.data is None else {**smaller.data, "truncated": CUT_NOTE},
-    )
+    return reply, len(encoded)
 
 
 def _encoded(reply: Reply) -> str:

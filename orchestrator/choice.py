@@ -4,7 +4,7 @@ Tags decide. For a part that no tag serves, an entity's own words do: its record
 single, and only those near the best match are chosen. A demo entity gives way to a real one.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 from lexicon.request import Part, Request
@@ -36,12 +36,12 @@ def needs_own_words(request: Request, directory: Directory) -> bool:
 
 def choose(request: Request, directory: Directory, tool_words: ToolWords) -> Choice:
     skipped: dict[str, str] = {}
-    matches = []
+    matches: list[Sequence[Entity]] = []
     for part in request.parts:
         tagged = _by_tags(part, directory, skipped)
         matches.append(tagged or by_own_words(part, directory, tool_words))
     if sum(map(len, matches)) > MAX_CALLED:
-        matches = [_best_first(found, part, directory) for found, part in zip(matches, request.parts, strict=True)]
+        matches = [directory.best_first(found, part.words) for found, part in zip(matches, request.parts, strict=True)]
     # Parts take turns, so that a crowded one leaves room for the others.
     turns = sorted((rank, at) for at, found in enumerate(matches) for rank in range(len(found)))
     ids = list(dict.fromkeys(matches[at][rank].id for rank, at in turns))
@@ -100,8 +100,3 @@ def _by_tags(part: Part, directory: Directory, skipped: dict[str, str]) -> list[
             else:
                 found[entity.id] = entity
     return list(found.values())
-
-
-def _best_first(entities: list[Entity], part: Part, directory: Directory) -> list[Entity]:
-    wanted = Wanted(part.words, directory.vocabulary)
-    return sorted(entities, key=lambda entity: -wanted.found_in(directory.profile(entity).words))

@@ -1,13 +1,14 @@
 """The registry indexed by tag and by word, so that a request costs what it matches and not what is registered."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from lexicon.text import content_words
 from lexicon.vocabulary import Vocabulary
 from orchestrator.entities import Entity
+from orchestrator.wanted import Wanted
 
 _WORDS_READ = 2000
 
@@ -50,6 +51,12 @@ class Directory:
     @cached_property
     def offered(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(tag for entity in self.enabled for tag in entity.tags))
+
+    def best_first(self, entities: Sequence[Entity], texts: Iterable[str]) -> Sequence[Entity]:
+        """By how many of the texts' words each one's record has."""
+        if not (wanted := Wanted(texts, self.vocabulary)):
+            return entities
+        return sorted(entities, key=lambda entity: -wanted.found_in(self.profile(entity).words))
 
     def profile(self, entity: Entity) -> Profile:
         if entity.id not in self._profiles:

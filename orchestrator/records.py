@@ -15,7 +15,18 @@ from orchestrator.errors import CityError
 from store.documents import Documents
 
 ID_PATTERN = r"^[a-z0-9][a-z0-9_-]*$"
+LONGEST_PATCHED_TEXT = 2000
 Entry = dict[str, Any]
+
+# Where pydantic's own words would puzzle somebody who edits the file.
+_PLAINLY = {
+    "missing": "it is missing",
+    "model_type": "it should be an object inside { }",
+    "tuple_type": 'it should be a list, such as ["a", "b"]',
+    "string_pattern_mismatch in id": 'use lower-case letters, digits, "-" and "_", and start with a letter or digit',
+    "string_pattern_mismatch in name": "it is blank",
+    "string_pattern_mismatch in credentials": "give each header the name of a GTA7_ENTITY_ variable, never its value",
+}
 
 
 class Record(BaseModel):
@@ -96,6 +107,9 @@ class Table(Generic[R]):
         """A shallow patch, where null removes a key. It can also mend an invalid entry."""
         if patch.get("id", id) != id:
             raise CityError("invalid", f"An id is fixed. Register a new {self._noun} and remove {id!r} instead.")
+        for key, value in patch.items():
+            if isinstance(value, str) and len(value) > LONGEST_PATCHED_TEXT:
+                raise CityError("too_large", f"{key[:60]} is over {LONGEST_PATCHED_TEXT:,} characters. Shorten it.")
 
         def edit(entries: list[Any]) -> R:
             if (entry := entry_of(entries, id)) is None:
@@ -165,7 +179,7 @@ class Table(Generic[R]):
         ids = [known for entry in entries or () if (known := _id_of(entry))]
         if id in ids:
             hint = f"Its entry is invalid: list_{self._name} says why."
-        elif nearest := difflib.get_close_matches(id[:80], ids, n=1):
+        elif nearest := difflib.get_close_matches(id[:80].lower(), ids, n=1):
             hint = f"Did you mean {nearest[0]!r}?"
         else:
             hint = f"list_{self._name} shows the ids."
@@ -186,7 +200,9 @@ def _printable(id: str) -> str:
 
 
 def _problems(invalid: ValidationError) -> str:
-    return "; ".join(
-        "".join(f"{key}: " for key in problem["loc"][:1]) + problem["msg"].removeprefix("Value error, ")
-        for problem in invalid.errors()[:3]
-    )
+    problems = []
+    for problem in invalid.errors()[:3]:
+        key, message = "".join(map(str, problem["loc"][:1])), problem["msg"].removeprefix("Value error, ")
+        message = _PLAINLY.get(problem["type"]) or _PLAINLY.get(f"{problem['type']} in {key}", message)
+        problems.append(f"{key}: {message}" if key else message)
+    return "; ".join(problems)

@@ -1,5 +1,7 @@
 """A resident's record: a person, with what helps to rank answers for them."""
 
+from typing import Any
+
 from orchestrator.records import Record
 
 
@@ -8,3 +10,6 @@ class Resident(Record):
     bairro: str = ""
     interesses: tuple[str, ...] = ()
     desde: str | None = None
+
+    def view(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")

@@ -1,7 +1,6 @@
 """The entities' own tools: listing them, and calling one."""
 
 import json
-from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any
 
@@ -10,9 +9,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from api.call import Call, Reply
 from api.city.family import family
-from api.city.listing import Cursor, line_of, listed, page_of
+from api.city.listing import Cursor, Page
+from api.city.tool_listing import tools_listed
 from api.city.wiring import city_of
-from api.result_size import MAX_RESULT_CHARACTERS
 from api.toolkit import READS_OUTSIDE, Effect
 from orchestrator.forwarding import forward
 from orchestrator.survey import survey
@@ -31,15 +30,10 @@ async def list_city_tools(
     says which tools are storefronts (called by orchestrate) and what drifted since approval."""
     city = city_of(call)
     directory, warnings = await city.directory()
-    page, more = page_of([await city.registry.get(entity_id)] if entity_id else directory.enabled, cursor)
+    entities = [await city.registry.get(entity_id)] if entity_id else directory.best_first(directory.enabled, [query])
     call.entity = entity_id
-    listings = await survey(city.client, page, query, directory.vocabulary)
-    # Schemas are the bulk, and one call away: the text goes without them first.
-    room = MAX_RESULT_CHARACTERS * 0.45 - len(json.dumps(listings))
-    lines = [line for listing in listings for line in _lines(listing, schemas=room > 0)]
-    if room <= 0:
-        lines.append("For the tools' arguments, call again with entityId.")
-    return listed("entities", listings, more, warnings, lines)
+    page = Page("entities", entities, cursor, warnings)
+    return tools_listed(page, await survey(city.client, page.rows, query, directory.vocabulary))
 
 
 @family.tool("Call an entity's tool", Effect(destructive=True, open_world=True), access="either")
@@ -55,15 +49,6 @@ async def call_entity_tool(
     entity = await city.registry.enabled(entity_id)
     call.entity = entity.id
     return _as_reply(await forward(city, entity, tool, arguments or {}, call.require_keeper))
-
-
-def _lines(listing: dict[str, Any], *, schemas: bool) -> Iterator[str]:
-    drift = {kind: names for kind, names in listing["drift"].items() if names} or None
-    yield line_of(listing | {"tools": None, "drift": drift})
-    for tool in listing["tools"]:
-        yield "  " + line_of(
-            tool if schemas else tool | {"inputSchema": None, "description": tool["description"][:160]}
-        )
 
 
 def _as_reply(result: dict[str, Any]) -> Reply:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from api.call import Call, Reply
 from api.city.family import family
-from api.city.listing import Cursor, Name, NewId, line_of, listed, page_of
+from api.city.listing import Cursor, Name, NewId, Page, line_of
 from api.city.wiring import city_of
 from api.toolkit import ADDS, READS, REPLACES
 from orchestrator.entities import Entity
@@ -20,8 +20,8 @@ async def list_entities(
 ) -> Reply:
     """Use to see which businesses are in the city, with their ids and tags."""
     rows = await city_of(call).registry.read()
-    page, more = page_of([entity for entity in rows.records.values() if entity.enabled or not enabled_only], cursor)
-    return listed("entities", [entity.public() for entity in page], more, rows.warnings)
+    entities = [entity for entity in rows.records.values() if entity.enabled or not enabled_only]
+    return Page("entities", entities, cursor, rows.warnings).listed(Entity.public)
 
 
 @family.tool("Get an entity", READS)

@@ -4,20 +4,30 @@ import datetime as dt
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from api.call import Call, Reply
 from api.city.family import family
 from api.city.wiring import city_of
+from api.result_size import LongReply, noted_as_cut
 from api.toolkit import READS_OUTSIDE
+from orchestrator.abridging import abridgements
 from orchestrator.answer_data import answer_data, plan_data
 from orchestrator.answer_text import answer_text, plan_text
 from orchestrator.asking import Question
 from orchestrator.orchestration import answer
 
+_ADVICE = "To see more, narrow the request or ask one entity with entityId."
+
+
+def _day_of(moment: object) -> object:
+    """Models often give the user's date with its time."""
+    return moment.partition("T")[0] if isinstance(moment, str) else moment
+
 
 def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[..., Awaitable[Reply]]:
     """The two tools take the same arguments."""
+    text, data = (answer_text, answer_data) if run else (plan_text, plan_data)
 
     async def ask(
         call: Call,
@@ -25,11 +35,11 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
         limit: Annotated[int, "Items for each result.", Field(ge=1)] = 5,
         tags: Annotated[list[str] | None, "The parts in order, such as food, music.", Field(max_length=12)] = None,
         people: Annotated[int | None, "Party size.", Field(ge=1, le=100_000)] = None,
-        max_price_per_person: Annotated[float | None, "Budget for all the parts.", Field(ge=0)] = None,
+        max_price_per_person: Annotated[float | None, "Budget for all the parts.", Field(ge=0, le=10**12)] = None,
         date: Annotated[str | None, "YYYY-MM-DD.", Field(max_length=60)] = None,
         time: Annotated[str | None, "HH:MM.", Field(max_length=60)] = None,
         area: Annotated[str | None, "Neighbourhood.", Field(max_length=120)] = None,
-        today: Annotated[dt.date | None, "The user's date."] = None,
+        today: Annotated[dt.date | None, "The user's date.", BeforeValidator(_day_of)] = None,
         entity_id: Annotated[str | None, "Ask only this entity."] = None,
         resident_id: Annotated[str | None, "Rank by this resident's tastes; needs the magic word."] = None,
     ) -> Reply:
@@ -41,7 +51,8 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
         found = await answer(city_of(call), question, run=run)
         asked = [*(step.entity.id for step in found.steps), *(result.entity.id for result in found.results)]
         call.entity = ",".join(dict.fromkeys(asked)) or None
-        return Reply(answer_text(found), answer_data(found)) if run else Reply(plan_text(found), plan_data(found))
+        shorter = (noted_as_cut(Reply(text(form), data(form)), _ADVICE) for form in abridgements(found))
+        return LongReply(text(found), data(found), shorter=shorter)
 
     ask.__name__, ask.__doc__ = name, description
     return family.tool(title, READS_OUTSIDE, access="either")(ask)

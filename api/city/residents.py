@@ -6,7 +6,7 @@ from pydantic import Field
 
 from api.call import Call, Reply
 from api.city.family import family
-from api.city.listing import Cursor, Name, NewId, line_of, listed, page_of
+from api.city.listing import Cursor, Name, NewId, Page, line_of
 from api.city.wiring import city_of
 from api.toolkit import ADDS, READS, REPLACES
 from orchestrator.residents import Resident
@@ -18,14 +18,13 @@ ResidentId = Annotated[str, "The resident's id."]
 async def list_residents(call: Call, cursor: Cursor = None) -> Reply:
     """For the keeper to see the people who live in the city."""
     rows = await city_of(call).residents.read()
-    page, more = page_of(list(rows.records.values()), cursor)
-    return listed("residents", [resident.model_dump(mode="json") for resident in page], more, rows.warnings)
+    return Page("residents", list(rows.records.values()), cursor, rows.warnings).listed(Resident.view)
 
 
 @family.tool("Get a resident", READS, access="keeper")
 async def get_resident(call: Call, id: ResidentId) -> Reply:
     """For the keeper to read one person's record."""
-    view = (await city_of(call).residents.get(id, keeper=True)).model_dump(mode="json")
+    view = (await city_of(call).residents.get(id, keeper=True)).view()
     return Reply(line_of(view), {"resident": view})
 
 
@@ -62,5 +61,5 @@ async def remove_resident(call: Call, id: ResidentId) -> Reply:
 
 
 def _saved(verb: str, resident: Resident) -> Reply:
-    view = resident.model_dump(mode="json")
+    view = resident.view()
     return Reply(f"{verb} and saved: {line_of(view)}", {"resident": view, "persisted": True})
