@@ -87,6 +87,7 @@ async def test_the_model_holds_no_key_and_reaches_no_other_lesson(room, model):
         ([fails(500)], "HTTP 500"),
         ([(200, {"choices": []})], "other than a chat completion"),
         ([says(" ")], "empty reply"),
+        ([says("<think>The answer is three, so I")], "empty reply"),
         ([calls("tutor_get_session")] * turn.MOST_STEPS, "kept calling tools"),
     ],
 )
@@ -98,6 +99,12 @@ async def test_a_failure_keeps_the_message_and_a_retry_does_not_repeat_it(room, 
     assert (after["phase"], after["waiting"]) == ("failed", True) and reason in after["lastError"]
     succeeded(await room.post("chat", retry=True))
     assert await room.bodies() == ["Hello?", "Here now."] and (await status(room))["lastError"] is None
+
+
+async def test_a_models_reasoning_is_kept_from_the_learner(room, model):
+    model.script(says("\n<think>The answer\nis three.</think>\n\nCount again. A `<think>` tag is just text here."))
+    await room.post("chat", body="Which is it?")
+    assert await room.bodies() == ["Which is it?", "Count again. A `<think>` tag is just text here."]
 
 
 async def test_a_model_that_never_answers_is_given_up_on(room, model, monkeypatch):

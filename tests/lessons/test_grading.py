@@ -46,8 +46,9 @@ def test_a_check_reads_html_as_a_browser_does(expected, html, check):
         ("<br>" * 2000, "p ~ br ~ br ~ br"),
         ("".join(f"<p><b a={number}>" for number in range(3000)), "b"),
         ("<p><a " + " ".join(f"a{number}" for number in range(400)) + ">" + "<p>x" * 2000, "a"),
+        ("".join(f"<p><b a={number}><!-- </b> -->" for number in range(1500)), "b"),
     ],
-    ids=["deep", "backtracking", "siblings", "reopened", "heavy"],
+    ids=["deep", "backtracking", "siblings", "reopened", "heavy", "closed in a comment"],
 )
 def test_a_page_that_would_stall_the_server_is_refused(html, selector):
     with pytest.raises(LessonError, match="too many nested elements"):
@@ -62,3 +63,8 @@ def test_the_longest_ordinary_page_is_graded(selector):
         + "</ul></section>"
     )
     assert passes(f"<main><h1>All</h1>{section * 90}</main>", selector, "text_nonempty")
+
+
+def test_formatting_tags_that_are_closed_around_others_do_not_count_as_left_open():
+    item = '<li><a href="/shop/item" class="card"><img src="a.png" alt="A"><b>New</b> <em>today</em></a></li>'
+    assert passes(f"<ul>{item * 400}</ul>", "li a b", "text_equals", "New")

@@ -64,6 +64,7 @@ async def test_a_read_only_host_says_that_nothing_was_stored(start):
         (lambda stored: json.dumps(stored)[:-9], "JSON"),
         (lambda stored: "[]", "top level"),
         (lambda stored: json.dumps(stored | {"attempts": 3}), "attempts"),
+        (lambda stored: json.dumps(stored | {"progress": {"activeBlockId": "gone"}}), "cannot be read"),
         (lambda stored: json.dumps(stored | {"format": 2}), "Upgrade"),
     ],
 )

@@ -33,6 +33,24 @@ async def test_the_tutor_gets_back_what_it_wrote(room, block):
     assert stored["stage"] == "predict"
 
 
+@pytest.mark.parametrize("block", [MESSAGE, QUIZ, PAGE, DIAGRAM], ids=lambda b: b["title"])
+async def test_a_block_that_was_read_can_be_sent_back_but_the_lessons_own_facts_are_not_taken(room, block):
+    await room.add(block)
+    (stored,) = (await room.call("get_session"))["blocks"]
+    mended = stored | {"title": "Mended", "role": "learner", "hintsRevealed": 2}
+    await room.add(mended, replace=True)
+    old, new = (await room.view())["blocks"]
+    assert new["title"] == "Mended" and new["id"] != old["id"]
+    assert new.get("role") != "learner" and not new.get("hints")
+
+
+async def test_either_of_two_options_that_look_the_same_is_right(product):
+    for choice, status in enumerate(["passed", "passed", "needs_work"]):
+        room = await Classroom.open(product)
+        quiz = await room.add(QUIZ | {"options": ["three ", "three", "Three"], "shuffle": False})
+        assert (await room.attempt(quiz, choice=choice))["result"]["status"] == status
+
+
 def checking(**check):
     return PAGE | {"checks": [{"label": "It", "selector": "p", "kind": "exists", **check}]}
 
@@ -43,7 +61,8 @@ async def test_a_bad_block_is_refused_with_its_reason_and_changes_nothing(room):
         ({"type": "video", "title": "V"}, "'quiz'"),
         (MESSAGE | {"body": " \n"}, "blank"),
         (MESSAGE | {"title": "x" * 241}, "240"),
-        (MESSAGE | {"role": "learner"}, "role"),
+        (REFLECTION | {"hint": "Count.", "rubric": "Any."}, "no field 'hint' or 'rubric' here, only title, stage"),
+        (DIAGRAM | {"edges": [{"from": "a", "to": "b", "label": "then"}]}, "no field 'label' here, only from, to"),
         (MESSAGE | {"stage": "explain"}, "stage is predict"),
         (QUIZ | {"correctIndex": 4}, "below 4"),
         (QUIZ | {"hints": ["h"] * 6}, "at most 5"),

@@ -13,6 +13,8 @@ from tutor.lessons.shapes import NOT_BLANK, Long, Shape, Short
 Level = Literal["beginner", "intermediate", "advanced"]
 Note = Annotated[str, Field(max_length=2_000)]
 
+_ADDED_BY_THE_LESSON = ("id", "createdAt", "role", "chat", "withdrawn", "hintsRevealed")
+
 
 class Authored(Shape):
     model_config = ConfigDict(extra="forbid")
@@ -27,7 +29,8 @@ class Authored(Shape):
         used = {name: value for name, value in given.items() if value not in (None, [])}
         spellings = [field.alias or name for name, field in cls.model_fields.items()]
         if strays := [name for name in used if name not in spellings and name not in cls.model_fields]:
-            raise ValueError(f"there is no field {strays[0][:60]!r} here, only {', '.join(spellings)}")
+            named = " or ".join(repr(name[:60]) for name in strays[:8])
+            raise ValueError(f"there is no field {named} here, only {', '.join(spellings)}")
         return used
 
 
@@ -59,6 +62,14 @@ class _Titled(Authored):
     title: Short = Field(description="Heading")
     stage: Stage | None = Field(None, description="If given, the current stage")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_written(cls, given: object) -> object:
+        """A tutor may send back a block that it has read, to mend it."""
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if name not in _ADDED_BY_THE_LESSON}
+
 
 class Activity(_Titled):
     prompt: Long = Field(description="The task, in Markdown")
@@ -67,7 +78,7 @@ class Activity(_Titled):
 
 class Message(_Titled):
     type: Literal["message"] = Field(description="An explanation or worked example")
-    body: Long = Field(description="Markdown")
+    body: Long = Field(description="Markdown, without LaTeX or HTML")
 
 
 class Quiz(Activity):

@@ -11,7 +11,8 @@ from tutor.lessons.markup import run_checks
 def grade(activity: Activity, *, answer: str | None, choice: int | None) -> Result:
     if isinstance(activity, Quiz):
         # By its text, because the learner cannot tell two equal options apart.
-        right = choice is not None and activity.options[choice] == activity.options[activity.correct_index]
+        options = [option.strip() for option in activity.options]
+        right = choice is not None and options[choice] == options[activity.correct_index]
         return _graded(right, "That is right." if right else "Not that one. Think it over, or take a hint.")
     if isinstance(activity, Code) and activity.checks:
         checks = run_checks(activity.checks, answer or "")
