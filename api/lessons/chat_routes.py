@@ -8,12 +8,11 @@ from starlette.responses import Response
 
 from api.call import Call
 from api.lessons import agent
-from api.lessons.agent_tools import bound_tools
 from api.lessons.family import family, shelf
 from api.lessons.routes import key_in
 from api.refusals import ApiError
 from api.responses import json_response, read_model
-from tutor.lessons.chat import runs, turn
+from tutor.lessons.chat import runs
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import read_key
 from tutor.lessons.learner_view import block_view
@@ -34,6 +33,9 @@ class ChatRequest(Shape):
 
 @family.route("POST", "/api/sessions/{key}/chat")
 async def chat(call: Call, request: Request) -> Response:
+    from api.lessons.agent_tools import bound_tools
+    from tutor.lessons.chat import turn
+
     key, body = key_in(request), (await read_model(request, ChatRequest)).body
     try:
         model = agent.model_for(call.settings, await shelf(call).open(key))

@@ -48,9 +48,6 @@ class Utterance(_Echoed):
 
 
 class Model(Protocol):
-    @property
-    def name(self) -> str: ...
-
     async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> Utterance:
         """Raises `failure(...)`. The caller sets the deadline, by cancelling."""
 
