@@ -43,5 +43,5 @@ def _turns(results: Sequence[Result]) -> list[int]:
 
 def _terse(result: Result) -> Result:
     text = result.outcome.text and clean_prose(result.outcome.text, _SHORT_PROSE)
-    items = [replace(item, description=None, text="") for item in result.items[:_MOST_ITEMS]]
+    items = [replace(item, description=None, others={}) for item in result.items[:_MOST_ITEMS]]
     return replace(result, outcome=replace(result.outcome, text=text), items=items)

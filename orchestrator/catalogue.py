@@ -2,11 +2,12 @@
 
 The objects in lists are items, at any depth and in every sibling list. An object with no price of its own that holds
 priced or scheduled things is a group: it is opened, and lends them its area, date and currency. Other lists inside an
-item are only its details. Where no list has items, a lone object is one; failing that, a list of names will do.
+item are only its details. Where no list has items, a lone object is one; failing that, names or descriptions will do.
 """
 
 import datetime as dt
 import json
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import islice
@@ -14,25 +15,29 @@ from itertools import islice
 from lexicon.fields import Fields, is_listed
 from orchestrator.items import Item, clean_line
 from orchestrator.rows import LONGEST_NAME, Row, RowReader
+from orchestrator.tables import as_rows
 
 DEEPEST = 64
 MOST_VALUES = 30_000  # objects and lists: about a second of work
 
 _SAMPLE = 3  # the rows that tell what a list holds
+_LONGEST_LABEL, _DETAILS_LENT = 80, 10
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class Catalogue:
     def __init__(self, fields: Fields, today: dt.date, currency: str) -> None:
         self.has_empty_list = False
         self._visits = 0
-        self._layout, self._rows, self._currency = fields.layout, RowReader(fields, today), currency
+        self._fields, self._layout = fields, fields.layout
+        self._rows, self._currency = RowReader(fields, today), currency
         self._listed: list[Item] = []
         self._alone: list[Item] = []
         self._names: list[Item] = []
 
     def add(self, payload: object) -> None:
         """Raises RecursionError if it nests deeper than `DEEPEST`."""
-        self._visit(payload, Item(currency=self._currency), depth=0, listed=False)
+        self._visit(as_rows(payload, self._fields), Item(currency=self._currency), depth=0, listed=False)
 
     @property
     def cut(self) -> bool:
@@ -70,7 +75,8 @@ class Catalogue:
         if listed and item.name and item.price is not None:
             self._listed.append(item)
             return
-        nested = {key: row[key] for key in self._layout(row).containers if _may_hold_items(row[key])}
+        containers = (key for key in self._layout(row).containers if _may_hold_items(row[key]))
+        nested = {key: as_rows(row[key], self._fields, key) for key in containers}
         signs = _signs_of_items(item, around, listed=listed)
         groups = {key: value for key, value in nested.items() if self._holds_items(key, value, signs)}
         named = self._named(item, row, around, listed=listed)
@@ -82,6 +88,8 @@ class Catalogue:
         is_empty_group = bool(groups) and not any(groups.values())
         if named and len(self._listed) == before and not is_empty_group:
             (self._listed if listed else self._alone).append(named)
+        elif listed and not named and item.description and item.description != around.description:
+            self._names.append(_renamed(item, item.description))
 
     def _unwrapped(self, row: Row) -> Row:
         """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
@@ -96,7 +104,8 @@ class Catalogue:
     def _holds_items(self, key: str, value: object, signs: tuple[str, ...], depth: int = 0) -> bool:
         if isinstance(value, dict):
             inner = self._layout(value).containers if depth < _SAMPLE else ()
-            return any(self._holds_items(each, value[each], signs, depth + 1) for each in inner)
+            rows_in = ((each, as_rows(value[each], self._fields, each)) for each in inner)
+            return any(self._holds_items(each, rows, signs, depth + 1) for each, rows in rows_in)
         if not isinstance(value, list):
             return False
         rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
@@ -105,23 +114,41 @@ class Catalogue:
         return any(sign in self._layout(row).fields for row in rows for sign in signs)
 
     def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
-        """A row with no name is still an item if it has a price or a time, as a film's session or a flight does."""
+        """A row with no name is still an item if it has a price or a time, as a film's session or a trip does."""
         if item.name:
             return None if "href" in row and "rel" in row else item
-        if not listed or (item.price is None and (item.date, item.time) == (around.date, around.time)):
+        scheduled = (item.date, item.time) != (around.date, around.time)
+        if not listed or not (scheduled or item.price is not None or "price" in self._layout(row).fields):
             return None
         if around.name:
-            return replace(item, name=around.name, id=around.id if item.id is None else item.id)
-        words = (row[key] for key in self._layout(row).others)
-        label = next((word for word in words if isinstance(word, str) and not word.startswith("http")), None)
-        name = clean_line(str(label or item.description or item.id or item.time or item.date or ""), LONGEST_NAME)
-        return replace(item, name=name) if name else None
+            item = replace(item, id=around.id if item.id is None else item.id)
+            return _renamed(item, around.name, *([] if scheduled else self._labels(item, row, around)[:1]))
+        labels = self._labels(item, row, around) or [
+            item.description or item.id or (item.time and f"{item.time:%H:%M}")
+        ]
+        return _renamed(item, *map(str, labels)) if labels[0] else None
+
+    def _labels(self, item: Item, row: Row, around: Item) -> list[str]:
+        """What can stand for a name: a short description, or else the first words, such as origin and destination."""
+        if item.description and item.description != around.description and len(item.description) <= _LONGEST_LABEL:
+            return [item.description]
+        texts = (text for key in self._layout(row).others if isinstance(text := row[key], str))
+        words = (text for text in texts if _LETTER.search(text) and not text.startswith("http"))
+        return sorted(words, key=lambda text: text == item.area)[:2]
 
     def _under(self, key: str, around: Item) -> Item:
         """Among sibling lists, a key such as "bebidas" or "2026-11-07" says something of the items under it."""
         if date := self._rows.full_date(key):
             return replace(around, date=date)
         return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
+
+
+def _renamed(item: Item, *labels: str) -> Item:
+    return replace(
+        item,
+        name=clean_line(" · ".join(labels), LONGEST_NAME),
+        description=None if item.description in labels else item.description,
+    )
 
 
 def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:
@@ -142,6 +169,7 @@ def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
         # An envelope's time is mostly when the reply was made, and so is a date that comes with one.
         return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)
     lent = replace(lent, id=holder.id, name=holder.name, date=holder.date, time=holder.time, capacity=holder.capacity)
+    lent = replace(lent, others=dict(islice(holder.others.items(), _DETAILS_LENT)))
     if holder.area == around.area and holder.category == around.category:
         return replace(lent, category=holder.name or holder.category)
     return replace(lent, category=holder.category, description=holder.name or None, text=holder.text)

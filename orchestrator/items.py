@@ -2,8 +2,12 @@
 
 import datetime as dt
 import re
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+LONGEST_DETAILS = 240
+_LONGEST_DETAIL, _MOST_LISTED = 80, 12
 
 # Control characters, lone surrogates, and the invisible marks that reorder or hide text.
 _UNPRINTABLE = re.compile(
@@ -29,11 +33,20 @@ class Item:
     text: str = ""
     """The item's other words, for ranking."""
     fictional: bool = False
+    others: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """What else the entity said of it, as it came."""
 
     @property
     def identity(self) -> Hashable:
         """Equal for two mentions of one item within an entity. An id alone may repeat across its lists and sessions."""
         return self.name, self.date, self.time, (self.area, self.price) if self.id is None else self.id
+
+    @property
+    def details(self) -> str:
+        """What the city has no field for, which a person may still need to choose or to book: sizes, showtimes."""
+        shown = ("", self.name, self.area, self.description)
+        told = ((key[:_LONGEST_DETAIL], _spelled_out(value)) for key, value in self.others.items())
+        return clean_line("; ".join(f"{key}: {value}" for key, value in told if value not in shown), LONGEST_DETAILS)
 
     def as_json(self) -> dict[str, object]:
         shown: dict[str, object] = {
@@ -47,7 +60,22 @@ class Item:
             "time": self.time.isoformat("minutes") if self.time else None,
             "description": self.description,
         }
-        return shown | {"fictional": True} if self.fictional else shown
+        extras = {"details": self.details, "fictional": self.fictional}
+        return shown | {key: value for key, value in extras.items() if value}
+
+
+def _spelled_out(value: object) -> str:
+    """Plain values, and flat lists and objects of them. Links and anything deeper are left out."""
+    if isinstance(value, dict):
+        pairs = ((key, _plain(inner)) for key, inner in islice(value.items(), _MOST_LISTED))
+        return ", ".join(f"{key[:_LONGEST_DETAIL]} {text}" for key, text in pairs if text)
+    return ", ".join(filter(None, map(_plain, value[:_MOST_LISTED]))) if isinstance(value, list) else _plain(value)
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, str):
+        return "" if value.startswith(("http", "data:")) else clean_line(value, _LONGEST_DETAIL)
+    return str(value).lower().removesuffix(".0")[:_LONGEST_DETAIL] if isinstance(value, int | float) else ""
 
 
 def clean_prose(text: str, longest: int) -> str:

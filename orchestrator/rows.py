@@ -2,13 +2,14 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from lexicon.aliases import Unit, unit_in
-from lexicon.fields import Fields, Layout, is_listed
-from lexicon.text import fold
+from lexicon.fields import MOST_FIELDS, Fields, Layout, is_listed
+from lexicon.text import fold, singular
 from lexicon.values import Money, read_date, read_money, read_time
 from orchestrator.items import Item, clean_line
 
@@ -18,6 +19,7 @@ LARGEST_NUMBER = 10**12
 Row = dict[str, Any]
 T = TypeVar("T")
 
+_NO_UNIT = Unit()
 _COUNT = re.compile(r"[0-9]{1,3}(?:[.,][0-9]{3})+|[0-9]+")
 _CLOCK = re.compile(r"(?<![0-9:+-])[0-9]{1,2}(?::[0-9]{2}|h(?:[0-9]{2})?)(?: ?[ap]m)?", re.IGNORECASE)
 
@@ -37,6 +39,10 @@ class RowReader:
         money = self._price(row, layout)
         capacity = _first(row, layout, "capacity", self._capacity)
         date, time = self._moment(row, layout)
+        others = {key: row[key] for key in layout.others}
+        for heading, value in (("price", money), ("date", date)):
+            if value is None and heading in layout.fields:  # "a combinar", "every other week"
+                others |= {field.key: row[field.key] for field in layout.fields[heading][:1]}
         return Item(
             _first(row, layout, "id", _id),
             _first(row, layout, "name", self._label) or "",
@@ -51,6 +57,7 @@ class RowReader:
             False if _first(row, layout, "unavailable", _flag) else _first(row, layout, "available", _flag),
             clean_line(" ".join([*_other_words(row, layout), around.text]), LONGEST_TEXT),
             _first(row, layout, "fictional", _flag) or around.fictional,
+            {**around.others, **others} if around.others else others,
         )
 
     def _label(self, value: object) -> str | None:
@@ -84,33 +91,29 @@ class RowReader:
         number = _number(value)
         return None if number is None else int(number)
 
-    def _price(self, row: Row, layout: Layout, headings: tuple[str, ...] = ("price", "prices")) -> Money | None:
+    def _price(
+        self, row: Row, layout: Layout, headings: tuple[str, ...] = ("price", "prices"), around: Unit = _NO_UNIT
+    ) -> Money | None:
         for heading in headings:
             for field in layout.fields.get(heading, ()):
                 value = row[field.key]
-                # A bare number under `tickets` or `sizes` is a count.
-                if (heading != "prices" or isinstance(value, list | dict)) and (
-                    money := self._money(value, field.unit)
-                ):
+                unit = Unit(field.unit.currency or around.currency, field.unit.cents or around.cents)
+                if isinstance(value, dict):
+                    money = self._price_within(value, unit) or _cheapest_size(field.key, value, unit)
+                elif isinstance(value, list):
+                    money = _lowest(self._price_within(each, unit) for each in value if isinstance(each, dict))
+                else:  # A bare number under `tickets` or `sizes` is a count.
+                    money = None if heading == "prices" else _money(value, unit)
+                if money:
                     return money
         return None
 
-    def _money(self, value: object, unit: Unit) -> Money | None:
-        currency = None
-        if isinstance(value, list):
-            prices = [self._money(each, unit) for each in value if isinstance(each, dict)]
-            return min(filter(None, prices), key=lambda money: money.amount, default=None)
-        if isinstance(value, dict):
-            layout = self._layout(value)
-            named = _first(value, layout, "currency", _currency)
-            value, currency = self._price(value, layout, ("price", "amount")) or (None, None)
-            currency = named or currency
-        elif isinstance(value, str):
-            value, currency = _money_in(value[:LONGEST_VALUE]) or (None, None)
-        amount = _number(value)
-        if amount is None:
-            return None
-        return Money(round(amount / 100 if unit.cents else amount, 2), currency or unit.currency)
+    def _price_within(self, price: Row, unit: Unit) -> Money | None:
+        """{"amount": 4590, "currency": "BRL", "unit": "cents"}"""
+        layout = self._layout(price)
+        said = unit_in(fold(word[:LONGEST_VALUE]) for key in layout.others if isinstance(word := price[key], str))
+        money = self._price(price, layout, ("price", "amount"), Unit(unit.currency, unit.cents or said.cents))
+        return money and Money(money.amount, _first(price, layout, "currency", _currency) or money.currency)
 
     def _moment(self, row: Row, layout: Layout) -> tuple[dt.date | None, dt.time | None]:
         date = _first(row, layout, "date", self._date) or _first(row, layout, "time", self.full_date)
@@ -146,6 +149,36 @@ class RowReader:
             layout = self._layout(value)
             return _first(value, layout, "time", _plain_time) or _first(value, layout, "date", _clock_in)
         return _clock_in(value)
+
+
+def says_price(key: str) -> bool:
+    return is_listed(key, "price") or is_listed(singular(fold(key[:LONGEST_VALUE])), "price words")
+
+
+def is_price(value: object) -> bool:
+    return _money(value, _NO_UNIT) is not None
+
+
+def _money(value: object, unit: Unit) -> Money | None:
+    currency = None
+    if isinstance(value, str):
+        value, currency = _money_in(value[:LONGEST_VALUE]) or (None, None)
+    if (amount := _number(value)) is None:
+        return None
+    return Money(round(amount / 100 if unit.cents else amount, 2), currency or unit.currency)
+
+
+def _cheapest_size(key: str, prices: Row, unit: Unit) -> Money | None:
+    """{"broto": 32, "grande": 62}. Under `sizes` or `tickets`, such numbers are as likely to be counts."""
+    if not says_price(key):
+        return None
+    sizes = (price for size, price in islice(prices.items(), MOST_FIELDS) if not is_listed(size, "other subjects"))
+    amounts = [money for price in sizes if (money := _money(price, unit))]
+    return _lowest(amounts) if len(amounts) > 1 else None
+
+
+def _lowest(prices: Iterable[Money | None]) -> Money | None:
+    return min(filter(None, prices), key=lambda money: money.amount, default=None)
 
 
 def _first(row: Row, layout: Layout, heading: str, read: Callable[[object], T | None]) -> T | None:

@@ -44,6 +44,9 @@ def item(**fields):
         blocks({"lunch": [A], "dinner": [B], "featured": [A]}),
         blocks({"a": A, "b": B}),
         blocks([[A], [B]]),
+        blocks({"columns": [*A], "rows": [[*A.values()], [*B.values()]]}),
+        blocks({"name": "The guide", "found": {"data": [[*A.values()], [*B.values()], []], "header": [*A]}}),
+        blocks({"Casa Azul": {"id": 1, "price": 40}, "Bar Verde": {"id": 2, "price": 25}}),
         blocks({"statusCode": 200, "body": json.dumps({"results": [A, B]})}),
         blocks({"edges": [{"node": A}, {"node": B}]}),
         blocks({"data": [{"id": 1, "attributes": A}, {"id": 2, "attributes": B}]}),
@@ -81,6 +84,9 @@ def test_the_same_items_are_read_from_any_shape(result):
         ({"price": 200, "pricePerPerson": 50}, 50, "BRL"),
         ({"price": None, "valor_ingresso": 70}, 70, "BRL"),
         ({"min_price": 70}, 70, "BRL"),
+        ({"preços": {"grande": "R$ 62", "broto": 32, "meia": 16}}, 32, "BRL"),
+        ({"fare": {"amount": 4590, "currency": "USD", "unit": "cents"}}, 45.9, "USD"),
+        ({"price_cents": {"amount_cents": 4590}}, 45.9, "BRL"),
     ],
 )
 def test_prices_are_read_as_people_write_them(fields, price, currency):
@@ -93,6 +99,8 @@ def test_prices_are_read_as_people_write_them(fields, price, currency):
         {},
         *({"price": value} for value in ("sob consulta", "$$", "", True, -5, float("nan"), float("inf"), 10**400)),
         *({key: 2} for key in ("price_level", "old_price", "delivery_cost", "maxAmount", "tickets", "price_id")),
+        {"sizes": {"P": 3, "G": 5}},
+        {"price": {"level": 2, "votes": 31}},
     ],
 )
 def test_what_is_not_a_price_is_unknown_and_not_zero(fields):
@@ -153,6 +161,63 @@ def test_other_facts_are_read_by_alias(fields, fact, value):
 )
 def test_an_item_is_named_by_whatever_names_it(row):
     assert [each.name for each in items([row])] == ["Lua"]
+
+
+@pytest.mark.parametrize(
+    ("payload", "names"),
+    [
+        ([{"origin": "Sé", "destination": "Lapa", "seat": "leito", "fare": 40}], ["Sé · Lapa"]),
+        ([{"xcode": "789001", "descricao": "Arroz 5kg", "preco": 27}], ["Arroz 5kg"]),
+        ([{"descricao": "Arroz 5kg", "de": 30, "por": 27}], ["Arroz 5kg"]),
+        ([{"ramo": "Unhas", "valor": 40}, {"ramo": "Noivas", "valor": "a combinar"}], ["Unhas", "Noivas"]),
+        ([{"id": 1, "name": "Lua", "options": [{"size": size, "price": 9} for size in "PG"]}], ["Lua · P", "Lua · G"]),
+        ([{"day": "monday", "opens": "09:00", "closes": "18:00"}], []),
+    ],
+)
+def test_a_row_with_no_name_is_told_apart_by_its_words(payload, names):
+    assert [each.name for each in items(payload)] == names
+
+
+@pytest.mark.parametrize(
+    ("payload", "found"),
+    [
+        (
+            {"restaurant": "Lua", "menu": {"Temaki": 32, "Combo 20": "R$ 80"}},
+            [(None, "Temaki", 32), (None, "Combo 20", 80)],
+        ),
+        (
+            {"cardápio": {"frios": {"Temaki": 32}, "quentes": {"Lámen": 45}}},
+            [(None, "Temaki", 32), (None, "Lámen", 45)],
+        ),
+        (
+            {"spa": {"m": {"name": "Mud", "price": 8}, "s": {"name": "Salt", "price": 5}}},
+            [("m", "Mud", 8), ("s", "Salt", 5)],
+        ),
+        ({"best": {"name": "Mud", "price": 8}, "filters": {"price": 50}}, [(None, "Mud", 8)]),
+        ({"data": {"count": 2, "page": 1}}, []),
+        ({"name": "Lua", "ratings": {"The Guide": 4.5, "The Paper": 4}}, [(None, "Lua", None)]),
+    ],
+)
+def test_the_keys_of_a_map_are_its_items_names_or_ids(payload, found):
+    assert [(each.id, each.name, each.price) for each in items(payload)] == found
+
+
+def test_what_has_no_field_is_kept_as_details_without_links():
+    more = {
+        "showtimes": ["14:00", "21:00"],
+        "preços": {"P": 30.0, "G": 45},
+        "dubbed": True,
+        "poster": "https://a.example",
+    }
+    assert item(area="Sé", **more).as_json()["details"] == "showtimes: 14:00, 21:00; preços: P 30, G 45; dubbed: true"
+    assert item(price="a combinar").details == "price: a combinar"
+    assert "details" not in item(price=40, area="Sé").as_json()
+    assert len(item(**{f"note{number}": "x" * 500 for number in range(50)}).details) == 240
+
+
+def test_a_session_has_its_films_details_and_does_not_repeat_its_name():
+    [session] = items([{"title": "Lua", "genre": "Drama", "sessions": [{"time": "14:00", "screen": 2}]}])
+    assert (session.name, session.description, session.details) == ("Lua", None, "genre: Drama; screen: 2")
 
 
 def test_the_keepers_alias_beats_the_bundled_ones():
