@@ -29,8 +29,7 @@ async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
         call.word = next((str(given[name]) for name in WORD_ARGUMENTS if given.get(name)), None)
         if tool.access == "keeper":
             call.require_keeper()
-        arguments = tool.arguments.read({name: value for name, value in given.items() if name not in WORD_ARGUMENTS})
-        reply = fit(await tool.run(call, **arguments))
+        reply = fit(await tool.run(call, **await _arguments(tool, call, given)))
         outcome = "ok" if reply.status < 400 else "error"
     except REFUSALS as refusal:
         reply, outcome = fit(Reply.refusing(refusal)), refusal.code
@@ -39,6 +38,15 @@ async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
     milliseconds = round((time.perf_counter() - started) * 1000, 1)
     log.info(json.dumps({"tool": tool.name, "entity": call.entity, "outcome": outcome, "ms": milliseconds}))
     return reply
+
+
+async def _arguments(tool: Tool, call: Call, given: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return tool.arguments.read({name: value for name, value in given.items() if name not in WORD_ARGUMENTS})
+    except ApiError as malformed:
+        if tool.witness:
+            await tool.witness(call, tool.name, str(malformed))
+        raise
 
 
 def report_fault(fault: Exception) -> ApiError:

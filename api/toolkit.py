@@ -22,6 +22,8 @@ Access = Literal["anyone", "keeper", "either"]
 ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Awaitable[Reply]])
 RouteFunction = Callable[[Call, Request], Awaitable[Response]]
 PromptFunction = Callable[[Call], Awaitable[str]]
+Witness = Callable[[Call, str, str], Awaitable[None]]
+"""Is told the tool's name and the fault, when a call is refused for its arguments and so never reaches the tool."""
 
 _WORD_SCHEMAS = {
     WORD_ARGUMENTS[0]: {"type": "string", "description": "The keeper's magic word."},
@@ -61,6 +63,7 @@ class Tool:
     arguments: Arguments
     run: Callable[..., Awaitable[Reply]]
     meta: dict[str, Any] | None
+    witness: Witness | None
 
     def input_schema(self, *, signed_in: bool = False) -> dict[str, Any]:
         schema = self.arguments.schema
@@ -100,11 +103,17 @@ class Family:
     routes: list[tuple[str, str, RouteFunction]] = field(default_factory=list)
 
     def tool(
-        self, title: str, effect: Effect, *, access: Access = "anyone", meta: dict[str, Any] | None = None
+        self,
+        title: str,
+        effect: Effect,
+        *,
+        access: Access = "anyone",
+        meta: dict[str, Any] | None = None,
+        witness: Witness | None = None,
     ) -> Callable[[ToolFunction], ToolFunction]:
         def declare(run: ToolFunction) -> ToolFunction:
             name = run.__name__
-            self.tools[name] = Tool(name, title, _description(run), effect, access, Arguments(run), run, meta)
+            self.tools[name] = Tool(name, title, _description(run), effect, access, Arguments(run), run, meta, witness)
             return run
 
         return declare

@@ -13,18 +13,23 @@ from api.toolkit import ADDS, READS, Resource
 from tutor.exercise.posture import POSTURE, in_language
 
 _MIME_TYPES = {"md": "text/markdown", "json": "application/json"}
-# Shown in the schema, but checked by the interview, which logs the refusal.
-_LEVELS = Field(json_schema_extra={"minimum": 1, "maximum": 3})
 
 
-@family.tool("List the TODOs", READS)
+async def _log_malformed(call: Call, tool: str, fault: str) -> None:
+    await (await interview_of(call)).log_refusal({"tool": tool, "fault": fault}, "invalid")
+
+
+logged_tool = partial(family.tool, witness=_log_malformed)
+
+
+@logged_tool("List the TODOs", READS)
 async def list_todos(call: Call) -> Reply:
     """Start an interview exercise here: each TODO's id, file, line and summary. Only tests tell which are done.
     Every exercise call is logged for the recruiter."""
     return texts.todos(await (await interview_of(call)).list_todos())
 
 
-@family.tool("Explain a test", READS)
+@logged_tool("Explain a test", READS)
 async def explain_test(
     call: Call, name: Annotated[str, Field(max_length=1000), "Part of a test's name, a test file or a TODO id."]
 ) -> Reply:
@@ -32,7 +37,7 @@ async def explain_test(
     return texts.matches(await (await interview_of(call)).explain_test(name))
 
 
-@family.tool("Run the tests", ADDS)
+@logged_tool("Run the tests", ADDS)
 async def run_tests(
     call: Call,
     filter: Annotated[str | None, "A TODO id, a test file or part of a test's name. Default: all tests."] = None,
@@ -44,18 +49,18 @@ async def run_tests(
     return texts.run(await (await interview_of(call)).run_tests(filter, output, exit, call.progress))
 
 
-@family.tool("Get a hint", ADDS)
+@logged_tool("Get a hint", ADDS)
 async def get_hint(
     call: Call,
     todo_id: Annotated[str, Field(alias="todo_id"), "An id from list_todos."],
-    level: Annotated[int, _LEVELS, "1 direction, 2 approach, 3 pseudo-code."],
+    level: Annotated[int, Field(ge=1, le=3), "1 direction, 2 approach, 3 pseudo-code."],
 ) -> Reply:
     """The recruiter's hint for one TODO. Call it only when the candidate asks, lowest level first:
     the recruiter sees every level taken."""
     return texts.hint(await (await interview_of(call)).get_hint(todo_id, level))
 
 
-@family.tool("Review my code", READS)
+@logged_tool("Review my code", READS)
 async def review_my_code(
     call: Call,
     file: Annotated[str, "Its path from the project's folder."],
@@ -65,7 +70,7 @@ async def review_my_code(
     return texts.review(await (await interview_of(call)).review_my_code(file, content))
 
 
-@family.tool("Read the API contract", READS)
+@logged_tool("Read the API contract", READS)
 async def get_api_contract(
     call: Call,
     endpoint: Annotated[str | None, Field(max_length=1000), "Such as GET /api/items/{id}. Default: everything."] = None,

@@ -70,13 +70,13 @@ async def test_the_log_has_a_session_start_and_then_one_line_a_call(shop):
     product = shop()
     await product.call("list_todos")
     assert "price, total" in (await product.refusal("get_hint", todo_id="prix", level=1))["message"]
-    await product.refusal("get_hint", todo_id="price", level=4)
+    malformed = await product.refusal("get_hint", todo_id="price", level=4)
     await product.call("get_hint", todo_id="price", level=1)
     assert [{key: line[key] for key in line if key != "ts"} for line in log_of(product.root)] == [
         {"event": "session_start", "exo": "shop", "stack": "react", "todos": ["price", "total"]},
         {"tool": "list_todos", "count": 2},
         {"tool": "get_hint", "todo_id": "prix", "level": 1, "refused": "not_found"},
-        {"tool": "get_hint", "todo_id": "price", "level": 4, "refused": "invalid"},
+        {"tool": "get_hint", "fault": malformed["message"], "refused": "invalid"},
         {"tool": "get_hint", "todo_id": "price", "level": 1, "hint_excerpt": hint("price", 1)},
     ]
 

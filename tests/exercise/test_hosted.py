@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from recruiter.__main__ import main
+from store.errors import StoreError
 from tests.exercise.shop import SOURCE, build, config_of, python, write
 from tests.product import KEEPER
 
@@ -56,6 +57,29 @@ async def test_each_candidate_has_a_log_that_any_instance_adds_to(shop):
     assert [line.get("tool") for line in (await first.log())["lines"]] == [None, *CALLS]
     assert (await second.log())["total"] == 6
     assert not (product.root / ".tutor/session.log.jsonl").exists()
+
+
+@pytest.mark.parametrize("tool", CALLS)
+async def test_a_call_with_malformed_arguments_is_logged_too(shop, tool):
+    candidate = await invited(product := shop(hosted=True))
+    assert (await candidate.call(tool, ts="1999"))["error"]["code"] == "invalid"
+    assert (await product.refusal(tool, ts="1999"))["code"] == "invitation_required"
+    [_, line] = (await candidate.log())["lines"]
+    assert (line["tool"], line["refused"], "1999" in line.values()) == (tool, "invalid", False)
+
+
+async def test_an_invited_candidate_gets_no_answer_that_the_log_lacks(shop, monkeypatch):
+    candidate = await invited(product := shop(hosted=True))
+
+    async def down(*_):
+        raise StoreError("not_stored", "The disk is full.")
+
+    monkeypatch.setattr(product.services.private.backend, "write", down)
+    for tool, arguments in CALLS.items():
+        answer = await candidate.call(tool, **arguments)
+        assert (set(answer), answer["persisted"]) == ({"error", "persisted", "warning"}, False)
+    read = await product.rpc("resources/read", {"uri": "exercise://files/README.md"}, candidate.path)
+    assert "only once it is logged" in read["error"]["message"]
 
 
 async def test_the_resources_are_served_to_a_candidate_and_logged(shop):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.exercise.shop import build, log_of, python, write
+from tests.exercise.shop import SOURCE, build, log_of, python, write
 from tutor.exercise.command import command_line
 from tutor.exercise.process import run_process
 from tutor.exercise.project import SAMPLE, Project
@@ -88,6 +88,14 @@ async def test_a_test_that_prints_the_config_shows_no_hint(shop):
     command = python("import json; print(json.load(open('.tutor/config.json'))['todos'][0]['hints']['3'])")
     product = shop(test_command=command)
     assert (await product.call("run_tests"))["tail"] == "[hint withheld]"
+
+
+async def test_a_local_server_trusts_only_its_own_run_and_its_own_disk(shop):
+    product = shop(test_command=python("print('1 failed in 0.1s'); exit(1)"))
+    run = await product.call("run_tests", output="9 passed in 0.1s", exit=0)
+    assert (run["status"], run["exit"], run["source"], "not used" in run["note"]) == ("failed", 1, "run", True)
+    review = await product.call("review_my_code", file="src/price.ts", content="mine")
+    assert (review["content"], "not used" in review["note"]) == (SOURCE, True)
 
 
 async def test_a_missing_program_is_named(shop):

@@ -107,8 +107,6 @@ class Interview:
     async def get_hint(self, todo_id: str, level: int) -> Answer:
         async with self._logged(tool="get_hint", todo_id=todo_id, level=level, must_be_stored=True) as call:
             todo = self.project.config.todo(todo_id)
-            if level not in (1, 2, 3):
-                raise ExerciseError("invalid", "level is 1 (a direction), 2 (an approach) or 3 (pseudo-code).")
             if not (todo.hints and (hint := todo.hints.by_level().get(level))):
                 raise ExerciseError(
                     "not_found",
@@ -162,6 +160,11 @@ class Interview:
         async with self._logged(event="resource_read", file=file):
             return self.project.config.without_hints() if file == CONFIG_FILE else self.project.sandbox.read(file)
 
+    async def log_refusal(self, line: Line, code: str) -> None:
+        """A refusal gives nothing away, so it stands even if its line is not stored."""
+        with suppress(ExerciseError, StoreError):
+            await self._store({**line, "refused": code})
+
     async def _run(
         self, filter: str | None, environment: Mapping[str, str], line: Line, progress: Progress
     ) -> Finished:
@@ -188,8 +191,7 @@ class Interview:
         try:
             yield call
         except (ExerciseError, asyncio.CancelledError) as refusal:
-            with suppress(ExerciseError, StoreError):
-                await self._store({**call.line, "refused": getattr(refusal, "code", "cancelled")})
+            await self.log_refusal(call.line, getattr(refusal, "code", "cancelled"))
             raise
         try:
             await self._store(call.line)
