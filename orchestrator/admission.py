@@ -123,7 +123,7 @@ class Admission:
         candidate = self._candidate(submission, vocabulary, (await city.registry.read()).records)
         async with aclosing(city.client.for_strangers()) as visitor:
             tools = await visitor.tools(candidate)
-        require_storefront(tools, vocabulary)
+        require_storefront(tools)
         now, entity = await self._look_up(submission.id, keeper=True)
         if entity and _is_in(submission, entity):  # another keeper was quicker
             return Approval(entity, drift_of(entity, tools))

@@ -6,6 +6,7 @@ from typing import Any
 from lexicon.request import Slots
 from orchestrator.combine import Combination
 from orchestrator.entities import Entity
+from orchestrator.fitting import Dropped
 from orchestrator.items import Item
 from orchestrator.merge import Result
 from orchestrator.orchestration import Answer
@@ -23,7 +24,9 @@ def plan_data(answer: Answer) -> dict[str, Any]:
         "tags": list(request.tags),
         "slots": _slots(request.slots),
         "steps": [_step(step) for step in answer.steps],
-        "skipped": [{"entityId": id, "reason": reason} for id, reason in islice(answer.skipped.items(), MAX_SKIPPED)],
+        "skipped": [
+            {"entityId": id, "reason": skip.said("en")} for id, skip in islice(answer.skipped.items(), MAX_SKIPPED)
+        ],
         **({} if answer.steps else {"offered": list(answer.directory.offered)}),
         **({"warnings": list(answer.warnings)} if answer.warnings else {}),
     }
@@ -68,12 +71,13 @@ def _result(result: Result) -> dict[str, Any]:
     return {
         "entityId": result.entity.id,
         "entityName": result.entity.name,
-        "tool": result.tool,
+        "tool": result.step and result.step.tool,
         "status": result.status,
         "ms": outcome.milliseconds,
         "relaxed": list(outcome.relaxed),
         "kept": result.kept,
-        "dropped": result.dropped,
+        "dropped": sum(dropped.count for dropped in result.dropped),
+        "droppedFor": {dropped.reason: _dropped(dropped) for dropped in result.dropped},
         "cut": outcome.cut,
         "text": outcome.text,
         "error": outcome.error,
@@ -82,6 +86,12 @@ def _result(result: Result) -> dict[str, Any]:
             {"tool": action.tool, "required": list(action.required), "known": action.known} for action in result.actions
         ],
     }
+
+
+def _dropped(dropped: Dropped) -> dict[str, Any]:
+    item = dropped.nearest
+    nearest = {"budget": item.price, "people": item.capacity, "date": item.date and item.date.isoformat()}
+    return {"count": dropped.count, "nearest": nearest.get(dropped.reason)}
 
 
 def _combination(combination: Combination, entities: dict[str, Entity]) -> dict[str, Any]:

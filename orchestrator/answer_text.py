@@ -4,18 +4,17 @@ Whatever an entity wrote is put on one line and inside quotes, so that it cannot
 """
 
 import json
-import tomllib
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 from itertools import groupby, islice
 
 from lexicon.request import Part, Slots
 from orchestrator.answer_data import MAX_SKIPPED
-from orchestrator.combine import Combination
+from orchestrator.combine import Combination, Offer
+from orchestrator.fitting import Dropped
 from orchestrator.items import Item
 from orchestrator.merge import COMBINED_PARTS, Result
 from orchestrator.orchestration import Answer
+from orchestrator.phrases import say
 
 _SYMBOLS = {"BRL": "R$", "USD": "US$", "EUR": "€", "GBP": "£"}
 _DESCRIPTION_SHOWN = 160
@@ -28,11 +27,6 @@ def plan_text(answer: Answer) -> str:
 
 def answer_text(answer: Answer) -> str:
     return _Writer(answer).answer()
-
-
-@cache
-def _phrases() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files("orchestrator").joinpath("phrases.toml").read_text(encoding="utf-8"))
 
 
 class _Writer:
@@ -60,8 +54,10 @@ class _Writer:
         if not answer.steps and not answer.results:
             offers = ", ".join(map(self._label, answer.directory.offered))
             opening.append(self._say("no_match", offers=offers) if offers else self._say("no_entities"))
+        # That a demo gave way is no news to somebody who asked for dinner.
+        skipped = islice(((id, skip) for id, skip in answer.skipped.items() if skip.phrase != "demo"), MAX_SKIPPED)
         closing = [
-            *(self._say("skipped", entity=id, reason=why) for id, why in islice(answer.skipped.items(), MAX_SKIPPED)),
+            *(self._say("skipped", entity=id, reason=skip.said(self._language)) for id, skip in skipped),
             *(self._say("warning", warning=warning) for warning in answer.warnings),
         ]
         return "\n\n".join("\n".join(lines) for lines in (opening, *sections, closing) if lines)
@@ -100,50 +96,62 @@ class _Writer:
             yield self._say("alternatives" if answer.alternatives else "combinations")
             yield from (f"{number}. {self._combination(found)}" for number, found in enumerate(answer.combinations, 1))
         elif answer.results and len(answer.request.parts) in COMBINED_PARTS:
-            yield self._say("no_combination")
+            lacking = ", ".join(map(self._part, answer.lacking))
+            yield self._say("lacking", parts=lacking) if lacking else self._say("no_combination")
 
     def _combination(self, combination: Combination) -> str:
-        names = " + ".join(
-            f"{_quoted(offer.item.name)} [{offer.entity_id}{_id(offer.item, ' {}')}]" for offer in combination.offers
-        )
-        first, total = combination.offers[0].item, combination.total_per_person
-        cost = (
-            self._say("unknown_total")
-            if total is None
-            else self._say("each", amount=self._money(total, first.currency))
-        )
-        place = f", {self._say('same_area')} ({_line(first.area or '')})" if combination.same_area else ""
-        return f"{names}: {cost}{place}"
+        items, total = [offer.item for offer in combination.offers], combination.total_per_person
+        currency = next((item.currency for item in items if item.price), None)
+        cost = self._say("unknown_total") if total is None else self._say("each", amount=self._money(total, currency))
+        place = f", {self._say('same_area')} ({_line(items[0].area or '')})" if combination.same_area else ""
+        return f"{' + '.join(map(self._offer, combination.offers))}: {cost}{place}"
+
+    def _offer(self, offer: Offer) -> str:
+        """With its day and time, since it may be an item that the limit hides below."""
+        item, slots = offer.item, self._answer.request.slots
+        words = [_quoted(item.name), f"[{offer.entity_id}{_id(item, ' {}')}]"]
+        if item.date and (slots.last_date or item.date != slots.date):
+            words.append(self._say("date", day=item.date))
+        if item.time:
+            words.append(item.time.isoformat("minutes"))
+        return " ".join(words)
 
     def _entity(self, results: Sequence[Result]) -> Iterator[str]:
         entity = results[0].entity
         demo = f", {self._say('fictional')}" if entity.transport == "demo" else ""
         yield f"{_line(entity.name)} [{entity.id}]{demo}"
         for result in results:
-            yield from self._result(result, named=len(results) > 1)
+            lines = list(self._result(result))
+            if lines and result.step and len(results) > 1:
+                yield f"{_line(result.step.tool)} {_json(result.step.arguments)}:".replace(" {}:", ":")
+            yield from lines
         for action in results[0].actions if any(result.status == "ok" for result in results) else ():
             required = _line(", ".join(action.required)) or self._say("no_arguments")
             known = f" {self._say('action_known', known=_json(action.known))}" if action.known else ""
             yield self._say("action", tool=_line(action.tool), required=required) + known
 
-    def _result(self, result: Result, *, named: bool) -> Iterator[str]:
+    def _result(self, result: Result) -> Iterator[str]:
         outcome = result.outcome
-        tool = f"{_line(result.tool or '')}: " if named else ""
         if outcome.relaxed:
-            yield tool + self._say("relaxed", names=_line(", ".join(outcome.relaxed)))
+            yield self._say("relaxed", names=_line(", ".join(outcome.relaxed)))
         yield from (f"- {self._item(item)}" for item in result.items)
         if outcome.text:
             yield f"- {_quoted(outcome.text)}"
         if outcome.error:
-            yield tool + self._say(result.status, error=_line(outcome.error))
+            yield self._say(result.status, error=_line(outcome.error))
         elif result.status == "empty":
-            yield tool + self._say("empty")
+            yield self._say("none_fit" if result.dropped else "empty")
         if result.items and result.kept > len(result.items):
             yield self._say("more", count=result.kept - len(result.items))
         if outcome.cut:
-            yield tool + self._say("cut")
+            yield self._say("cut")
         if result.dropped and (result.items or not result.kept):
-            yield self._say("dropped", count=result.dropped)
+            yield self._say("dropped", reasons="; ".join(map(self._dropped, result.dropped)))
+
+    def _dropped(self, dropped: Dropped) -> str:
+        item = dropped.nearest
+        price, day = self._money(item.price or 0, item.currency), item.date and self._say("date", day=item.date)
+        return self._say(f"dropped_{dropped.reason}", count=dropped.count, price=price, day=day, seats=item.capacity)
 
     def _item(self, item: Item) -> str:
         facts = [
@@ -153,6 +161,7 @@ class _Writer:
             item.time and item.time.isoformat("minutes"),
             item.capacity and self._say("seats", count=item.capacity),
             item.description and _quoted(item.description, _DESCRIPTION_SHOWN),
+            (details := item.details) and _quoted(details),
         ]
         name = _quoted(item.name) + _id(item, " [{}]")
         return ", ".join([name, *(str(fact) for fact in facts if fact)])
@@ -169,7 +178,7 @@ class _Writer:
         return self._answer.directory.vocabulary.label(tag, self._language)
 
     def _say(self, phrase: str, **values: object) -> str:
-        return _phrases()[self._language][phrase].format(**values)
+        return say(self._language, phrase, **values)
 
 
 def _line(text: str) -> str:

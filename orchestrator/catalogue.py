@@ -123,10 +123,10 @@ class Catalogue:
         if around.name:
             item = replace(item, id=around.id if item.id is None else item.id)
             return _renamed(item, around.name, *([] if scheduled else self._labels(item, row, around)[:1]))
-        labels = self._labels(item, row, around) or [
-            item.description or item.id or (item.time and f"{item.time:%H:%M}")
-        ]
-        return _renamed(item, *map(str, labels)) if labels[0] else None
+        if labels := self._labels(item, row, around):
+            return _renamed(item, *labels)
+        last_resort = item.description or item.id or (item.time and f"{item.time:%H:%M}")
+        return _renamed(item, str(last_resort)) if last_resort else None
 
     def _labels(self, item: Item, row: Row, around: Item) -> list[str]:
         """What can stand for a name: a short description, or else the first words, such as origin and destination."""

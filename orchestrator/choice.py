@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from lexicon.request import Part, Request
 from orchestrator.directory import Directory
 from orchestrator.entities import Entity
+from orchestrator.phrases import Skip
 from orchestrator.wanted import Wanted
 
 MAX_CALLED = 50
@@ -26,7 +27,7 @@ class Chosen:
 @dataclass(frozen=True, slots=True)
 class Choice:
     chosen: list[Chosen]
-    skipped: dict[str, str]
+    skipped: dict[str, Skip]
     """By id, why an entity that matched is not called."""
 
 
@@ -35,17 +36,17 @@ def needs_own_words(request: Request, directory: Directory) -> bool:
 
 
 def choose(request: Request, directory: Directory, tool_words: ToolWords) -> Choice:
-    skipped: dict[str, str] = {}
+    skipped: dict[str, Skip] = {}
     matches: list[Sequence[Entity]] = []
     for part in request.parts:
         tagged = _by_tags(part, directory, skipped)
         matches.append(tagged or by_own_words(part, directory, tool_words))
-    if sum(map(len, matches)) > MAX_CALLED:
+    if sum(map(len, matches)) > MAX_CALLED or any(part.query for part in request.parts):
         matches = [directory.best_first(found, part.words) for found, part in zip(matches, request.parts, strict=True)]
     # Parts take turns, so that a crowded one leaves room for the others.
     turns = sorted((rank, at) for at, found in enumerate(matches) for rank in range(len(found)))
     ids = list(dict.fromkeys(matches[at][rank].id for rank, at in turns))
-    skipped |= dict.fromkeys(ids[MAX_CALLED:], f"only the {MAX_CALLED} best matches are called")
+    skipped |= dict.fromkeys(ids[MAX_CALLED:], Skip("many_entities", MAX_CALLED))
     called = set(ids[:MAX_CALLED])
     chosen: dict[str, Chosen] = {}
     for at, found in enumerate(matches):
@@ -88,15 +89,15 @@ def _is_served(part: Part, directory: Directory) -> bool:
     return any(entity.enabled for tag in part.tags for entity in directory.tagged(tag))
 
 
-def _by_tags(part: Part, directory: Directory, skipped: dict[str, str]) -> list[Entity]:
+def _by_tags(part: Part, directory: Directory, skipped: dict[str, Skip]) -> list[Entity]:
     found: dict[str, Entity] = {}
     for tag in part.tags:
         is_real = not directory.real_tags.isdisjoint(directory.vocabulary.widen(tag))
         for entity in directory.tagged(tag):
             if not entity.enabled:
-                skipped[entity.id] = "it is disabled"
+                skipped[entity.id] = Skip("disabled")
             elif is_real and entity.transport == "demo":
-                skipped[entity.id] = f"it is a demo, and a real entity serves {tag}"
+                skipped[entity.id] = Skip("demo", tag)
             else:
                 found[entity.id] = entity
     return list(found.values())

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from lexicon.storefront import judge
 from orchestrator.city import City
 from orchestrator.client import EntityError, EntityTool
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
-from orchestrator.studies import is_held
+from orchestrator.studies import is_held, verdict_on
 
 _NAMES_SHOWN = 40
 
@@ -19,7 +18,7 @@ async def forward(
     """The entity's own result."""
     deadline = city.client.deadline()
     tool = await _tool(city, entity, name, deadline)
-    storefront = judge(tool.name, tool.input_schema, tool.annotations).storefront
+    storefront = verdict_on(tool).storefront
     if entity.credentials and not storefront:
         require_keeper()  # It would act with the city's login.
     try:

@@ -14,8 +14,9 @@ from orchestrator.city import Locale
 from orchestrator.client import EntityClient, EntityError, EntityTool
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
+from orchestrator.items import side_lists
 from orchestrator.replies import Reading, read_reply
-from orchestrator.studies import Study, study
+from orchestrator.studies import Study, study, verdict_on
 
 MAX_EXAMINED = 20
 MAX_SAMPLES = 5
@@ -71,7 +72,7 @@ async def inspect(client: EntityClient, entity: Entity, vocabulary: Vocabulary, 
     """Refuses an entity that cannot be reached, or that has no storefront."""
     deadline = client.deadline()
     tools = await client.tools(entity, fresh=True, deadline=deadline)
-    examined = require_storefront(tools, vocabulary)[:MAX_EXAMINED]
+    examined = require_storefront(tools)[:MAX_EXAMINED]
     sampled = examined[:MAX_SAMPLES]
 
     async def sample(name: str) -> Reading:
@@ -86,9 +87,9 @@ async def inspect(client: EntityClient, entity: Entity, vocabulary: Vocabulary, 
     return Report(reports, tuple(_advice(reports)))
 
 
-def require_storefront(tools: Sequence[EntityTool], vocabulary: Vocabulary) -> list[str]:
+def require_storefront(tools: Sequence[EntityTool]) -> list[str]:
     """The storefronts' names, or a refusal that says of each tool why it is not one."""
-    verdicts = {tool.name: study(tool, vocabulary).verdict for tool in tools}
+    verdicts = {tool.name: verdict_on(tool) for tool in tools}
     if storefronts := [name for name, verdict in verdicts.items() if verdict.storefront]:
         return storefronts
     reasons = [f"- {name}: {verdict.reason}" for name, verdict in verdicts.items()]
@@ -112,9 +113,11 @@ def _report(tool: Study, examined: bool, sample: Reading | None) -> ToolReport:
 
 
 def _advice(tools: Sequence[ToolReport]) -> Iterator[str]:
-    for tool in tools:
-        if tool.sample:
-            yield from _sample_advice(tool.name, tool.sample)
+    samples = [(tool.name, tool.sample) for tool in tools if tool.sample]
+    aside = side_lists([sample.items for _, sample in samples])
+    for at, (name, sample) in enumerate(samples):
+        if at not in aside:
+            yield from _sample_advice(name, sample)
     if not any(parameter.concept for tool in tools for parameter in tool.parameters):
         yield (
             "No storefront takes a filter that the city can fill, so it filters your whole list itself. "
@@ -127,6 +130,8 @@ def _advice(tools: Sequence[ToolReport]) -> Iterator[str]:
 def _sample_advice(name: str, sample: Reading) -> Iterator[str]:
     if sample.error:
         yield f"{name} failed when called with no arguments, which is how the city may call it."
+    elif sample.text and sample.text.startswith(("{", "[")):
+        yield f"{name} answers in JSON that holds no named items. If it lists what you offer, give each a `name`."
     elif sample.text:
         yield f"{name} answers in prose, which cannot be ranked or combined. Return a JSON list of named items."
     elif not sample.items:

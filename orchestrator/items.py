@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -62,6 +62,23 @@ class Item:
         }
         extras = {"details": self.details, "fictional": self.fictional}
         return shown | {key: value for key, value in extras.items() if value}
+
+
+def side_lists(replies: Sequence[Sequence[Item]]) -> set[int]:
+    """Of one entity's replies, those that tell of the shop and not of its wares: its card, sections or delivery areas.
+
+    Beside a reply with prices, they have no price, and are one object or bare names.
+    """
+    unpriced = {at for at, items in enumerate(replies) if all(item.price is None for item in items)}
+    if len(unpriced) == len(replies):
+        return set()
+    return {at for at in unpriced if replies[at] and _tells_of_the_shop(replies[at])}
+
+
+def _tells_of_the_shop(items: Sequence[Item]) -> bool:
+    if len(items) == 1:
+        return items[0].date is None
+    return not any(item.area or item.capacity or item.date or item.time or item.description for item in items)
 
 
 def _spelled_out(value: object) -> str:

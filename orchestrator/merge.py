@@ -1,17 +1,19 @@
 """From what the entities said to results and combinations: filter, rank, count each item once, and only then cut."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lexicon.request import Request
-from lexicon.vocabulary import Vocabulary
+from lexicon.request import Part, Request
 from orchestrator.combine import Combination, Offer, best_combinations
+from orchestrator.directory import Directory
 from orchestrator.entities import Entity
-from orchestrator.items import Item
-from orchestrator.plan import Action, Step
-from orchestrator.rank import Ranking, Scored, fits
+from orchestrator.fitting import Dropped, sift
+from orchestrator.items import Item, side_lists
+from orchestrator.plan import Action, Step, Visit
+from orchestrator.rank import Ranking, Scored
 from orchestrator.residents import Resident
 from orchestrator.run import Outcome
 
@@ -22,55 +24,72 @@ Found = tuple[Entity, Scored]
 @dataclass(frozen=True, slots=True)
 class Result:
     entity: Entity
-    tool: str | None
+    step: Step | None
     """None when the entity failed before its tools were known."""
     outcome: Outcome
     items: Sequence[Item] = ()
     kept: int = 0
     """How many fit, before the cut and with those that another of the entity's results shows."""
-    dropped: int = 0
+    dropped: Sequence[Dropped] = ()
     actions: Sequence[Action] = ()
 
     @property
     def status(self) -> Literal["ok", "empty", "error", "timeout"]:
         if self.outcome.error:
             return "timeout" if self.outcome.timed_out else "error"
-        return "ok" if self.kept or (self.outcome.text and not self.dropped) else "empty"
+        return "ok" if self.kept or self.outcome.text else "empty"
 
 
 class Merger:
-    def __init__(self, request: Request, resident: Resident | None, vocabulary: Vocabulary, limit: int) -> None:
+    def __init__(
+        self, request: Request, resident: Resident | None, directory: Directory, *, limit: int, today: dt.date
+    ) -> None:
         self._request, self._limit = request, limit
-        self._rankings = {at: Ranking(request, at, resident, vocabulary) for at in (None, *range(len(request.parts)))}
+        self._rankings = {
+            at: Ranking(request, at, resident, directory, today) for at in (None, *range(len(request.parts)))
+        }
         self._shown: set[Hashable] = set()
         self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
 
-    def add(self, step: Step, outcome: Outcome, actions: Sequence[Action]) -> Result:
+    def add(self, visit: Visit, outcomes: Sequence[Outcome]) -> list[Result]:
+        """One entity's results, a step each."""
+        aside = side_lists([outcome.items for outcome in outcomes])
+        return [
+            self._result(step, outcome, visit.actions, combines=at not in aside)
+            for at, (step, outcome) in enumerate(zip(visit.steps, outcomes, strict=True))
+        ]
+
+    def _result(self, step: Step, outcome: Outcome, actions: Sequence[Action], *, combines: bool) -> Result:
         entity = step.entity
-        kept = [item for item in outcome.items if fits(item, self._request.slots)]
+        kept, dropped = sift(outcome.items, self._request.slots)
         ranked: list[tuple[int, Hashable, Item]] = []
         parts: Sequence[int | None] = step.parts
         for at in parts or [None]:
             for rank, scored in enumerate(self._rankings[at].best_first(entity, kept)):
                 identity = (entity.id, scored.item.identity)
-                self._found[at].setdefault(identity, (entity, scored))
                 ranked.append((rank, identity, scored.item))
+                if combines:
+                    self._found[at].setdefault(identity, (entity, scored))
         ranked.sort(key=lambda entry: entry[0])  # A step that serves several parts shows the best of each in turn.
         new = {identity: item for _, identity, item in ranked if identity not in self._shown}
         self._shown.update(new)
-        items = list(new.values())[: self._limit]
-        return Result(entity, step.tool, outcome, items, len(kept), len(outcome.items) - len(kept), actions)
+        return Result(entity, step, outcome, list(new.values())[: self._limit], len(kept), dropped, actions)
 
     def unmatched(self) -> list[str]:
         """What was asked for by name, where there are items and none of them mentions it."""
         return [
             part.query
             for at, part in enumerate(self._request.parts)
-            if part.query and self._found[at] and not any(scored.narrowed for _, scored in self._found[at].values())
+            if part.query and self._found[at] and not any(scored.mentions for _, scored in self._found[at].values())
         ]
 
+    def lacking(self) -> list[Part]:
+        """The parts that no item suits."""
+        parts = enumerate(self._request.parts)
+        return [part for at, part in parts if not any(scored.suits for _, scored in self._found[at].values())]
+
     def combinations(self, currency: str) -> tuple[list[Combination], bool]:
-        """Of the items that have the asked words. If those do not combine, of all that suit, and then with True."""
+        """Of the items that are just what was asked. If those do not combine, of all that suit, and then with True."""
         parts, slots = self._request.parts, self._request.slots
         if len(parts) not in COMBINED_PARTS:
             return [], False
@@ -80,7 +99,7 @@ class Merger:
             return best_combinations(offers, budget=slots.max_price_per_person, currency=slots.currency or currency)
 
         suited = [_suited(self._found[at].values()) for at in range(len(parts))]
-        closest = [_closest(found) for found in suited]
+        closest = [_closest(_not_before(found, slots.time if at else None)) for at, found in enumerate(suited)]
         if (best := combine(closest)) or closest == suited:
             return best, False
         alternatives = combine(suited)
@@ -91,6 +110,11 @@ def _suited(found: Iterable[Found]) -> list[Found]:
     return sorted((entry for entry in found if entry[1].suits), key=lambda entry: entry[1].score, reverse=True)
 
 
+def _not_before(found: list[Found], start: dt.time | None) -> list[Found]:
+    """The film that follows a dinner at eight is no matinee, though the restaurant states no time."""
+    return found if start is None else [entry for entry in found if (entry[1].item.time or start) >= start]
+
+
 def _closest(found: list[Found]) -> list[Found]:
-    best = max((scored.narrowed for _, scored in found), default=0)
-    return [(entity, scored) for entity, scored in found if scored.narrowed == best]
+    best = max((scored.closeness for _, scored in found), default=None)
+    return [(entity, scored) for entity, scored in found if scored.closeness == best]

@@ -6,7 +6,7 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import partial
 
-from lexicon.request import Request
+from lexicon.request import Part, Request
 from orchestrator.asking import Question, understand
 from orchestrator.choice import MAX_CALLED, Choice, Chosen, by_own_words, choose, choose_only, needs_own_words
 from orchestrator.city import City
@@ -15,6 +15,7 @@ from orchestrator.directory import Directory
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
 from orchestrator.merge import Merger, Result
+from orchestrator.phrases import Skip
 from orchestrator.plan import Planner, Step, Visit
 from orchestrator.replies import read_reply
 from orchestrator.run import Outcome, ReadReply, run_step
@@ -26,13 +27,14 @@ class Answer:
     request: Request
     directory: Directory
     warnings: tuple[str, ...]
-    skipped: dict[str, str]
+    skipped: dict[str, Skip]
     steps: list[Step] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     combinations: list[Combination] = field(default_factory=list)
     alternatives: bool = False
-    """Nothing with the asked words could be combined, so the combinations hold other items."""
+    """Nothing with the asked words and time could be combined, so the combinations hold other items."""
     unmatched: list[str] = field(default_factory=list)
+    lacking: list[Part] = field(default_factory=list)
 
 
 async def answer(city: City, question: Question, *, run: bool) -> Answer:
@@ -50,20 +52,20 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
     visits = await asyncio.gather(*(_visit(city, chosen, planner, read, deadline) for chosen in choice.chosen))
 
     found = Answer(request, directory, warnings, choice.skipped)
-    merger = Merger(request, resident, directory.vocabulary, question.limit)
+    merger = Merger(request, resident, directory, limit=question.limit, today=today)
     for chosen, (visit, outcomes) in zip(choice.chosen, visits, strict=True):
         found.steps += visit.steps
         if visit.skipped:
             found.skipped[chosen.entity.id] = visit.skipped
         if run and visit.steps:
-            found.results += [merger.add(*done, visit.actions) for done in zip(visit.steps, outcomes, strict=True)]
+            found.results += merger.add(visit, outcomes)
         elif run:
             found.results += [Result(chosen.entity, None, failure) for failure in outcomes]
         elif outcomes:
-            found.skipped[chosen.entity.id] = f"its tools could not be listed. {outcomes[0].error}"
+            found.skipped[chosen.entity.id] = Skip("unlisted", outcomes[0].error)
     if run:
         found.combinations, found.alternatives = merger.combinations(currency)
-        found.unmatched = merger.unmatched()
+        found.unmatched, found.lacking = merger.unmatched(), merger.lacking()
     return found
 
 

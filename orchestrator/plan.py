@@ -12,6 +12,7 @@ from lexicon.vocabulary import Vocabulary
 from orchestrator.choice import Chosen
 from orchestrator.client import EntityTool
 from orchestrator.entities import Entity
+from orchestrator.phrases import Skip
 from orchestrator.studies import Study, is_held, study
 
 _MAX_STEPS = 20
@@ -47,7 +48,7 @@ class Visit:
 
     steps: list[Step] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
-    skipped: str | None = None
+    skipped: Skip | None = None
 
 
 class Planner:
@@ -60,13 +61,13 @@ class Planner:
         studies = [(study(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
         allowed = [tool for tool, held in studies if not held]
         steps = [step for tool in allowed if tool.verdict.storefront for step in self._steps(chosen, tool)]
-        skipped: str | None
+        skipped: Skip | None
         if waiting := [tool.name for tool, held in studies if held and tool.verdict.storefront]:
-            skipped = f"it is pinned, and the keeper has not approved {', '.join(waiting[:5])}"
+            skipped = Skip("pinned", ", ".join(waiting[:5]))
         elif len(steps) > _MAX_STEPS:
-            skipped = f"only its first {_MAX_STEPS} storefronts are called"
+            skipped = Skip("many_storefronts", _MAX_STEPS)
         else:
-            skipped = None if steps else "none of its tools is a storefront; list_city_tools says why"
+            skipped = None if steps else Skip("no_storefront")
         actions = [self._action(chosen, tool) for tool in allowed if tool.books]
         return Visit(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
 

@@ -1,12 +1,12 @@
-"""Which items fit a request, and which fit it best. What an item does not say never counts against it."""
+"""Which items fit a request best. What an item does not say never counts against it."""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from lexicon.request import Part, Request, Slots
+from lexicon.request import Part, Request
 from lexicon.text import content_words, words
-from lexicon.vocabulary import Vocabulary
+from orchestrator.directory import Directory
 from orchestrator.entities import Entity
 from orchestrator.items import Item
 from orchestrator.residents import Resident
@@ -15,38 +15,32 @@ from orchestrator.wanted import Wanted
 _MEAL = "food"
 
 
-def fits(item: Item, slots: Slots) -> bool:
-    ceiling = slots.max_price_per_person
-    comparable = None in (item.currency, slots.currency) or item.currency == slots.currency
-    return not (
-        item.available is False
-        or (item.capacity is not None and item.capacity < (slots.people or 1))
-        or (comparable and item.price is not None and ceiling is not None and item.price > ceiling)
-        or (
-            item.date is not None
-            and slots.date is not None
-            and not slots.date <= item.date <= (slots.last_date or slots.date)
-        )
-    )
-
-
 @dataclass(frozen=True, slots=True)
 class Scored:
     item: Item
     score: tuple[int, ...]
     """Higher is better; comparable between entities."""
-    narrowed: int
+    mentions: int
     """How many of the words that narrow the search it has."""
+    vouched: bool
+    """It has none, but its entity's record does: a sushi bar's dishes seldom say "sushi"."""
     suits: bool
     """Whether it is the kind of thing that the part asks for."""
 
+    @property
+    def closeness(self) -> tuple[int, bool]:
+        return self.mentions, self.vouched
+
 
 class Ranking:
-    """For one part: nothing refused, then the asked words, the right kind, area, time, and a resident's tastes."""
+    """For one part: nothing refused, the asked words, the right kind, not past, area, time, a resident's tastes."""
 
-    def __init__(self, request: Request, at: int | None, resident: Resident | None, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, request: Request, at: int | None, resident: Resident | None, directory: Directory, today: dt.date
+    ) -> None:
         part = Part() if at is None else request.parts[at]
-        self._vocabulary = vocabulary
+        vocabulary = self._vocabulary = directory.vocabulary
+        self._directory, self._today = directory, today
         self._served = {served for tag in part.tags for served in vocabulary.widen(tag)}
         self._wants_meal = part.tags == (_MEAL,) and vocabulary.is_meal(part.query)
         self._subject = Wanted(part.words, vocabulary)
@@ -60,35 +54,38 @@ class Ranking:
         self._liked_tags = frozenset(tag for tag in interests if tag in vocabulary.tags)
 
     def best_first(self, entity: Entity, items: Iterable[Item]) -> list[Scored]:
-        return sorted((self._scored(entity, item) for item in items), key=lambda scored: scored.score, reverse=True)
+        vouches = bool(self._query) and self._query.found_in(self._directory.profile(entity).words) > 0
+        scored = (self._scored(entity, item, vouches=vouches) for item in items)
+        return sorted(scored, key=lambda each: each.score, reverse=True)
 
-    def _scored(self, entity: Entity, item: Item) -> Scored:
+    def _scored(self, entity: Entity, item: Item, *, vouches: bool) -> Scored:
         title = f"{item.category or ''} {item.name}"  # The category first, since the first telling word decides.
         named = set(content_words(title))
         told = named.union(content_words(f"{item.description or ''} {item.text}"))
         evoked = self._vocabulary.tags_in(title) if self._refused_tags or self._liked_tags else ()
         # "Sorvete sem lactose" has the refused word in its name, and is just what was asked.
         refused = self._refused.found_in(named) > self._subject.found_in(named) or self._refused_tags & set(evoked)
-        narrowed, suits = self._query.found_in(told), self._suits(entity, title)
+        mentions, suits = self._query.found_in(told), self._suits(entity, title, item.text)
         score = (
             not refused,
-            narrowed,
+            mentions,
             suits,
+            item.date is None or item.date >= self._today,
             self._query.found_in(named),
             _is_in(item, self._area),
             self._subject.found_in(told) + self._subject.found_in(named),
             -_minutes_from(item, self._time),
             _is_in(item, self._home) + self._interests.found_in(told) + len(self._liked_tags.intersection(evoked)),
         )
-        return Scored(item, score, narrowed, suits)
+        return Scored(item, score, mentions, vouches and not mentions, suits)
 
-    def _suits(self, entity: Entity, kind: str) -> bool:
+    def _suits(self, entity: Entity, kind: str, other_words: str) -> bool:
         if self._wants_meal:
             return self._vocabulary.is_meal(kind)
         if not self._served or self._served.issuperset(entity.tags):
             return True
         # An entity with several tags sells several kinds of thing: its films are not the show that was asked for.
-        evoked = set(self._vocabulary.tags_in(kind))
+        evoked = set(self._vocabulary.tags_in(kind) or self._vocabulary.tags_in(other_words))
         return not evoked.isdisjoint(self._served) or evoked.isdisjoint(entity.tags)
 
 

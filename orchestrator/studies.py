@@ -21,7 +21,7 @@ class Study:
         # The tool itself is not kept, so that its study ends when the client forgets it.
         self.name, self.vocabulary = tool.name, vocabulary
         self._description, self._schema = tool.description[:_WORDS_READ], tool.input_schema
-        self.verdict: Verdict = judge(tool.name, tool.input_schema, tool.annotations)
+        self.verdict = verdict_on(tool)
         self.books = not self.verdict.storefront and is_action(tool.name, tool.annotations)
 
     @cached_property
@@ -35,6 +35,14 @@ class Study:
 
 
 _studies: WeakKeyDictionary[EntityTool, Study] = WeakKeyDictionary()
+_verdicts: WeakKeyDictionary[EntityTool, Verdict] = WeakKeyDictionary()
+
+
+def verdict_on(tool: EntityTool) -> Verdict:
+    """Apart from its study, because it needs no vocabulary: a forwarded call then loads none."""
+    if (known := _verdicts.get(tool)) is None:
+        known = _verdicts[tool] = judge(tool.name, tool.input_schema, tool.annotations)
+    return known
 
 
 def study(tool: EntityTool, vocabulary: Vocabulary) -> Study:

@@ -10,7 +10,7 @@ from lexicon.vocabulary import Vocabulary
 from orchestrator.client import EntityClient, EntityTool
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
-from orchestrator.studies import Drift, drift_of, is_held, study
+from orchestrator.studies import Drift, drift_of, is_held, study, verdict_on
 from orchestrator.wanted import Wanted
 
 
@@ -47,13 +47,13 @@ async def _listing(
         tools = await client.tools(entity, fresh=True)
     except CityError as error:
         return 0, listing | {"status": "timeout" if error.code == "entity_timeout" else "error", "error": str(error)}
-    views = [_view(entity, tool, vocabulary) for tool in sorted(tools, key=score, reverse=True)]
+    views = [_view(entity, tool) for tool in sorted(tools, key=score, reverse=True)]
     listing |= {"status": "ok", "tools": views, "drift": asdict(drift_of(entity, tools))}
     return max(map(score, tools), default=0), listing
 
 
-def _view(entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> dict[str, Any]:
-    verdict = study(tool, vocabulary).verdict
+def _view(entity: Entity, tool: EntityTool) -> dict[str, Any]:
+    verdict = verdict_on(tool)
     return {
         "name": tool.name,
         "description": tool.description,

@@ -58,6 +58,7 @@ async def test_a_disabled_entity_is_skipped_with_the_reason(town):
     closed = town.add("closed", ["food"], ONE, enabled=False)
     assert (await town.ask("dinner"))["skipped"] == [{"entityId": "closed", "reason": "it is disabled"}]
     assert (await town.product.refusal("orchestrate", request="dinner", entityId="closed"))["code"] == "forbidden"
+    assert "closed (está desativada)" in await town.text("quero jantar")
     assert closed.seen == []
 
 

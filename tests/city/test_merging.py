@@ -30,6 +30,33 @@ async def test_items_that_do_not_fit_are_dropped_and_counted_and_unknowns_pass(t
     assert answer["results"][0]["dropped"] == 3
 
 
+async def test_the_answer_says_why_items_were_dropped_and_what_came_nearest(town):
+    rooms = [
+        {"name": "Suite", "price": 690},
+        {"name": "Penthouse", "price": 1900},
+        {"name": "Double", "price": 300, "capacity": 2},
+        {"name": "Last night", "date": "2026-11-04"},
+        {"name": "Next week", "date": "2026-11-11"},
+        {"name": "Taken", "spots_left": 0},
+    ]
+    town.add("hotel", ["lodging"], rooms)
+    request = "a hotel tomorrow for 4, up to R$ 250 each"
+    [result] = (await town.ask(request))["results"]
+    assert (result["status"], result["dropped"]) == ("empty", 6)
+    assert result["droppedFor"] == {
+        "budget": {"count": 2, "nearest": 690},
+        "people": {"count": 1, "nearest": 2},
+        "date": {"count": 2, "nearest": "2026-11-11"},
+        "unavailable": {"count": 1, "nearest": None},
+    }
+    assert "2 over the budget (from R$ 690)" in await town.text(request)
+
+
+async def test_with_no_date_asked_what_is_past_comes_last(town):
+    town.add("stage", ["music"], [{"name": "Over", "date": "2026-11-03"}, {"name": "Tonight", "date": "2026-11-04"}])
+    assert names_of(await town.ask("um show")) == ["Tonight", "Over"]
+
+
 async def test_items_are_ranked_before_they_are_cut(town):
     others = [{"name": f"Casa {number}", "area": "Centro"} for number in range(30)]
     town.add(
@@ -128,6 +155,43 @@ async def test_combinations_keep_to_the_asked_words_while_those_fit(town):
     assert pairs(await town.ask("sushi e depois um show")) == [["Sushi", "S"]]
     assert pairs(await town.ask("sushi e depois um show", maxPricePerPerson=100)) == [["Burger", "S"]]
     assert "nearest alternatives" in await town.text("sushi and then a concert", maxPricePerPerson=100)
+
+
+async def test_a_sushi_bar_leads_a_request_for_sushi_though_its_dishes_do_not_say_so(town):
+    town.add("diner", ["food"], [{"name": "Burger", "price": 20}])
+    town.add("bar", ["food"], [{"name": "Combo 20", "price": 80}], description="Sushi no balcão")
+    town.add("stage", ["music"], [{"name": "S", "price": 50}])
+    answer = await town.ask("sushi e depois um show")
+    assert (pairs(answer), names_of(answer)) == ([["Combo 20", "S"]], ["Combo 20", "Burger", "S"])
+
+
+async def test_what_follows_a_dinner_at_eight_is_no_matinee(town):
+    town.add("diner", ["food"], [{"name": "Risoto", "price": 60}])
+    films = [{"name": "Matinee", "time": "11:00", "price": 10}, {"name": "Late", "time": "22:00", "price": 40}]
+    town.add("cinema", ["movie"], films)
+    assert pairs(await town.ask("dinner at 8pm, then a movie")) == [["Risoto", "Late"]]
+    assert "“Risoto” [diner] + “Late” [cinema] 22:00" in await town.text("dinner at 8pm, then a movie")
+
+
+async def test_a_shops_delivery_areas_are_shown_under_their_tool_and_are_not_the_dinner(town):
+    replies = {"list_dishes": [{"name": "Risoto", "price": 60}], "list_districts": ["Lapa", "Sé"]}
+    diner = town.add("diner", ["food"], tools=[tool(name) for name in replies])
+    diner.habits["tools/call"] = lambda x: x.send(x.reply(says(replies[x.message["params"]["name"]])))
+    town.add("stage", ["music"], [{"name": "S", "price": 50}])
+    assert pairs(await town.ask("dinner and then a concert")) == [["Risoto", "S"]]
+    assert "list_districts:\n- “Lapa”" in await town.text("dinner and then a concert")
+
+
+async def test_a_part_with_nothing_to_combine_is_named(town):
+    town.add("diner", ["food"], [{"name": "Risoto", "price": 60}])
+    assert "for lack of items for: lodging" in await town.text("dinner and then a hotel")
+
+
+async def test_an_item_of_another_kind_is_known_by_its_other_words_too(town):
+    town.add("diner", ["food"], [{"name": "Risoto", "price": 60}])
+    programme = [{"name": "Lua", "genre": "fotografia", "type": "exposição", "price": 0}, {"name": "Sol", "price": 30}]
+    town.add("guide", ["movie", "event", "activity"], programme)
+    assert pairs(await town.ask("jantar e depois um filme")) == [["Risoto", "Sol"]]
 
 
 async def test_the_answer_admits_that_nothing_mentions_what_was_asked_for(town):

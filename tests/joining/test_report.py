@@ -41,6 +41,7 @@ async def test_the_report_shows_verdicts_slots_and_a_sample_in_data_and_in_text(
         ({"result": saying([{"id": 1, "name": "Tutu", "area": "Sé"}])}, "a price"),
         ({"result": saying([{"id": 1, "name": "Tutu", "price": 0}])}, "an area"),
         ({"result": saying("We have many fine dishes.")}, "prose"),
+        ({"result": saying({"open": "18:00"})}, "no named items"),
         ({"result": saying([])}, "no items"),
         ({"habits": {"tools/call": lambda x: x.send(status=500)}}, "failed"),
         ({"tools": [tool(), BOOK]}, "optional parameters"),
@@ -51,6 +52,16 @@ async def test_each_weakness_gets_one_piece_of_advice(stage, product, traits, wo
     sound = {"tools": [SEARCH, BOOK], "result": saying([{"id": 1, "name": "Tutu", "price": 30, "area": "Sé"}])}
     [advice] = (await dry_run(product, stage.add(**sound | traits)))["structuredContent"]["advice"]
     assert words in advice
+
+
+async def test_nobody_is_advised_to_put_a_price_on_their_delivery_areas(stage, product):
+    replies = {
+        "search_dishes": [{"id": 1, "name": "Tutu", "price": 30, "area": "Sé"}],
+        "list_districts": ["Sé", "Lapa"],
+    }
+    actor = stage.add(tools=[SEARCH, BOOK, tool("list_districts")])
+    actor.habits["tools/call"] = lambda x: x.send(x.reply(saying(replies[x.message["params"]["name"]])))
+    assert (await dry_run(product, actor))["structuredContent"]["advice"] == []
 
 
 async def test_a_missing_description_and_a_query_are_pointed_out(stage, product):
