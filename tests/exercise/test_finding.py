@@ -36,6 +36,17 @@ export function Cart({ lines }: Props) {
 """
 HTML = "<h1>Panier</h1>\n<!-- TODO : afficher le total -->\n<ul>\n<!-- TODO : afficher les articles -->\n</ul>\n"
 GO = "func Total() int {\n\t// TODO\n}\n\nfunc Clear() {\n\t// TODO\n}\n"
+HOOK = """\
+export function useCart() {
+  const add = useCallback(() => {
+    // TODO
+  }, []);
+  const remove = (id) => {
+    // TODO
+  };
+}
+"""
+VUE = "<template>\n  <!-- TODO -->\n</template>\n<script setup>\nfunction vider() {\n  // TODO\n}\n</script>\n"
 SOLVED = "export function formatPrice() {\n  return '';\n}\n" + SOURCE[SOURCE.index("\nexport const") :]
 
 
@@ -49,6 +60,8 @@ SOLVED = "export function formatPrice() {\n  return '';\n}\n" + SOURCE[SOURCE.in
         ("a.tsx", TSX, {"Cart : liste des articles": 6, "Cart : panier vide": 4}),
         ("a.html", HTML, {"Les articles": 4, "Le total": 2}),
         ("a.go", GO, {"Clear": 6, "Total": 2}),
+        ("a.ts", HOOK, {"useCart : remove": 6, "useCart : add": 3}),
+        ("a.vue", VUE, {"vider()": 6, "Le titre": 2}),
         ("a.html", "<p>fini</p>", {"Le total": None}),
     ],
 )
@@ -67,6 +80,9 @@ describe(Cart, () => {
   }, 500);
   it("gère l'arrondi (1.5)", () => {});
   it('GET /api/items.json', () => {});
+  it('coûte ' + price + ' euros', () => {
+    test.step('une étape', () => {});
+  });
 });
 """,
     "src/tests/test_cart.py": '''\
@@ -87,6 +103,9 @@ class CartTest {
     assertThrows(E.class, () -> { add("}"); });
   }
   void other() {}
+  @Nested @DisplayName("Sans stock") class Empty {
+    @ParameterizedTest(name = "en vend {0}") void sells(int n) {}
+  }
 }
 """,
     "src/cart_test.go": "func TestRemise(t *testing.T) {\n\tcheck(1)\n\n\tcheck(2)\n}\n\nfunc TestOther() {}\n",
@@ -105,6 +124,10 @@ class CartTest {
         ("tests.test_cart.CartTests.test_panier_vide", 3, "@skip", "== 0"),
         ("quantite negative", 2, "@Test", '"}"); });\n}'),
         ("CartTest.rejectsNegative", 2, "@Test", "}"),
+        ("Cart > coûte 12 euros", 8, "it('coûte", "});\n});"),
+        ("sans stock", 9, "@Param", "{}"),
+        ("en vend 3", 9, "@Param", "{}"),
+        ("CartTest$Empty.sells", 9, "@Param", "{}"),
         ("remise", 1, "func TestRemise", "check(2)\n}"),
     ],
 )
@@ -124,6 +147,7 @@ async def test_a_test_is_found_whole_however_its_name_is_typed(shop, name, line,
             for name in ("price", "formatPrice", "price.test.ts", ".\\src\\price.test.ts")
         ],
         ("en commentaire", []),
+        ("une étape", []),
     ],
 )
 async def test_a_name_a_group_a_todo_or_a_file_gives_all_its_tests(shop, name, places):
@@ -165,6 +189,15 @@ section-price
 ## Authentification
 
 prose-auth, voir /api/login.
+
+Lire le stock
+-------------
+
+`GET /api/stock` section-stock
+
+### Réponse
+
+section-empty
 """
 
 
@@ -175,6 +208,8 @@ prose-auth, voir /api/login.
         ("https://shop.example/api/items/?page=2", "row-list section-list section-errors"),
         ("/api/items/{sku}", "row-one row-delete"),
         ("get /api/items/42", "row-one"),
+        ("GET /v2/api/items/42", "row-one"),
+        ("/api/stock", "section-stock section-empty"),
         ("/items/{id}/price", "section-price"),
         ("POST /api/orders", "entry-order"),
         ("/api/orders/7", "entry-track"),

@@ -31,6 +31,7 @@ def test_a_real_output_gives_its_true_counts_with_any_line_ends(name):
     ("name", "test", "error"),
     [
         ("jest_color", "c.test.js › price › formats", 'Expected: "12 000"; Received: "12000"'),
+        ("jest_diff", "src/velo.test.js › tarif réduit › table 3 donne 6", "deep equality; - 2,; + 1,"),
         ("vitest_dot", "mix.test.js > prix > lève 1", "Error: TODO: implémenter"),
         ("pytest_quiet", "test_mix.py::test_param[a - b]", "assert 'a - b' == 'ok'"),
         ("pytest_no_summary", "test_param[a - b]", "assert 'a - b' == 'ok'"),
@@ -50,6 +51,21 @@ def test_a_failure_has_its_name_and_first_error(name, test, error):
 def test_a_suite_that_did_not_load_says_why(name):
     [error] = read_output(output_of(name), 1).suite_errors
     assert error.error.startswith("SyntaxError")
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("jest_no_tests", "no_tests"),
+        ("pytest_name_filter_no_match", "no_tests"),
+        ("vitest_name_filter_no_match", "no_tests"),
+        ("vitest_collect_error", "error"),
+        ("surefire_collect_error", "error"),
+        ("vitest_hook", "error"),
+    ],
+)
+def test_no_tests_outranks_an_exit_code_but_is_never_said_of_a_broken_suite(name, status):
+    assert read_output(output_of(name), 1).status == status
 
 
 def test_the_report_of_surefire_3_and_junit_5_is_read():

@@ -59,6 +59,14 @@ def test_a_log_reads_the_same_however_it_was_saved(report, saved):
     assert report(saved) == report(LOG)
 
 
+def test_only_a_log_that_the_recruiter_saved_is_said_to_be_the_servers(report, tmp_path, capsys):
+    page = json.dumps({"candidate": "abc", "invited": LINES[0]["ts"], "lines": LINES})
+    assert "the server kept it" not in report(page)
+    write(tmp_path, {"log.json": page})
+    main([str(tmp_path / "log.json")])
+    assert "the server kept it" in capsys.readouterr().out
+
+
 def test_damaged_lines_are_counted_and_skipped(report):
     damaged = [b'{"ts": "2026", "tool": "\xc3', b"[1]", b"null", b'{"tool": "get_hint"}', b'{"ts": 3, "tool": "x"}']
     damaged.append(json.dumps({**LINES[1], "level": "n/a"}).encode())

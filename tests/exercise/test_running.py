@@ -14,6 +14,8 @@ from tutor.exercise.project import SAMPLE, Project
 
 FILES = {
     "src/[id].test.ts": "it('route', () => {});",
+    "src/twin.test.ts": "it('route', () => {});",
+    "src/StockTest.java": "class StockTest { @Nested class Empty { @Test void sellsNothing() {} } }",
     "src/tests/test_cart.py": "class Cart:\n    def test_panier_vide(self): ...\n",
     "src/CartTest.java": "class CartTest { @Test void rejectsNegative() {} }",
 }
@@ -28,11 +30,15 @@ FILES = {
         ("npm test", "--", "arrondi (1.5)", r"npm test -- -t 'arrondi \(1\.5\)'"),
         ("npm test", "--", "gere l'arr", r"""npm test -- -t "formatPrice.*gère l'arrondi \(1\.5\)" """),
         ("npm test", "--", "accepte 2 €", "npm test -- -t 'formatPrice.*accepte .* €'"),
+        ("npm test", "--", "route", "npm test -- -t route"),
+        ("npm test", "--", "src/twin.test.ts > route", "npm test -- src/twin.test.ts -t route"),
         ("pnpm test", "--", "a; b", "pnpm test -t 'a; b'"),
         ("npx vitest run src", "--", "price", "npx vitest run src/price.test.ts"),
         ("jest", None, "src/[id].test.ts", r"jest 'src/[\[]id[\]].test.ts'"),
         ("pytest --cov src src", "-k", "test_cart.py", "pytest --cov src src/tests/test_cart.py"),
         ("pytest", "-k", "panier vide", "pytest -k 'Cart and test_panier_vide'"),
+        ("pytest", "-k", "slow and not db", "pytest -k 'slow and not db'"),
+        ("pytest", "-k", "un cas (1)", "pytest -k 'un and cas and 1'"),
         ("pytest", None, "test_cart.py::Cart::test_x[1]", "pytest src/tests/test_cart.py::Cart::test_x[1]"),
         ("python src/manage.py test", "", "test_cart.py", "python src/manage.py test tests.test_cart"),
         ("python manage.py test", "", "panier vide", "python manage.py test -k *test_cart.Cart.test_panier_vide"),
@@ -44,6 +50,8 @@ FILES = {
         ),
         ("./mvnw test", "-Dtest=", "CartTest.java", "./mvnw test -Dtest=CartTest"),
         ("mvn test", None, "rejects negative", "mvn test -Dtest=CartTest#rejectsNegative"),
+        ("mvn test", None, "StockTest.java", "mvn test -Dtest=StockTest,StockTest$Empty"),
+        ("mvn test", None, "sells nothing", "mvn test -Dtest=StockTest$Empty#sellsNothing"),
         ("go test ./...", "-run", "Remise", "go test ./... -run Remise"),
     ],
 )

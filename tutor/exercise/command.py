@@ -6,7 +6,7 @@ A filter only ever becomes whole arguments: no shell reads it.
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Literal
@@ -77,10 +77,11 @@ def _runner(project: Project, words: Sequence[str], flag: str) -> Runner | None:
 
 
 def _arguments(runner: Runner | None, words: Sequence[str], flag: str, selection: Selection) -> list[str]:
-    name = selection.name
-    files = [f"./{file}" if file.startswith(("-", "@")) else file for file in selection.files]
+    name, files = selection.name, _as_arguments(selection.files)
     match runner:
         case "jest" | "vitest":
+            # One name can occur in two files, and a failure's name says which.
+            files = files or _as_arguments(case.file for case in selection.cases if case.file in name)
             if runner == "jest":  # it takes a path for a regular expression
                 files = [re.sub(r"[\[\]()+$]", r"[\\\g<0>]", file) for file in files]
             return [*_separator(words, flag), *files, *(["-t", _js_pattern(selection)] if name else [])]
@@ -93,12 +94,14 @@ def _arguments(runner: Runner | None, words: Sequence[str], flag: str, selection
         case "unittest":
             return [part for pattern in _unittest_patterns(selection) for part in ("-k", pattern)]
         case "surefire":
-            methods = [f"{'$'.join(case.groups)}#{case.name}" for case in selection.cases]
-            classes = [name] if name else [PurePosixPath(file).stem for file in files]
-            return [f"-Dtest={','.join(dict.fromkeys(methods or classes))}"]
+            return [f"-Dtest={','.join(dict.fromkeys(_surefire_patterns(selection)))}"]
         case _:
             values = [name] if name else files
             return [flag + value for value in values] if flag.endswith("=") else [*flag.split(), *values]
+
+
+def _as_arguments(files: Iterable[str]) -> list[str]:
+    return [f"./{file}" if file.startswith(("-", "@")) else file for file in dict.fromkeys(files)]
 
 
 def _separator(words: Sequence[str], flag: str) -> list[str]:
@@ -114,7 +117,8 @@ def _js_pattern(selection: Selection) -> str:
     if selection.is_verbatim and not any(PLACEHOLDER.search(case.name) for case in selection.cases):
         return _js_escape(selection.name)
     pieces = (
-        [piece for name in (*case.groups, case.name) for piece in PLACEHOLDER.split(name)] for case in selection.cases
+        [piece for name in (*case.groups, case.name) for piece in PLACEHOLDER.split(name) if piece]
+        for case in selection.cases
     )
     return "|".join(dict.fromkeys(".*".join(map(_js_escape, name)) for name in pieces))
 
@@ -138,6 +142,14 @@ def _unittest_patterns(selection: Selection) -> list[str]:
     if selection.is_verbatim:
         return [selection.name.replace("::", ".")]
     return [".".join((f"*{PurePosixPath(case.file).stem}", *case.groups, case.name)) for case in selection.cases]
+
+
+def _surefire_patterns(selection: Selection) -> list[str]:
+    """A class's name does not stand for its `@Nested` classes, so a file's are spelled out."""
+    if selection.name:
+        return [f"{'$'.join(case.groups)}#{case.name}" for case in selection.cases] or [selection.name]
+    classes = ["$".join(case.groups) for case in selection.cases if case.groups]
+    return [*(PurePosixPath(file).stem for file in selection.files), *classes]
 
 
 def _label(file: str, words: Sequence[str]) -> str:

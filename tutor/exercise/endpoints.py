@@ -81,10 +81,11 @@ def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
         asked = paths[0]
 
         def fills(known: Segments) -> bool:
-            return len(known) == len(asked) and all(a in (b, _PARAMETER) for a, b in zip(known, asked, strict=True))
+            return _fills(asked, known)
 
         def ends(known: Segments) -> bool:
-            return bool(known) and (known[-len(asked) :] == asked or asked[-len(known) :] == known)
+            """Either of them may leave out a base such as `/api`."""
+            return known[-len(asked) :] == asked or (known[:1] != (_PARAMETER,) and _fills(asked[-len(known) :], known))
 
         def holds(known: Segments) -> bool:
             return any(known[start : start + len(asked)] == asked for start in range(len(known)))
@@ -93,6 +94,12 @@ def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
             yield _about(fits, method)
     if "/" not in path:
         yield lambda line: fold(endpoint) in fold(line.text)
+
+
+def _fills(asked: Segments, known: Segments) -> bool:
+    return len(asked) == len(known) and all(
+        part in (value, _PARAMETER) for value, part in zip(asked, known, strict=True)
+    )
 
 
 def _about(fits: Callable[[Segments], bool], method: str | None) -> Callable[[_Line], bool]:

@@ -51,7 +51,8 @@ class Sandbox:
                 "If you trust the config, start gta7 with --project and that folder",
             )
         if not any(real.is_relative_to(allowed) for allowed in self._allowed):
-            raise _forbidden(path, "is outside the exercise's sandbox", f"Use: {', '.join(self.allowed_paths)}")
+            step = f"Give a path from the project's folder, within: {', '.join(self.allowed_paths)}"
+            raise _forbidden(path, "is outside the exercise's sandbox", step)
         if self.denies(real) or (spelled.is_relative_to(self._root) and self.denies(spelled)):
             raise _forbidden(path, "is off limits in this exercise", "Work from the source and its tests")
         if self.is_private(real) and not self.is_config(path):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutor.exercise.cases import Case
+from tutor.exercise.cases import Case, cases_in
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project
 from tutor.exercise.search import files_meant, find_cases
@@ -20,7 +20,7 @@ class Selection:
     name: str = ""
     """With `files`, the rest of a `file::test` id."""
     cases: Sequence[Case] = ()
-    """The tests that `name` was found to mean. A runner may know of others, which are made at run time."""
+    """The tests that `name` means, or those in `files`. A runner may make others at run time."""
 
     @property
     def is_verbatim(self) -> bool:
@@ -39,9 +39,8 @@ def select(project: Project, filter: str, family: Family | None) -> Selection:
         )
     path, _, test = filter.partition("::")
     if files := files_meant(project, path):
-        for file in files:
-            _check_servable(project, file)
-        return Selection(files, test, find_cases(project, filter, family) if test else ())
+        in_files = [case for file in files for case in cases_in(file, _served(project, file))]
+        return Selection(files, test, find_cases(project, filter, family) if test else in_files)
     cases = find_cases(project, filter, family)
     # A runner that we do not know may take it for a folder. Windows would connect to look at a `//` one.
     folder = filter.replace("\\", "/")
@@ -50,9 +49,8 @@ def select(project: Project, filter: str, family: Family | None) -> Selection:
     return Selection((), filter, cases)
 
 
-def _check_servable(project: Project, file: str) -> None:
+def _served(project: Project, file: str) -> str:
     """A runner quotes the file that it cannot load, so it gets only what we would serve as it is."""
     if project.sandbox.is_config(file):
         raise ExerciseError("forbidden", f"{file!r} is private. Give a TODO id or a test file.")
-    if (project.root / file).is_file():
-        project.sandbox.read(file)
+    return project.sandbox.read(file) if (project.root / file).is_file() else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from tutor.exercise.runners.summary import Failure, Summary, counts_in, first_text, last_match
 
@@ -9,6 +10,9 @@ _SUMMARY = re.compile(r"\s*Tests: +((?:\d+ [a-z]+, )*\d+ total)$|No (?:failed )?
 _BROKEN_FILES = re.compile(r"\s*Test Suites: +\d+ failed")
 _FILE = re.compile(r" ?(?:PASS|FAIL) +(\S.*?)(?: \([\d.]+ m?s.*\))?$")
 _BULLET = re.compile(r"  ● (?!Console$)(\S.*)")
+_VALUE = re.compile(r" *(?:Expected|Received|[-+] (?!Expected|Received))")
+_AFTER_THE_MESSAGE = re.compile(r"[ >]*\d+ \|| +at |  ● ")
+_MOST_VALUES = 4
 _DID_NOT_LOAD = "Test suite failed to run"
 
 
@@ -49,5 +53,6 @@ def _error(block: Sequence[str]) -> str:
         return first_text(line for line in block if line.lstrip().startswith("SyntaxError")) or error
     if not error.startswith("expect("):
         return error
-    values = [line.strip() for line in block[:6] if line.lstrip().startswith(("Expected", "Received"))]
-    return "; ".join([error, *values])
+    message = takewhile(lambda line: not _AFTER_THE_MESSAGE.match(line), block)
+    values = [" ".join(line.split()) for line in message if _VALUE.match(line)]
+    return "; ".join([error, *values[:_MOST_VALUES]])
