@@ -15,7 +15,7 @@ $(INSTALLED): pyproject.toml
 	touch $@
 
 run: install
-	@set -a; if [ -f .env ]; then . ./.env; fi; exec $(BIN)/gta7 serve
+	$(BIN)/gta7 $(if $(wildcard .env),--env-file .env) serve
 
 smoke: install
 	$(BIN)/python -m scripts.smoke

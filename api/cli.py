@@ -7,9 +7,11 @@ Each module in `api.commands` is one subcommand: the first line of its docstring
 import argparse
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from api import VERSION, commands
 from api.refusals import REFUSALS
@@ -18,6 +20,7 @@ from api.refusals import REFUSALS
 def main(words: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="gta7", description="A city of MCP servers, and two AI tutors.")
     parser.add_argument("--version", action="version", version=f"gta7-city {VERSION}")
+    parser.add_argument("--env-file", type=Path, metavar="FILE", help="settings to use where the environment has none")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{found.name}")
@@ -29,9 +32,18 @@ def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # An old Windows console cannot show every name.
     try:
-        return int(arguments.run(arguments))
+        if arguments.env_file:
+            from api.env_file import read_env_file
+
+            os.environ.update(read_env_file(arguments.env_file) | os.environ)
+        status = int(arguments.run(arguments))
+        print(end="", flush=True)
+        return status
     except REFUSALS as refusal:
         print(f"gta7: {refusal}", file=sys.stderr)
         return 1
+    except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130

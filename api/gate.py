@@ -5,6 +5,7 @@ caller with files and processes, so it also keeps out tunnels and other sites' p
 `Host`, a form post).
 """
 
+import codecs
 import re
 
 from starlette.datastructures import Headers
@@ -50,14 +51,14 @@ def replaying(body: bytes, receive: Receive) -> Receive:
 
 
 async def _read_body(receive: Receive) -> bytes | None:
-    """None when the client has left."""
+    """Without the mark that Windows puts before a saved file. None when the client has left."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
             raise ApiError("too_large", "The request body is over the limit of 1 MB. Send less.")
         if not message.get("more_body"):
-            return bytes(body)
+            return bytes(body).removeprefix(codecs.BOM_UTF8)
     return None
 
 

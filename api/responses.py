@@ -30,7 +30,7 @@ def refusal_response(refusal: Refusal) -> Response:
 
 async def read_object(request: Request) -> dict[str, Any]:
     """The body as a JSON object. An empty body is an empty one."""
-    body = (await request.body()).removeprefix(b"\xef\xbb\xbf")
+    body = await request.body()
     try:
         value = from_json(body, allow_inf_nan=False) if body.strip() else {}
     except ValueError as error:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from mcp import Client, StdioServerParameters
 
+from api.env_file import read_env_file
 from api.refusals import ApiError
 from api.settings import Settings
 from tests.product import GTA7, environment_in, served
@@ -54,6 +55,16 @@ def test_a_mistake_is_one_line_and_no_traceback(tmp_path, words, cause):
     assert (failed.returncode, cause in line) == (1, True)
 
 
+def test_a_reader_that_leaves_early_gets_no_traceback(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        asked = subprocess.run(
+            [*GTA7, "ask", "pizza"], env=environment_in(tmp_path), stdout=pipe, stderr=subprocess.PIPE
+        )
+    assert (asked.returncode, asked.stderr) == (141, b"")
+
+
 def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
@@ -73,6 +84,35 @@ def test_a_bad_setting_is_named_and_its_value_is_not_echoed(name, value):
     with pytest.raises(ApiError, match=name) as refusal:
         Settings.load(hosted=True, environment={name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_env_file_is_read_as_written_however_it_was_saved(tmp_path, encoding, newline):
+    lines = "# A note\n\nGTA7_MAGIC_WORD=abre-te sésamo\n"
+    lines += 'export GTA7_SECRET="a${HOME}b"\nDATABASE_URL=x?a=1&b=2\nTUTOR_PORT='
+    (file := tmp_path / ".env").write_text(lines, encoding, newline=newline)
+    assert read_env_file(file) == {
+        "GTA7_MAGIC_WORD": "abre-te sésamo",
+        "GTA7_SECRET": "a${HOME}b",
+        "DATABASE_URL": "x?a=1&b=2",
+        "TUTOR_PORT": "",
+    }
+
+
+@pytest.mark.parametrize("mistake", ['GTA7_SECRET="hunter2', "GTA7_SECRET hunter2", "hunter2"])
+def test_a_mistake_in_an_env_file_is_named_by_its_line_alone(tmp_path, mistake):
+    (file := tmp_path / ".env").write_text(f"TUTOR_PORT=1\n\n{mistake}\n")
+    with pytest.raises(ApiError, match="line 3") as refusal:
+        read_env_file(file)
+    assert "hunter2" not in str(refusal.value).removeprefix(str(file))
+
+
+def test_an_env_file_fills_in_for_the_environment(tmp_path):
+    (file := tmp_path / ".env").write_text("GTA7_CURRENCY=EUR")
+    for environment, currency in (({}, "EUR"), ({"GTA7_CURRENCY": "USD"}, "USD")):
+        answer = gta7(tmp_path, "--env-file", str(file), "ask", "pizza up to 30 each", "--json", **environment)
+        assert json.loads(answer.stdout)["slots"]["currency"] == currency
 
 
 def test_a_child_process_gets_none_of_our_secrets():

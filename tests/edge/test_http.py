@@ -54,6 +54,16 @@ async def test_a_bad_body_is_refused_with_its_cause(product, path, body, status,
     assert cause in response.json()["error"]["message"]
 
 
+@pytest.mark.parametrize(
+    ("path", "body"), [("/mcp", '{"jsonrpc": "2.0", "id": 1, "method": "ping"}'), ("/api/tools/list_entities", "{}")]
+)
+async def test_a_body_saved_on_windows_reads_like_a_clean_one(product, path, body):
+    saved, clean = [
+        await product.http.post(path, content=body.encode(as_), headers=JSON) for as_ in ("utf-8-sig", "utf-8")
+    ]
+    assert (saved.status_code, saved.json()) == (200, clean.json())
+
+
 async def test_brackets_inside_a_string_are_not_nesting(product):
     assert (await product.http.post("/api/tools/plan_request", json={"request": '\\"' + "[" * 200})).status_code == 200
 
