@@ -46,6 +46,7 @@ def test_a_lesson_runs_in_one_window_from_the_form_to_a_reviewed_attempt(start_l
     button(page, "I'm ready for an activity").click()
     expect(heading(page, "Why zero?")).to_be_visible()
     expect(log).to_contain_text("Over to you.")
+    expect(button(page, "Send message")).to_be_focused()
 
     def review(_request):
         attempt_id = view_of(page_url)["progress"]["lastAttemptId"]

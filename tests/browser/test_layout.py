@@ -1,7 +1,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.people import PHONE, QUIZ, activity, button, heading, send_attempt
+from tests.browser.people import (
+    JAVASCRIPT,
+    PHONE,
+    QUIZ,
+    REFLECTION,
+    activity,
+    button,
+    heading,
+    send_attempt,
+    write_code,
+)
 
 NO_SIDEWAYS_SCROLL = "[document.body, ...document.querySelectorAll('main, .tabpanel, .transcript')]\
 .every((each) => each.scrollWidth <= each.clientWidth)"
@@ -60,7 +70,7 @@ def test_on_a_phone_study_is_a_drawer_and_the_stage_stays_in_view(visit, tutor):
 
 def test_the_pages_speak_the_browsers_language_until_another_is_chosen(visit):
     page = visit("/lesson", locale="pt-BR")
-    button(page, "Fazer a aula de demonstração").click()
+    button(page, "Ver a demonstração").click()
     expect(heading(page, "Sua primeira página")).to_be_visible()
     button(page, "English").click()
     expect(page.get_by_role("tab", name="Activity")).to_be_visible()
@@ -86,3 +96,39 @@ def test_the_panel_works_where_storage_is_blocked_and_says_that_notes_are_not_ke
     page.get_by_role("tab", name="Notes").click()
     page.get_by_label("Your notes").fill("mine")
     expect(page.get_by_text("Copy your notes before you close")).to_be_visible()
+
+
+def test_a_verdict_and_a_new_activity_come_into_view_and_so_does_a_run(visit, tutor):
+    page = visit(tutor.start(REFLECTION), viewport={"width": 1200, "height": 500})
+    page.get_by_label("Your answer").fill("It just does.")
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
+    tutor.do("review_attempt", attemptId=tutor.attempts()[0]["id"], passed=False, feedback="But why?")
+    expect(page.get_by_text("But why?")).to_be_in_viewport()
+
+    tutor.do("add_block", block=JAVASCRIPT, replace=True)
+    expect(heading(page, "Add them up")).to_be_in_viewport()
+    write_code(page, "console.log(6 * 7)")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("pre", has_text="42")).to_be_in_viewport()
+
+
+def test_a_slow_result_does_not_take_the_keyboard_from_a_message_being_written(visit, tutor):
+    page, held = visit(tutor.start(QUIZ)), []
+    page.route("**/attempts", lambda route: held.append(route))
+    page.get_by_label("two").check()
+    with page.expect_request("**/attempts"):
+        send_attempt(page)
+    page.get_by_label("Message to your tutor").fill("While I wait")
+    held[0].continue_()
+    expect(heading(activity(page), "Attempt 1")).to_be_visible()
+    expect(button(page, "Send attempt")).to_be_enabled()
+    expect(page.get_by_label("Message to your tutor")).to_be_focused()
+
+
+def test_an_activity_does_not_scroll_away_the_message_being_read(visit, tutor):
+    page = visit(tutor.start({"type": "message", "title": "Read this", "body": "A line.\n\n" * 17}))
+    expect(heading(page, "Read this")).to_be_in_viewport()
+    tutor.do("add_block", block=QUIZ)
+    expect(heading(page, QUIZ["title"])).to_be_visible()
+    expect(heading(page, "Read this")).to_be_in_viewport()

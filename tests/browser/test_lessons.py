@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.people import (
     HOSTILE,
+    HTML,
     JAVASCRIPT,
     PLAN,
     QUIZ,
@@ -95,6 +96,45 @@ def test_an_incomplete_attempt_says_what_is_missing_and_is_not_sent(visit, tutor
     button(page, "Send attempt").click()
     expect(page.get_by_label("Guessing")).to_be_focused()
     assert tutor.attempts() == []
+
+
+def test_a_second_miss_is_numbered_and_the_same_answer_again_is_called_that(visit, tutor):
+    page = visit(tutor.start(QUIZ))
+    for number, option in enumerate(["two", "four"], start=1):
+        page.get_by_label(option).check()
+        send_attempt(page)
+        expect(heading(activity(page), f"Attempt {number}")).to_be_visible()
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("That is what you sent last time.")
+    assert len(tutor.attempts()) == 2
+
+
+def test_what_a_learner_can_put_right_is_said_in_their_language(visit, tutor):
+    checks = [{"label": "Um item", "selector": "li", "kind": "exists"}]
+    page = visit(tutor.start(HTML | {"checks": checks}, title="Listas"), locale="pt-BR")
+    page.get_by_label("Acho que sim").check()
+    for code, advice in [("<div>" * 200, "Feche as tags abertas"), ("x" * 50_001, "até 50.000 caracteres")]:
+        write_code(page, code)
+        button(page, "Enviar tentativa").click()
+        expect(activity(page)).to_contain_text(advice)
+
+    page.get_by_role("link", name="Nova aula").click()
+    page.get_by_label("Tem um código de retomada?").fill("nb-errado")
+    button(page, "Abrir esse caderno").click()
+    expect(page.get_by_text("Nenhum caderno aqui tem esse código.")).to_be_visible()
+
+
+def test_a_click_in_one_tab_does_not_wipe_the_draft_written_in_another(visit, tutor):
+    url = tutor.start(REFLECTION)
+    page = visit(url)
+    other = page.context.new_page()
+    other.goto(url)
+    expect(other.get_by_label("Your answer")).to_be_visible()
+    page.get_by_label("Your answer").fill("A long thought")
+    other.wait_for_function("() => JSON.stringify(localStorage).includes('A long thought')")
+    other.get_by_label("Certain").check()
+    other.reload()
+    expect(other.get_by_label("Your answer")).to_have_value("A long thought")
 
 
 def test_an_update_keeps_the_draft_the_caret_and_the_focus_and_so_does_a_reload(visit, tutor):
@@ -194,8 +234,8 @@ def test_what_a_tutor_or_a_learner_wrote_stays_text(visit, tutor):
     page.get_by_label("How did you get there?").fill(HOSTILE)
     send_attempt(page)
     expect(activity(page)).to_contain_text("Passed")
-    say(page, HOSTILE)
-    expect(page.locator(".learner")).to_contain_text(HOSTILE)
+    say(page, rf"# {HOSTILE} matches \(a\) or *b*")
+    expect(page.locator(".learner")).to_contain_text(rf"# {HOSTILE} matches \(a\) or *b*")
 
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     expect(page.locator(".planted, main img, a[href^=javascript]")).to_have_count(0)
@@ -205,6 +245,7 @@ MARKDOWN = {
     "**a *b* c** and `x **y**`": "<p><strong>a <em>b</em> c</strong> and <code>x **y**</code></p>",
     "2 * 3 * 4, 2**3**2, snake_case_name, __init__": "<p>2 * 3 * 4, 2**3**2, snake_case_name, __init__</p>",
     r"\*plain\* and ``a ` b``": "<p>*plain* and <code>a ` b</code></p>",
+    "`` `${a}` `` and ` b `": "<p><code>`${a}`</code> and <code> b </code></p>",
     "## Title\r\ntext": "<h4>Title</h4><p>text</p>",
     "```js\n  <b>\n\n- x": '<pre tabindex="0"><code>  &lt;b&gt;\n\n- x</code></pre>',
     "3. a\n   - b\n\n4. c": '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ol>',

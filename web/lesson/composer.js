@@ -28,7 +28,7 @@ export function createComposer(key, deliver) {
   );
   const suggestions = h(
     "div.row.suggestions",
-    SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => send(t(name)) }, t(name))),
+    SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => suggest(name) }, t(name))),
   );
   const outcome = outcomeArea();
   let sent = [];
@@ -40,6 +40,11 @@ export function createComposer(key, deliver) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || matchMedia("(pointer: coarse)").matches) return;
     event.preventDefault();
     send(box.value);
+  }
+
+  function suggest(name) {
+    button.focus(); // The suggestions are about to go.
+    send(t(name));
   }
 
   function send(text) {

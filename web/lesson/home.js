@@ -106,7 +106,9 @@ function notebookCard(shelf, signal) {
   showCode();
   const code = h("input", { required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   async function resume(outcome) {
-    put(outcome, notice("good", t("resumed", { n: await shelf.resume(code.value.trim()) })));
+    const lessons = await shelf.resume(code.value.trim());
+    if (lessons === null) return put(outcome, notice("bad", t("noSuchNotebook")));
+    put(outcome, notice("good", t("resumed", { n: lessons })));
     code.value = "";
   }
   return h(

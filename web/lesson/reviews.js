@@ -48,13 +48,10 @@ export function reviews(shelf) {
       show(card);
       focusOn(current);
     }
-    const when = shelf.dueCards().includes(card)
-      ? badge("warn", t("dueNow"))
-      : h("span.muted.small", fromNow(card.dueAt));
+    const when = shelf.dueCards().includes(card) ? badge("warn", t("dueNow")) : fromNow(card.dueAt);
     return h(
       "li",
-      h("div", h("strong", card.concept), h("p.muted.small", card.lessonTitle)),
-      when,
+      h("div", h("strong", card.concept), h("p.muted.small", when, " · ", card.lessonTitle)),
       h("button.quiet", { type: "button", onclick: practise }, t("practise")),
     );
   }

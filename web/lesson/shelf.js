@@ -12,6 +12,7 @@ export function createShelf() {
   const changes = new EventTarget();
   const changed = () => changes.dispatchEvent(new Event("change"));
   let inNotebook = [];
+  addEventListener("storage", changed); // Another tab.
 
   const shelf = {
     cards: [],
@@ -60,8 +61,10 @@ export function createShelf() {
       return lesson;
     },
 
+    /** Resolves to how many lessons it holds, or to null if there is no such notebook. */
     async resume(notebook) {
-      const found = await server.notebook(notebook);
+      const found = notebook && (await server.notebook(notebook).catch(ifMissing(null)));
+      if (!found) return null;
       // The lessons of the notebook being left stay on the list.
       remember("lessons", shelf.lessons());
       remember("notebook", notebook);
@@ -80,7 +83,7 @@ export function createShelf() {
         loose.slice(0, LOOSE_LESSONS_ASKED).map(({ key }) => server.cards(key).catch(ifMissing([]))),
       );
       const cards = new Map([...(notebook?.reviews ?? []), ...looseCards.flat()].map((card) => [card.id, card]));
-      shelf.cards = [...cards.values()].sort((a, b) => new Date(a.dueAt) - new Date(b.dueAt));
+      shelf.cards = [...cards.values()].sort(soonestFirst);
       changed();
     },
 
@@ -88,9 +91,7 @@ export function createShelf() {
     refreshQuietly: () => shelf.refresh().catch(() => {}),
 
     rated(card) {
-      shelf.cards = [...shelf.cards.filter(({ id }) => id !== card.id), card].sort(
-        (a, b) => new Date(a.dueAt) - new Date(b.dueAt),
-      );
+      shelf.cards = [...shelf.cards.filter(({ id }) => id !== card.id), card].sort(soonestFirst);
       changed();
     },
   };
@@ -98,6 +99,8 @@ export function createShelf() {
 }
 
 const seen = () => recall("lessons", []);
+
+const soonestFirst = (a, b) => new Date(a.dueAt) - new Date(b.dueAt);
 
 const ifMissing = (fallback) => (error) => {
   if (error.code === "not_found" || error.code === "invalid") return fallback;

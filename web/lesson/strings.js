@@ -48,7 +48,7 @@ export const t = translator({
     "“Your first page” takes you through all four stages in HTML. It needs no model and no account.",
     "“Sua primeira página” percorre as quatro etapas com HTML. Não precisa de modelo nem de conta.",
   ],
-  demoStart: ["Try the demo lesson", "Fazer a aula de demonstração"],
+  demoStart: ["Try the demo lesson", "Ver a demonstração"],
   notebook: ["Your notebook", "Seu caderno"],
   notebookText: [
     "This resume code opens your lessons and reviews in a new chat or another browser. Keep it to yourself.",
@@ -60,6 +60,10 @@ export const t = translator({
   ],
   resumeCode: ["Have a resume code?", "Tem um código de retomada?"],
   resume: ["Open that notebook", "Abrir esse caderno"],
+  noSuchNotebook: [
+    "No notebook here has that code. It looks like nb-xxxxxx-xxxxxx-xxxxxx-xxxxxx.",
+    "Nenhum caderno aqui tem esse código. Ele tem a forma nb-xxxxxx-xxxxxx-xxxxxx-xxxxxx.",
+  ],
   resumed: ["Notebook opened, with {n} {n:lesson|lessons}.", "Caderno aberto, com {n} {n:aula|aulas}."],
 
   connectTitle: ["Bring your own tutor", "Traga o seu tutor"],

@@ -2,7 +2,7 @@
 
 import { drawList, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { markdown } from "../study/markdown.js";
+import { literal, markdown } from "../study/markdown.js";
 import { t } from "./strings.js";
 
 const NEAR_END_PX = 120;
@@ -12,6 +12,7 @@ const MATERIALS = ["diagram", "chart"];
 export function createTranscript(showInStudy, after) {
   const log = h("div.log", { role: "log", "aria-label": t("conversation") });
   const element = h("div.transcript", { tabindex: 0 }, log, after);
+  let height = 0;
 
   function render({ id, type, role, title, body, chat }) {
     if (type !== "message") {
@@ -25,27 +26,35 @@ export function createTranscript(showInStudy, after) {
         icon("arrow"),
       );
     }
-    if (role === "learner") return h("article.message.learner", h("span.unseen", t("you")), markdown(body));
+    if (role === "learner")
+      return h("article.message.learner", h("span.unseen", t("you")), h("div.verbatim", literal(body)));
     return h("article.message.stack.tight", h("span.eyebrow", t("tutor")), !chat && h("h2", title), markdown(body));
   }
 
+  const isMessage = (each) => each.matches(".message");
+  const lastMessage = () => [...log.children].findLast(isMessage);
+
   function update({ blocks }) {
     const covered = getComputedStyle(element).visibility === "hidden";
-    const following = covered || element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+    const [readTo, last] = [element.scrollTop + element.clientHeight + NEAR_END_PX, lastMessage()];
+    const following = covered || !last || last.offsetTop + last.offsetHeight < readTo;
     const opening = !log.hasChildNodes();
     const shown = blocks
       .filter(({ withdrawn }) => !withdrawn)
       .map(({ id, type, role, title, body, chat }) => ({ id, type, role, title, body, chat }));
     const added = drawList(log, shown, render);
-    // Someone reading further up is left alone. Otherwise what is new is shown from its start, however long it is.
-    const start = opening ? (added.findLast((each) => each.matches(".message")) ?? added[0]) : added[0];
-    if (start && (following || start.matches(".learner"))) element.scrollTop = start.offsetTop - NEAR_END_PX / 4;
+    // Someone reading further up is left alone. A new message is shown from its start, however long it is,
+    // and the pointers after it never push that start out of view.
+    const start = (!opening && added.find(isMessage)) || lastMessage();
+    if (added.length && start && (following || added.some((each) => each.matches(".learner"))))
+      element.scrollTop = Math.max(element.scrollTop, start.offsetTop - NEAR_END_PX / 4);
+    height = element.clientHeight;
   }
 
   // When a notice or the keyboard takes room from below, the last lines stay in view.
-  let height = 0;
   new ResizeObserver(() => {
-    if (element.clientHeight < height) element.scrollTop += height - element.clientHeight;
+    const wasAtEnd = element.scrollHeight - element.scrollTop - height < NEAR_END_PX / 2;
+    if (wasAtEnd && element.clientHeight < height) element.scrollTop = element.scrollHeight;
     height = element.clientHeight;
   }).observe(element);
 

@@ -12,10 +12,13 @@ export function chooseLanguage(...tags) {
   document.documentElement.lang = language;
 }
 
-/** Gives `t(key, values)`, which fills blanks such as "{n} {n:hint|hints}". An unknown key reads as itself. */
+/**
+ * Gives `t(key, values, fallbackKey)`, which fills blanks such as "{n} {n:hint|hints}".
+ * An unknown key reads as itself.
+ */
 export function translator(strings) {
-  return (key, values = {}) =>
-    (strings[key]?.[LANGUAGES.indexOf(language)] ?? key).replace(
+  return (key, values = {}, fallbackKey) =>
+    ((strings[key] ?? strings[fallbackKey])?.[LANGUAGES.indexOf(language)] ?? key).replace(
       /\{(\w+)(?::(.*?)\|(.*?))?\}/g,
       (_, name, one, many) => {
         if (one === undefined) return values[name];

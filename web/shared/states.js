@@ -5,7 +5,6 @@ import { icon } from "./icons.js";
 import { t } from "./strings.js";
 
 const ICON_OF_TONE = { good: "check", warn: "alert", bad: "alert", plain: "info" };
-const HEADLINED = ["offline", "rate_limited", "not_found", "agent_failed"];
 
 export const badge = (tone, ...content) => h(`span.badge.${tone}`, content);
 
@@ -21,7 +20,7 @@ export function empty(iconName, title, text, ...actions) {
 
 /** A headline in the reader's language, over the server's own words, which are English. */
 export function failure(error, ...more) {
-  const headline = t(`error.${HEADLINED.includes(error.code) ? error.code : "other"}`);
+  const headline = t(`error.${error.code}`, {}, "error.other");
   return notice("bad", h("strong", headline), error.message && h("p.verbatim", { lang: "en" }, error.message), more);
 }
 

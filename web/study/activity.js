@@ -14,20 +14,25 @@ export function createActivity(lesson) {
   const result = h("div.stack");
   const element = h("div.stack.activity", previous, heading, work, result);
   let sentHere = null;
+  let last, shown;
+
+  // The lesson may have moved on, and then the result is at the top.
+  const latestResult = () => (result.hasChildNodes() ? result : previous);
 
   async function send(attempt) {
-    const { blockId } = attempt;
-    sentHere = blockId;
-    await lesson.submit(attempt);
-    // The lesson may have moved on at once, and then the result is at the top.
-    const place = result.hasChildNodes() ? result : previous;
-    focusOn(place, { preventScroll: true });
-    place.scrollIntoView({ block: "nearest" });
+    const before = last;
+    sentHere = attempt.blockId;
+    const { id } = await lesson.submit(attempt);
+    if (id === before?.id) return false;
+    if (writingIn(document.body) && !writingIn(element)) return true; // The reply was slow, and they have gone on.
+    focusOn(latestResult(), { preventScroll: true });
+    latestResult().scrollIntoView({ block: "nearest" });
+    return true;
   }
 
   function update({ blocks, attempts, progress, demo }) {
     const block = blocks.find(({ id }) => id === progress.activeBlockId && progress.status !== "completed");
-    const last = attempts.at(-1);
+    last = attempts.at(-1);
     const attempt = block && last?.blockId === block.id ? last : null;
     const earlier = !attempt && last && blocks.find(({ id }) => id === last.blockId);
     const open = progress.status === "awaiting_attempt";
@@ -35,18 +40,31 @@ export function createActivity(lesson) {
     draw(previous, earlier && last, () => earlier && previousResult(earlier, last, demo, sentHere === earlier.id));
     draw(heading, block?.id ?? progress.status, () => (block ? prompt(block) : nothingOpen(progress)));
     draw(work, block?.id, () => block && attemptForm(block, attempt, lesson, send));
-    draw(
-      result,
-      [attempt, open],
-      () => attempt && [!open && sentAnswer(block, attempt), resultCard(block, attempt, demo)],
-    );
+    draw(result, [attempt, open], () => {
+      if (!attempt) return null;
+      // Numbered, or a second miss would look as if nothing had been sent.
+      const n = attempts.filter(({ blockId }) => blockId === block.id).length;
+      return [open ? h("h3", t("attemptNumber", { n })) : sentAnswer(block, attempt), resultCard(block, attempt, demo)];
+    });
     if (!open && work.contains(document.activeElement)) focusOn(result, { preventScroll: true });
     work.hidden = !open;
     heading.dataset.block = block?.id ?? "";
+    showNews({ blockId: block?.id, reviewedAt: last?.review?.createdAt });
+  }
+
+  /** A new activity or the tutor's verdict comes into view. Inside a chat, that would scroll the chat. */
+  function showNews(now) {
+    const was = shown ?? now;
+    shown = now;
+    if (lesson.standsAlone || writingIn(element)) return;
+    if (now.blockId && now.blockId !== was.blockId) element.scrollIntoView({ block: "start" });
+    else if (now.reviewedAt && now.reviewedAt !== was.reviewedAt) latestResult().scrollIntoView({ block: "nearest" });
   }
 
   return { element, update };
 }
+
+const writingIn = (place) => place.querySelector(":is(textarea, [contenteditable]):focus");
 
 function prompt(block) {
   return [

@@ -10,8 +10,10 @@ import { openDraft } from "./draft.js";
 import { literal } from "./markdown.js";
 import { t } from "./strings.js";
 
+const MAX_ANSWER = 50_000;
 const MAX_REASONING = 12_000;
 
+/** `send` resolves to whether the attempt was a new one. */
 export function attemptForm(block, lastAttempt, lesson, send) {
   const draft = openDraft(lesson.key, block, lastAttempt);
   const answer = { quiz: quizAnswer, code: codeAnswer, reflection: writtenAnswer }[block.type](block, draft, lesson);
@@ -29,9 +31,16 @@ export function attemptForm(block, lastAttempt, lesson, send) {
     const given = block.type === "quiz" ? { choice: draft.choice } : { answer: draft.answer };
     if (block.type === "quiz" ? given.choice == null : !given.answer.trim())
       return askFor(answer.element, `missing.${block.type}`);
+    if (given.answer?.length > MAX_ANSWER) return askFor(answer.element, "tooLong");
     if (!draft.confidence) return askFor(confidence, "missing.confidence");
     const attempt = { blockId: block.id, ...given, reasoning: draft.reasoning, confidence: draft.confidence };
-    await send({ ...attempt, runtimeEvidence: await answer.evidence?.() });
+    try {
+      const isNew = await send({ ...attempt, runtimeEvidence: await answer.evidence?.() });
+      if (!isNew) put(outcome, notice("warn", t("sameAgain")));
+    } catch (error) {
+      if (error.code !== "too_large") throw error;
+      put(outcome, notice("warn", t("tooTangled")));
+    }
   }
 
   return h(

@@ -68,6 +68,7 @@ function javaScriptTrial({ tests }, draft, workerUrl, panelUrl) {
   const runNow = () => runJavaScript(workerUrl, draft.answer, tests);
   const button = actionButton("button", [icon("play"), t(tests.length ? "runTests" : "run")], outcome, async () => {
     put(outcome, runReport(await runNow()));
+    outcome.scrollIntoView({ block: "nearest" });
   });
   function evidence() {
     put(outcome);

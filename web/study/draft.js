@@ -14,7 +14,11 @@ export function openDraft(key, block, lastAttempt) {
     reasoning: lastAttempt?.reasoning ?? "",
     confidence: lastAttempt?.confidence,
     ...savedDraft(key, block),
-    save: (change) => remember(nameOf(key, block), Object.assign(draft, change)),
+    save(change) {
+      Object.assign(draft, change);
+      // Only what changed, so that a click in one tab cannot wipe what was written in another.
+      remember(nameOf(key, block), { ...savedDraft(key, block), ...change });
+    },
   };
   return draft;
 }

@@ -32,8 +32,9 @@ export function markdown(text) {
 /** One line's worth: code, emphasis and links. */
 export const inline = (text, depth = 0) => (depth > MAX_DEPTH ? [text] : spans(text, INLINE, depth));
 
-/** For a quiz option or a check's label, where * and \ may be the very point: only code is marked up. */
-export const literal = (text) => (FENCE.test(text) ? markdown(text) : spans(text, CODE, 0));
+/** For a quiz option or a learner's words, where * and \ may be the very point: only code is marked up. */
+export const literal = (text) =>
+  text.split("\n").some((line) => FENCE.test(line)) ? markdown(text) : spans(text, CODE, 0);
 
 function spans(text, pattern, depth) {
   const parts = [];
@@ -46,7 +47,7 @@ function spans(text, pattern, depth) {
 }
 
 function span({ escaped, code, label, href, strong, emphasis }, depth) {
-  if (code) return h("code", code);
+  if (code) return h("code", code.replace(/^ (`.*|.*`) $/, "$1"));
   if (href) return h("a", { href, title: href, target: "_blank", rel: "noopener noreferrer" }, inline(label, depth));
   if (strong) return h("strong", inline(strong, depth));
   return escaped ?? h("em", inline(emphasis, depth));

@@ -27,7 +27,7 @@ export const t = translator({
   "next.working": ["Your tutor is working on it.", "Seu tutor está trabalhando nisso."],
   "next.ready_for_activity": [
     "Next: an activity from your tutor. Ask for it when you are ready.",
-    "A seguir: uma atividade do tutor. Peça quando quiser começar.",
+    "A seguir: uma atividade. Peça quando quiser.",
   ],
   "next.awaiting_review": ["Next: your tutor reviews what you sent.", "A seguir: seu tutor avalia o que você enviou."],
   "next.ready_for_transition": [
@@ -49,7 +49,7 @@ export const t = translator({
     "Your work is kept below. Coming back to it in a few days helps it last.",
     "Seu trabalho fica guardado abaixo. Voltar a ele em alguns dias ajuda a fixar.",
   ],
-  previous: ["Before this: {title}", "Antes desta: {title}"],
+  previous: ["Before this: {title}", "Anterior: {title}"],
 
   chooseOne: ["Choose one", "Escolha uma"],
   yourAnswer: ["Your answer", "Sua resposta"],
@@ -67,6 +67,18 @@ export const t = translator({
   "missing.code": ["Write some code first.", "Escreva o código primeiro."],
   "missing.reflection": ["Write your answer first.", "Escreva a sua resposta primeiro."],
   "missing.confidence": ["Say how sure you are. It is not graded.", "Diga qual é a sua certeza. Isso não vale nota."],
+  tooLong: [
+    "An answer holds up to 50,000 characters. Send only what the task asks for.",
+    "A resposta pode ter até 50.000 caracteres. Envie só o que a tarefa pede.",
+  ],
+  tooTangled: [
+    "This page has too many nested elements to check. Close the open tags, and send it again.",
+    "Esta página tem elementos aninhados demais para verificar. Feche as tags abertas e envie de novo.",
+  ],
+  sameAgain: [
+    "That is what you sent last time. Change something first.",
+    "Isso é o que você enviou da última vez. Mude alguma coisa antes.",
+  ],
 
   html: ["HTML", "HTML"],
   javascript: ["JavaScript", "JavaScript"],

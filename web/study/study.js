@@ -22,7 +22,11 @@ export function createStudy({ key, url }, { transport, refresh, onAttempt, stand
     transport,
     standsAlone,
     // A refusal often means that the lesson has moved on, so the view is refreshed either way.
-    submit: async (attempt) => onAttempt(await transport.attempt(attempt).finally(refresh)),
+    async submit(attempt) {
+      const stored = await transport.attempt(attempt).finally(refresh);
+      await onAttempt(stored);
+      return stored;
+    },
     revealHint: ({ id, hints }) => transport.hint({ blockId: id, seen: hints.length }).finally(refresh),
   };
   const [activity, materials, history, hints] = [createActivity, createMaterials, createHistory, createHints].map(
