@@ -146,3 +146,13 @@ async def test_a_mistake_in_the_lexicon_is_a_warning_and_the_city_still_answers(
     answer = await town.ask("dinner")
     assert names_of(answer) == ["Casa Azul"]
     assert "lexicon.json" in answer["warnings"][0]
+
+
+async def test_a_model_may_give_today_with_its_time_and_fill_the_rest_with_blanks(product):
+    blanks = dict.fromkeys(
+        ("people", "maxPricePerPerson", "tags", "date", "time", "area", "entityId", "residentId"), ""
+    )
+    plan = await product.call(
+        "plan_request", request="dinner for 4 tomorrow", today="2026-11-04T23:30:00-03:00", **blanks
+    )
+    assert (plan["slots"]["people"], plan["slots"]["date"], plan["tags"]) == (4, "2026-11-05", ["food"])
