@@ -37,6 +37,10 @@ def read_meaning(name: Wording, description: Wording, formats: Collection[str], 
         noun, source = found, "name"
     elif found := _by_description(name, description):
         noun, source = found, "description"
+    elif numeric and _counts_takers(name, description):
+        return Meaning("people", "it counts those who take part", strength=-1)
+    elif _asks_when(name, description):
+        noun, source = "date", "description" if description.words else "name"
     else:
         return Meaning()
     if _has_another_sense(noun, name, description) or (numeric and noun not in _NUMERIC):
@@ -55,8 +59,11 @@ def _has_another_sense(noun: str, name: Wording, description: Wording) -> bool:
     """As in `birth_date`, "Area of expertise" or "Where the money goes". A town is a town, whatever is said of it."""
     marks = description.qualifiers
     if noun == "area":
-        is_town = not (name.marks | description.head.marks).isdisjoint(_TOWNS)
-        marks = frozenset() if is_town else marks.union(*(word.marks for word in description.words))
+        if not name.marks.isdisjoint(_TOWNS):
+            return "not area" in name.marks
+        if not description.head.marks.isdisjoint(_TOWNS):
+            return False
+        marks = marks.union(*(word.marks for word in description.words))
     return f"not {noun}" in name.marks | marks
 
 
@@ -93,7 +100,10 @@ def _is_overruled(name: Wording, description: Wording, *, numeric: bool) -> bool
 
 def _by_description(name: Wording, description: Wording) -> str | None:
     head, named = description.head, name.head
-    if "other" in (named.noun, head.noun):
+    if named.noun == "other":
+        yields = "yielding" in named.marks and len(name.words) > 1 and "weak" not in head.marks
+        return head.noun if yields and head.noun in ("date", "time", "area") else None
+    if head.noun == "other":
         return None
     if head.noun == "area" and named.noun == "thing" and "area" not in name.marks:
         # `venue`, "Location of the show", wants a venue.
@@ -119,6 +129,20 @@ def _only_hint(name: Wording, description: Wording) -> str | None:
     if name.head.text or "name" in name.marks | description.qualifiers:
         hints &= name.marks
     return hints.pop() if len(hints) == 1 else None
+
+
+def _counts_takers(name: Wording, description: Wording) -> bool:
+    """A count with no noun of its own: "Total that will ride", "How many to book for"."""
+    marks = name.marks | description.marks
+    # An unknown word or a plural may be what is counted.
+    is_plain = all(word.marks and not (word.plural and word.noun) for word in (*name.words, *description.words))
+    others = ("countable", "other", "price", "date", "time", "not people", "max")
+    return is_plain and marks >= {"count", "taking part"} and marks.isdisjoint(others)
+
+
+def _asks_when(name: Wording, description: Wording) -> bool:
+    opens = any("when" in word.marks for word in (*name.words, *description.words[:1]))
+    return opens and "other" not in name.marks and (name.marks | description.marks).isdisjoint(("time", "price"))
 
 
 def _people(meaning: Meaning, name: Wording, description: Wording, *, numeric: bool) -> Meaning:
@@ -159,12 +183,13 @@ def _moment(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
     side = _first_mark(name, "start", "end", "min", "max", "from", "to")
     if side is None and not bare:
         side = _first_mark(description, "start", "end", "min", "max")
-    if side in ("end", "max", "to") or "end" in description.head.marks:
+    checks_out = "start" not in description.marks and any(word.marks >= {"date", "end"} for word in description.words)
+    if side in ("end", "max", "to") or "end" in description.head.marks or checks_out:
         return Meaning(reason="it ends a stay or a range, and a request states only the start")
     if "after" in name.marks and meaning.concept == "date":
         return Meaning(reason="it would leave out the very day that was asked for")
     # Arrival starts a stay and ends a flight. Whichever is declared first is the earlier, so no other name is stronger.
-    return meaning._replace(strength=bare)
+    return meaning._replace(strength=bare - (meaning.concept not in name.marks | description.marks))
 
 
 def _first_mark(wording: Wording, *marks: Mark) -> Mark | None:

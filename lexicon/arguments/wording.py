@@ -90,10 +90,11 @@ def _head(words: Sequence[Word], *, prose: bool) -> tuple[Word, bool, int]:
     head, sure, end = next(filter(None, heads), (_NO_WORD, False, len(words)))
     before = _marks(words[:end])
     if head.noun in (None, "thing", "other", "people") and before.isdisjoint(("name", "count", "number", "whole")):
+        # "Events in this city" and "The event is in this city" filter by city, but "The event in this city" does not.
+        is_filter = (head.plural and head.noun) or not head.text or "verb" in _marks(words[: end + 1])
         for start, stop in phrases[1:]:
             pointer, pointed = words[start - 1].marks, _best_noun(words[start:stop])
-            # "Events in this city" is a filter by city, but "The event in this city" is an event.
-            is_pointed = "which" in pointer or ("this" in pointer and ((head.plural and head.noun) or not head.text))
+            is_pointed = "which" in pointer or ("this" in pointer and is_filter)
             if pointed.noun not in (None, "thing", "other") and is_pointed:
                 return pointed, True, stop
             if prose and pointed.noun == "people" and head.noun != "other" and "count" in _marks(words[start:stop]):

@@ -65,6 +65,11 @@ def test_every_parameter_says_why_it_was_or_was_not_sent():
     ]
 
 
+def test_a_parameter_that_only_says_when_yields_to_one_that_says_date():
+    properties = {"starts": described("string", "When the show starts"), "show_day": "string"}
+    assert sent(properties, date=SATURDAY) == {"show_day": "2026-11-07"}
+
+
 def test_the_keepers_alias_teaches_a_name_in_any_style():
     keeper = {"parameters": {"people": ["galera toda"]}}
     assert sent({"galeraToda": "integer"}, people=4) == {}
