@@ -44,7 +44,8 @@ def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candida
         if start in listed and not _is_subject(sentence, start, listed[start] + 1):
             yield _Candidate(2 if match.get("at_place") else 0, start, max(named, listed[start]))
         elif named > start and not _is_subject(sentence, start, named):
-            yield _Candidate(0 if match.get("in") else 1, start, named)
+            is_venue = sentence.before(named, "known") and not sentence.before(named, "place_word")  # "Plaza Hotel"
+            yield _Candidate(3 if is_venue else 0 if match.get("in") else 1, start, named)
         elif (end := _plain_end(sentence, start)) > start and (
             is_sure or sentence.at(start, "place_word") or sentence.at(end, "surroundings")
         ):

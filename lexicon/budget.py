@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 from lexicon.sentence import Match, Sentence
 
 _WITH_CURRENCY = (
+    "symbol number scale and hundreds currency?",
     "symbol number scale? currency?",
+    "number scale and hundreds currency?",
     "number scale? of? currency and number cents",
     "number scale? of? currency",
     "number scale? symbol !number",
@@ -43,7 +45,7 @@ def read_amounts(sentence: Sentence) -> list[Amount]:
 def amount_of(match: Match) -> Amount:
     numbers = [float(mark.value) for mark in match.marks if mark.name == "number"]
     cents = numbers.pop() if match.get("cents") else 0
-    value = sum(numbers) * (match.whole("scale") or 1) + cents / 100
+    value = sum(numbers) * (match.whole("scale") or 1) + match.whole("hundreds") + cents / 100
     return Amount(match.start, match.end, round(value, 2), match.text("currency") or match.text("symbol") or None)
 
 

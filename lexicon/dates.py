@@ -74,6 +74,13 @@ def _holiday(match: Match, today: dt.date) -> Days:
     return _yearly(int(month), int(day), today)
 
 
+def _moving_holiday(match: Match, today: dt.date) -> Days:
+    month, nth, weekday = map(int, match.text("moving_holiday").split("-"))
+    firsts = (dt.date(year, month, 1) for year in (today.year, today.year + 1))
+    days = (first + dt.timedelta((weekday - first.weekday()) % 7 + 7 * (nth - 1)) for first in firsts)
+    return Days(next(day for day in days if day >= today))
+
+
 def _yearly(month: int, day: int, today: dt.date) -> Days:
     for year in range(today.year, today.year + _YEARS_BETWEEN_LEAP_DAYS + 1):
         if day <= calendar.monthrange(year, month)[1] and dt.date(year, month, day) >= today:
@@ -155,6 +162,7 @@ _WORDINGS: tuple[tuple[str, Callable[[Match, dt.date], Days]], ...] = (
     (f"day month|short_month dot? {_YEAR}", _written),
     ("day month", _written),
     ("holiday", _holiday),
+    ("moving_holiday", _moving_holiday),
     ("nth of? which_month", _day_of_month),
     ("which_month on? the? nth", _day_of_month),
     (f"day_word day|nth|first {_COUNTED} of? which_month?", _day_of_month),

@@ -39,30 +39,32 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
 
 
 def with_transfers(sentence: Sentence, mentions: Sequence[Mention], amounts: Sequence[Amount]) -> list[Mention]:
-    """A verb such as "send" is about money when an amount follows and nothing else is asked for."""
-    if not any(mention.kind.is_sure for mention in mentions):
-        for amount in amounts:
-            verb = sentence.lately(amount.start, "sending", _REACH)
-            if verb and not sentence.before(amount.start, "ceiling", "floor"):
-                return sorted(
-                    [*mentions, Mention(verb.start, verb.end, Kind.GENERAL, tuple(spellings("subjects", "money")))]
-                )
+    """A verb such as "send" is about money before an amount, if a payee follows or nothing else is asked for."""
+    has_subject = any(mention.kind.is_sure for mention in mentions)
+    for amount in amounts:
+        verb = sentence.lately(amount.start, "sending", _REACH)
+        is_sent = not has_subject or sentence.match(amount.end, "to my|name")
+        if verb and is_sent and not sentence.before(amount.start, "ceiling", "floor"):
+            transfer = Mention(verb.start, verb.end, Kind.GENERAL, tuple(spellings("subjects", "money")))
+            return sorted([*mentions, transfer])
     return list(mentions)
 
 
 def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> bool:
-    """As in "Casino Royale" and "Van Morrison", but not "Italian Restaurants"."""
-    neighbours = [at for at in (start - 1, end) if sentence.is_titled(start) and sentence.is_titled(at)]
-    return any(not vocabulary.senses.meanings((sentence.keys[at],)) for at in neighbours)
+    """As in "Casino Royale" and "watch Taxi", but not "Italian Restaurants"."""
+    if not sentence.is_titled(start):
+        return False
+    neighbours = (sentence.keys[at] for at in (start - 1, end) if sentence.is_titled(at))
+    return bool(sentence.before(start, "viewing")) or not all(vocabulary.senses.meanings((key,)) for key in neighbours)
 
 
 def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
-    """A word that no phrase holds gives way to the listed one that it comes from or sounds like, if there is one."""
+    """A word that no phrase holds gives way to the listed one that it comes from or misspells, if there is one."""
     keys = list(sentence.keys)
     for at, key in enumerate(sentence.keys):
         if key not in vocabulary.senses.words and sentence.is_content(at) and not sentence.is_titled(at):
             root = next((root for root in roots(key) if vocabulary.senses.meanings((root,))), None)
-            keys[at] = root or vocabulary.sounds_like(key) or key
+            keys[at] = root or vocabulary.misspelled(key) or key
     return keys
 
 

@@ -12,6 +12,8 @@ from lexicon.sentence import Match, Sentence
 _LONGEST_LIST = 12
 _MOST_WORDS_BEFORE_TICKET = 3
 _LARGEST_LOOSE_PARTY = 200
+_LARGEST_BARE_PARTY = 20
+_PLURAL_ARTICLES = ("os", "as", "meus", "minhas")
 _OPENS_MEMBER = ("self", "more", "other", "count", "dozen", "my", "the", "a", "kin_detail", "kin", "crowd", "name")
 
 
@@ -37,11 +39,12 @@ def read_stated_party(sentence: Sentence) -> int | None:
 
 
 def read_party(sentence: Sentence, stated: int | None, *, is_errand: bool) -> int | None:
+    bare = list(_bare(sentence))
     groups = [group for group in _groups(sentence) if not (is_errand and group.goes_along)]
     counted = [group.size for group in groups if group.is_counted]
     if stated:
         return max([stated, *counted])
-    said = [*counted, *_loose(sentence)]
+    said = [*counted, *_loose(sentence)] or bare
     if said:
         return max(said)
     implied = [group.size for group in groups] + [match.whole("company") for match in _take(sentence, "company")]
@@ -57,8 +60,8 @@ def _take(sentence: Sentence, pattern: str) -> Iterator[Match]:
 def _totals(sentence: Sentence) -> Iterator[int]:
     for match in sentence.find("dozen|count person|of_us"):
         is_some_of_them = sentence.before(match.start, "more") or sentence.before(match.start, "self", over="and")
-        joins_speaker = sentence.match(match.end, "and|besides self !verb")
-        if not (is_some_of_them or joins_speaker or _is_article(sentence, match)):
+        has_more = sentence.match(match.end, "and|besides self !verb") or sentence.match(match.end, "and count kin")
+        if not (is_some_of_them or has_more or _is_article(sentence, match)):
             sentence.claim(match.start, match.end)
             yield match.whole("count", "dozen")
     for match in sentence.find("party_of about|up_to? dozen|count !kin|couples|other"):
@@ -112,6 +115,13 @@ def _loose(sentence: Sentence) -> Iterator[int]:
         if is_people or not sentence.counts_things(match.end - 1):
             yield _claim_size(sentence, match)
             return
+
+
+def _bare(sentence: Sentence) -> Iterator[int]:
+    """A number that only its neighbours show to be people: "5 for dinner", "a galera, uns 15"."""
+    for pattern in ("count coming_along", "crowd comma? about count !content", "us count verb"):
+        sizes = (match.whole("count") for match in sentence.find(pattern))
+        yield from (size for size in sizes if 1 < size <= _LARGEST_BARE_PARTY)
 
 
 def _groups(sentence: Sentence) -> Iterator[_Group]:
@@ -170,14 +180,23 @@ def _member(sentence: Sentence, at: int) -> _Member | None:
     if counted and (counted.get("kin", "person", "other") or not sentence.counts_things(counted.end - 1)):
         return _Member(counted.end, "counted", counted.whole("count", "dozen"))
     if kin := sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?"):
-        size = kin.whole("kin") or (None if sentence.is_plural(kin.end - 1) else 1)
-        return _Member(
-            kin.end + bool(sentence.at(kin.end, "name") and sentence.tokens[kin.end].text.istitle()), "kin", size
-        )
+        # In speech only the article may show the plural: "os moleque".
+        are_several = sentence.tokens[at].word in _PLURAL_ARTICLES or sentence.is_plural(kin.end - 1)
+        is_named = bool(sentence.at(kin.end, "name") and sentence.is_titled(kin.end))
+        return _Member(kin.end + is_named, "kin", kin.whole("kin") or (None if are_several else 1))
     if crowd := sentence.match(at, "the? my? crowd"):
         return _Member(crowd.end, "kin", None)
     name = sentence.match(at, "the? name name?")
-    return _Member(name.end, "name", 1) if name and not sentence.is_plural(name.end - 1) else None
+    return _Member(name.end, "name", 1) if name and _can_be_one_person(sentence, name) else None
+
+
+def _can_be_one_person(sentence: Sentence, name: Match) -> bool:
+    """Not the adjective in "aula experimental, eu e ...", nor a plural, though "Dolores" looks like one."""
+    follows_subject = sentence.before(name.start, "known") and sentence.before(name.start, "content")
+    if follows_subject and not sentence.is_titled(name.start):
+        return False
+    is_in_a_list = not name.get("the") and (sentence.is_titled(name.start) or sentence.at(name.end, "comma", "and"))
+    return bool(is_in_a_list) or not sentence.is_plural(name.end - 1)
 
 
 def _as_group(sentence: Sentence, start: int, members: list[_Member]) -> _Group | None:
@@ -197,7 +216,10 @@ def _as_group(sentence: Sentence, start: int, members: list[_Member]) -> _Group 
 
 def _is_party(sentence: Sentence, start: int) -> bool:
     """Whether people counted on their own are the party, rather than "a friend" or "my two kids" in passing."""
-    return bool(sentence.before(start, "for", "party_of", over="about") or not sentence.at(start, "a", "my"))
+    in_passing = sentence.at(start, "a", "my") or (
+        sentence.tokens[start].number == 1 and sentence.at(start + 1, "of_my")
+    )
+    return bool(sentence.before(start, "for", "party_of", over="about") or not in_passing)
 
 
 def _are_people(sentence: Sentence, start: int, members: list[_Member]) -> bool:

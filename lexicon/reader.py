@@ -55,8 +55,11 @@ def _read_slots(
     amounts += read_bare_amounts(sentence)
     people = read_party(sentence, stated_party, is_errand=vocabulary.any_is(tags, "errand"))
     mentions = with_transfers(sentence, mentions, amounts)
-    budget = choose_budget(sentence, _to_spend(amounts, _likely_subjects(mentions), vocabulary))
-    area = read_area(sentence, vocabulary, is_journey=vocabulary.any_is(tags, "journey"))
+    subjects = _likely_subjects(mentions)
+    if subjects and vocabulary.any_is(subjects[0].tags, "money"):  # those named are payees
+        people = None
+    budget = choose_budget(sentence, _to_spend(amounts, subjects, vocabulary))
+    area = read_area(sentence, vocabulary, is_journey=_is_only_a_journey(sentence, subjects, vocabulary))
     if area:
         mentions = [mention for mention in mentions if not area[0] <= mention.start < area[1]]
     slots = Slots(
@@ -75,6 +78,13 @@ def _read_slots(
 def _likely_subjects(mentions: Sequence[Mention]) -> list[Mention]:
     tagged = [mention for mention in mentions if mention.tags]
     return [mention for mention in tagged if mention.kind.is_sure] or tagged
+
+
+def _is_only_a_journey(sentence: Sentence, subjects: Sequence[Mention], vocabulary: Vocabulary) -> bool:
+    """In "voo e hotel pra Recife" the journey's end is the hotel's area."""
+    others = [subject for subject in subjects if not vocabulary.any_is(subject.tags, "journey")]
+    is_joined = any(sentence.before(other.start, "and", "ask", over="determiner") for other in others)
+    return len(others) < len(subjects) and not is_joined
 
 
 def _to_spend(amounts: Sequence[Amount], subjects: Sequence[Mention], vocabulary: Vocabulary) -> list[Amount]:

@@ -21,7 +21,9 @@ from lexicon.wordlists import read_lists
 _CUE_FILES = ("grammar", "when", "party", "budget", "area")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])[:.][0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?")
 _NUMERIC_DATE = re.compile(r"[0-9]{1,4}([/.-])[0-9]{1,2}\1[0-9]{1,4}|[0-9]{1,2}/[0-9]{1,2}")
-_WHOLE_NUMBERS = (("count", 1, 999), ("day", 1, 31), ("hour", 0, 24), ("minute", 0, 59), ("year", 1900, 2199))
+_WHOLE_NUMBERS = (
+    ("count", 1, 999), ("hundreds", 100, 999), ("day", 1, 31), ("hour", 0, 24), ("minute", 0, 59), ("year", 1900, 2199),
+)  # fmt: skip
 
 
 class Mark(NamedTuple):
@@ -104,6 +106,10 @@ class Sentence:
                 break
             end = here[over].start
         return None
+
+    def holds(self, start: int, end: int, *names: str) -> bool:
+        """Whether such a mark, claimed or not, ends inside this stretch."""
+        return any(name in self._ending[at + 1] for name in names if name in self._starts for at in range(start, end))
 
     def lately(self, end: int, name: str, reach: int) -> Mark | None:
         """The nearest mark that ends at most `reach` tokens before here, with no punctuation between."""

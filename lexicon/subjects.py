@@ -27,12 +27,14 @@ class Subject:
 def find_subjects(
     sentence: Sentence, clauses: Sequence[Clause], vocabulary: Vocabulary, language: Language
 ) -> list[Subject]:
-    clauses = [_without_landmarks(sentence, clause, vocabulary) for clause in _served(sentence, clauses)]
+    clauses = _unsettled(sentence, _served(sentence, clauses))
+    clauses = [_without_landmarks(sentence, clause, vocabulary) for clause in clauses]
     subjects = _sure_subjects(sentence, clauses, vocabulary, language)
     subjects += _further_steps(sentence, clauses, subjects, vocabulary)
     if subjects:
         return sorted(subjects, key=lambda subject: subject.start)
-    tags = _vote([mention for clause in clauses for mention in clause.mentions])
+    asking = [clause for clause in clauses if _says(sentence, clause, "ask")]  # they vote twice
+    tags = _vote([mention for clause in (*asking, *clauses) for mention in clause.mentions])
     return [Subject(clauses[0], 0, tags)] if tags else []
 
 
@@ -45,6 +47,16 @@ def _served(sentence: Sentence, clauses: Sequence[Clause]) -> list[Clause]:
     return [one for one in clauses if one.start not in unserved and _asks(sentence, one, is_later=one.start > first)]
 
 
+def _unsettled(sentence: Sentence, clauses: list[Clause]) -> list[Clause]:
+    """What is already arranged only explains the rest: "I'm flying to Lisbon and need a hotel"."""
+    settled = [clause for clause in clauses if _says(sentence, clause, "settled")]
+    asking = [clause for clause in clauses if settled and _says(sentence, clause, "ask")]
+    if not any(mention.kind.is_sure for clause in asking for mention in clause.mentions):
+        return clauses
+    background = {clause.start for clause in settled} - {clause.start for clause in asking}
+    return [clause for clause in clauses if clause.start not in background]
+
+
 def _is_unserved(sentence: Sentence, clause: Clause) -> bool:
     """Unless the unserved thing only describes a subject: "bar com playlist boa"."""
     subject = None
@@ -53,14 +65,14 @@ def _is_unserved(sentence: Sentence, clause: Clause) -> bool:
             if subject is None:
                 return True
             is_asked = subject.start == clause.start or sentence.before(subject.start, "ask", over="determiner")
-            return not (is_asked or _holds(sentence, subject.end, mention.start, "having"))
+            return not (is_asked or sentence.holds(subject.end, mention.start, "having"))
         if subject is None and mention.kind.is_sure:
             subject = mention
     return False
 
 
 def _asks(sentence: Sentence, clause: Clause, *, is_later: bool) -> bool:
-    if clause.joiner in SEQUENCE or _holds(sentence, clause.start, clause.end, "ask"):
+    if clause.joiner in SEQUENCE or _says(sentence, clause, "ask"):
         return True
     things = [one for one in clause.mentions if one.kind.is_sure and not sentence.is_titled(one.start)]
     if not (is_later and things):
@@ -68,8 +80,8 @@ def _asks(sentence: Sentence, clause: Clause, *, is_later: bool) -> bool:
     return clause.joiner not in ("and", "or") or bool(sentence.before(things[0].start, "a"))
 
 
-def _holds(sentence: Sentence, start: int, end: int, *names: str) -> bool:
-    return any(sentence.before(at + 1, *names) for at in range(start, end))
+def _says(sentence: Sentence, clause: Clause, name: str) -> bool:
+    return sentence.holds(clause.start, clause.end, name)
 
 
 def _sure_subjects(
@@ -102,22 +114,23 @@ def _without_landmarks(sentence: Sentence, clause: Clause, vocabulary: Vocabular
 
 
 def _belong_together(sentence: Sentence, first: Mention, second: Mention) -> bool:
-    if _holds(sentence, first.end, second.start, "ask") or sentence.before(second.start, "near", over="determiner"):
+    if sentence.holds(first.end, second.start, "ask") or sentence.before(second.start, "near", over="determiner"):
         return False
     is_close = first.end == second.start or (first.kind is Kind.VERB and second.start - first.end <= 2)
-    return is_close or _holds(sentence, first.end, second.start, "link", "having")
+    return is_close or sentence.holds(first.end - 1, second.start, "link", "having")  # "a ride to" ends in one
 
 
 def _absorb(sentence: Sentence, subject: Subject, mention: Mention, vocabulary: Vocabulary, language: Language) -> None:
-    """The later mention takes over as a verb's object, an English compound's head, or the shop that sells it."""
+    """The later mention takes over as a verb's object, an English compound's head, or where it is sold or staged."""
     head = subject.head or mention
     is_object = head.kind is Kind.VERB and not subject.described_by
-    is_object = is_object and not _holds(sentence, head.end, mention.start, "link", "having")
+    is_object = is_object and not sentence.holds(head.end, mention.start, "link", "having")
     is_compound = language == "en" and head.end == mention.start
     is_shop = mention.kind is Kind.GENERAL and vocabulary.sells(mention.tags[0], subject.tags[0])
+    is_staged = sentence.before(head.end, "staged") and vocabulary.any_is(mention.tags, "outing")
     if vocabulary.overlap(subject.tags, mention.tags) and not sentence.is_titled(mention.start):  # "festival de jazz"
         subject.tags = tuple(dict.fromkeys(subject.tags + mention.tags))
-    elif is_object or is_compound or is_shop:
+    elif is_object or is_compound or is_shop or is_staged:
         subject.tags, subject.head = mention.tags, mention
     else:
         subject.described_by.append(mention)
@@ -147,7 +160,7 @@ def _further_steps(
             is_side = previous and _goes_with(sentence, previous, tags[0], vocabulary)
             is_step = "then" in joiners or bool(is_listed and not is_side)
         else:
-            is_named = _holds(sentence, clause.start, clause.end, "name") and _content_count(sentence, clause) <= 2
+            is_named = _says(sentence, clause, "name") and _content_count(sentence, clause) <= 2
             is_step = bool(sure) and clause.joiner == "then" and is_named
         if is_step:
             steps.append(Subject(clause, clause.start, tags))
@@ -164,7 +177,7 @@ def _is_bare(sentence: Sentence, clause: Clause) -> bool:
 
 def _goes_with(sentence: Sentence, subject: Subject, tag: str, vocabulary: Vocabulary) -> bool:
     """Whether a hint after "and" is still about this subject: "pizza e refri", "hotel com wifi e piscina"."""
-    is_described = subject.head and _holds(sentence, subject.head.end, subject.clause.end, "having", "of")
+    is_described = subject.head and sentence.holds(subject.head.end, subject.clause.end, "having", "of")
     return bool(is_described) or vocabulary.sells(tag, subject.tags[0]) or vocabulary.overlap([tag], subject.tags)
 
 

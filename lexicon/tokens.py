@@ -53,7 +53,8 @@ def tokenize(text: str) -> list[Token]:
     at = 0
     while at < len(pieces):
         word, (start, end) = words[at], pieces[at].span()
-        if spelled := read_spelled(words, at):
+        is_scale = word == "mil" and at > 0 and words[at - 1].isdigit()  # "2 mil e quinhentos" holds no 1,500
+        if spelled := None if is_scale else read_spelled(words, at):
             word, end = " ".join(words[at : spelled.end]), pieces[spelled.end - 1].end()
             tokens.append(Token(text[start:end], word, start, end, spelled.value, spelled.is_ordinal))
         elif ordinal := _ORDINAL.fullmatch(word):

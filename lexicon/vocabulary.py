@@ -13,9 +13,9 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from lexicon.extension import Extension, read_extension
+from lexicon.misspellings import sound_of, swaps
 from lexicon.phrases import Phrase, PhraseBook
 from lexicon.request import Language
-from lexicon.sounds import sound_of
 from lexicon.text import fold, keys, singular
 from lexicon.tokens import token_words, tokenize
 from lexicon.wordlists import read_lists, spellings
@@ -115,15 +115,17 @@ class Vocabulary:
         phrase = keys(word)
         return tuple(" ".join(variant) for variant in dict.fromkeys((phrase, *self._synonyms.get(phrase, ()))))
 
-    def sounds_like(self, key: str) -> str | None:
+    def misspelled(self, key: str) -> str | None:
         """The sure word that an unlisted one is a misspelling of."""
-        return self._by_sound.get(sound_of(key))
+        return self._by_sound.get(sound_of(key)) or next(filter(self._is_sure, swaps(key)), None)
+
+    def _is_sure(self, key: str) -> bool:
+        return any(sense.kind.is_sure for sense in self.senses.meanings((key,)))
 
     @cached_property
     def _by_sound(self) -> dict[str, str]:
         long = sorted(word for word in self.senses.words if len(word) >= _SHORTEST_BY_SOUND)
-        sure = (word for word in long if any(sense.kind.is_sure for sense in self.senses.meanings((word,))))
-        return {sound_of(word): word for word in sure}
+        return {sound_of(word): word for word in long if self._is_sure(word)}
 
     def is_meal(self, text: str) -> bool:
         """Whether an item's category, or else its name, can be a whole meal. The first telling word decides."""

@@ -60,6 +60,19 @@ def test_one_number_fills_one_slot():
         ("a table for my friends and I", None),
         ("levar meu filho no dentista", None),
         ("natação pra criança de 5 anos", None),
+        ("4 pessoas e 1 criança", 5),
+        ("book 5 for dinner", 5),
+        ("at 7 for dinner", None),
+        ("a bistro which seats six", 6),
+        ("pizza pra galera, uns 15", 15),
+        ("nós 6 queremos pizza", 6),
+        ("a party of one that has wifi", 1),
+        ("a table for dolores, pat and me", 3),
+        ("pilates experimental, eu e minha tia", 2),
+        ("a museum, free and child-friendly", None),
+        ("bar com os parça", None),
+        ("transfer $300 to my mom and dad", None),
+        ("one of my friends likes sushi", None),
     ],
 )
 def test_the_party_is_counted(text, people):
@@ -100,6 +113,13 @@ def test_the_party_is_counted(text, people):
         ("hotel with free wifi", None, None),
         ("I'm free on Friday", None, None),
         ("gluten free pizza", None, None),
+        ("verba de 2 mil e quinhentos", 2500, None),
+        ("almoço, 150 pra nós dois", 150, None),
+        ("cinquentinha cada", 50, "person"),
+        ("comer sem estourar 120", 120, None),
+        ("a museum without an entrance fee", 0, None),
+        ("When am I free?", None, None),
+        ("send $90 to Diego for the pizza", None, None),
     ],
 )
 def test_the_budget_is_a_ceiling_on_spending(text, budget, per):
@@ -149,6 +169,8 @@ def test_a_bare_amount_is_in_the_citys_currency(text, currency):
         ("I want the 2nd one", None),
         ("hotel em Natal", None),
         ("4 out of 6", None),
+        ("almoço no dia das mães", "2027-05-09"),
+        ("on Thanksgiving", "2026-11-26"),
     ],
 )
 def test_a_date_is_the_next_one_to_come(text, date):
@@ -204,6 +226,8 @@ def test_on_a_sunday_this_weekend_is_today_and_the_next_is_ahead():
         ("table for 2 in the evening", None),
         ("programa a dois", None),
         ("traz as 2 pizzas", None),
+        ("airbnb do dia 10 ao 15", None),
+        ("almoço ao meio-dia", "12:00"),
     ],
 )
 def test_a_time_of_day_is_read_in_its_context(text, time):
@@ -232,6 +256,10 @@ def test_a_time_of_day_is_read_in_its_context(text, time):
         ("almoço longe do centro", None),
         ("I'm interested in renting a car", None),
         ("a movie in the area", None),
+        ("a bistro not far from Elm Grove", "Elm Grove"),
+        ("a room in Palm Court Hotel in San Diego", "San Diego"),
+        ("voo e hotel pra Recife", "Recife"),
+        ("a taxi to the hotel from Oakland", None),
     ],
 )
 def test_the_area_is_given_as_it_was_spelled(text, area):

@@ -35,6 +35,14 @@ from tests.lexicon.reading import read, tags_of
         ("🍦 pra 2", "dessert"),
         ("um mouse no caminho", "?"),
         ("tô sem arroz em casa", "grocery"),
+        ("cienma amanhã", "movie"),
+        ("quero jantra", "food"),
+        ("conserto de casaco", "?"),
+        ("my heating is broken", "?"),
+        ("os 10 pontos turísticos de Olinda", "activity"),
+        ("bread from a bakery", "grocery"),
+        ("reserve a seat at a bakery", "food"),
+        ("I'm going on a trip, find me a house", "lodging"),
     ],
 )
 def test_a_subject_is_known_by_what_people_call_it(text, tags):
@@ -58,6 +66,13 @@ def test_a_subject_is_known_by_what_people_call_it(text, tags):
         ("a dentist in Menlo Park", "health"),
         ("bar com playlist boa", "food"),
         ("I'm hungry. Find me a restaurant, maybe sushi.", "food"),
+        ("a ride to the Golden Wok restaurant", "transport"),
+        ("a late show at the cinema", "movie"),
+        ("watch Dinner with Friends at the cinema", "movie"),
+        ("I'm flying to Lisbon and need a hotel", "lodging"),
+        ("já comprei o ingresso do show, só falta o jantar", "food"),
+        ("doce pra depois do almoço", "dessert"),
+        ("send $90 to Diego for the pizza", "finance"),
     ],
 )
 def test_what_only_describes_the_subject_is_not_asked_for(text, tags):
@@ -82,6 +97,7 @@ def test_what_only_describes_the_subject_is_not_asked_for(text, tags):
         ("hotel e carro", "lodging, transport"),
         ("jantar e depois bocha", "food, ?"),
         ("I want an event. A concert would be good.", "event|music"),
+        ("I have a budget of 200 for dinner and a concert", "food, music"),
     ],
 )
 def test_parts_come_in_the_order_they_would_happen(text, tags):

@@ -1,0 +1,25 @@
+"""Two kinds of slip: spelling by ear ("xurrasco", "otel") and swapping two letters ("cinmea").
+
+Neither looks for the nearest word: among so many, that is too often another word altogether.
+"""
+
+import re
+from collections.abc import Iterator
+
+_SOUNDS = {"ch": "x", "sh": "x", "ph": "f", "qu": "k", "lh": "li", "nh": "ni", "ce": "se", "ci": "si", "tz": "s"}
+_LETTERS = str.maketrans({"c": "k", "z": "s", "y": "i", "w": "u", "h": None})
+_PAIRS = re.compile("|".join(_SOUNDS))
+_DOUBLED = re.compile(r"(.)\1+")
+_SHORTEST_SWAPPED, _LONGEST_SWAPPED = 6, 20
+
+
+def sound_of(key: str) -> str:
+    """What all the spellings by ear have in common."""
+    return _DOUBLED.sub(r"\1", _PAIRS.sub(lambda pair: _SOUNDS[pair[0]], key).translate(_LETTERS))
+
+
+def swaps(key: str) -> Iterator[str]:
+    """The first letter stays put, and short words are too often each other's swaps."""
+    if _SHORTEST_SWAPPED <= len(key) <= _LONGEST_SWAPPED:
+        for at in range(1, len(key) - 1):
+            yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]
