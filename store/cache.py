@@ -76,6 +76,12 @@ class Entry:
     trouble: str | None = None
     """Why the last attempt to refresh failed."""
 
+    def showing(self, content: bytes | None) -> Edition | None:
+        """The edition with this content, unless it is one that we saw replaced."""
+        is_new = self.doubted is not None and self.doubted.version not in self.superseded
+        editions = (self.edition, self.doubted if is_new else None)
+        return next((edition for edition in editions if edition and edition.content == content), None)
+
 
 class Cache:
     def __init__(self, backend: Backend, timing: Timing, seed: Seed | None) -> None:
@@ -126,9 +132,19 @@ class Cache:
         if self._timing.lag and not edition.revision:
             traces = traces_of(base.snapshot.value, edition.snapshot.value, self._timing.now())
         entry = self._entries.get(name)
-        if entry is None or not _overtook(entry.edition, base, edition, traces):
+        if entry is None or not self._overtook(entry.edition, base, edition, traces):
             entry = self._adopt(name, edition, next(self._turns))
         entry.traces += traces
+
+    def _overtook(self, known: Edition, base: Edition, written: Edition, traces: list[Trace]) -> bool:
+        """Whether a read brought our write, or a later one, before the reply to it came."""
+        if known.version == base.version:
+            return False
+        if written.revision:
+            return known.revision >= written.revision
+        if not self._timing.lag and not self._timing.cache:  # then a wrong guess lasts only until the next read
+            return True
+        return bool(traces) and found_in(known.snapshot.value, traces) == traces
 
     def _lock(self, name: str) -> asyncio.Lock:
         return self._locks.setdefault((asyncio.get_running_loop(), name), asyncio.Lock())
@@ -206,12 +222,3 @@ class Cache:
             if entry.edition.stored is None and not entry.superseded and name != newest
         )
         return next(misses, next(iter(self._entries)))
-
-
-def _overtook(known: Edition, base: Edition, written: Edition, traces: list[Trace]) -> bool:
-    """Whether a read brought our write, or a later one, before the reply to it came."""
-    if known.version == base.version:
-        return False
-    if written.revision:
-        return known.revision >= written.revision
-    return bool(traces) and found_in(known.snapshot.value, traces) == traces

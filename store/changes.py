@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from store.backend import Backend, Commit
-from store.cache import Cache, Edition
+from store.cache import Cache, Edition, Entry
 from store.errors import Conflict, Outage, StoreError, Throttled, not_stored
 from store.text import Json, format_json
 from store.timing import Timing
@@ -104,7 +104,7 @@ class Writer:
         keeper = any(change.keeper for change in batch)
         entry = await self._cache.refresh(self._name, keeper=keeper, timeout=self._time_left(batch))
         edition, doubted = entry.edition, entry.doubted
-        if await self._recognise(edition):
+        if await self._recognise(entry):
             return
         draft = await _draft(edition, self._waiting())
         if draft.authors:
@@ -118,11 +118,11 @@ class Writer:
         if not (would_write and await self._prove(doubted, edition, keeper)):
             draft.settle(proven=False)
 
-    async def _recognise(self, edition: Edition) -> bool:
-        """Settles the write that `edition` shows to have landed, if there is one."""
+    async def _recognise(self, entry: Entry) -> bool:
+        """Settles the write that the last read shows to have landed, if there is one."""
         self._unanswered = [sent for sent in self._unanswered if any(not c.outcome.done() for c in sent.outcomes)]
         for sent in self._unanswered:
-            if sent.content == edition.content:
+            if edition := entry.showing(sent.content):
                 await self._cache.record_write(self._name, sent.base, edition.stored)
                 sent.settle(proven=True)
                 return True
@@ -191,7 +191,7 @@ class Writer:
                 entry = await self._cache.refresh(self._name, keeper=True, timeout=self._time_left(expired))
             except StoreError:
                 return
-            await self._recognise(entry.edition)
+            await self._recognise(entry)
 
     def _give_up(self, changes: list[Change], cause: StoreError) -> None:
         for change in changes:

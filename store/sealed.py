@@ -10,6 +10,7 @@ import base64
 import hmac
 import json
 import os
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -58,7 +59,8 @@ class Sealed:
         commit = replace(commit, messages=_MESSAGES)
         if base is None and not await self._check_secret(commit.keeper):
             await self._mark(None, commit)
-        place, revision = self._place(name), base.revision + 1 if base else 1
+        # Counting from the clock keeps a document that was deleted and made again ahead of its earlier self.
+        place, revision = self._place(name), base.revision + 1 if base else time.time_ns() // 1000
         envelope = await self.inner.write(place, self._seal(place, name, revision, content), base, commit)
         return replace(envelope, content=content, revision=revision)
 
