@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lexicon.text import fold, name_parts
 from lexicon.wordlists import read_lists
 
-LONGEST_NAME = 128
+LONGEST_NAME = 128  # MCP's own advice for tools
 
 _LINKS = frozenset({"of", "de", "do", "da"})
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lexicon.errors import LexiconError
 from lexicon.text import words
@@ -29,17 +29,15 @@ class TagExtension:
 
 @dataclass(frozen=True, slots=True)
 class Extension:
-    tags: Mapping[str, TagExtension] = field(default_factory=dict)
-    synonyms: tuple[tuple[str, ...], ...] = ()
-    areas: tuple[str, ...] = ()
-    parameters: WordLists = field(default_factory=dict)
-    fields: WordLists = field(default_factory=dict)
+    tags: Mapping[str, TagExtension]
+    synonyms: tuple[tuple[str, ...], ...]
+    areas: tuple[str, ...]
+    parameters: WordLists
+    fields: WordLists
 
 
 def read_extension(document: object, bundled_tags: Collection[str]) -> Extension:
-    if document is None:
-        return Extension()
-    if isinstance(document, dict) and str(document.get("version", VERSION)) != str(VERSION):
+    if isinstance(document, dict) and document.get("version", VERSION) not in (VERSION, str(VERSION)):
         raise _mistake("version", f"this release reads version {VERSION} only; update gta7-city, or write {VERSION}")
     top = _object(document, "the top level", ("version", "tags", "synonyms", "areas", "parameters", "fields"))
     tags = _object(top.get("tags", {}), "tags")

@@ -179,6 +179,8 @@ def _member(sentence: Sentence, at: int) -> _Member | None:
     )
     if counted and (counted.get("kin", "person", "other") or not sentence.counts_things(counted.end - 1)):
         return _Member(counted.end, "counted", counted.whole("count", "dozen"))
+    if (pair := sentence.at(at, "kin")) and pair.value:  # "meus sogros", before its first word is taken for "my"
+        return _Member(pair.end, "kin", int(pair.value))
     if kin := sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?"):
         # In speech only the article may show the plural: "os moleque".
         are_several = sentence.tokens[at].word in _PLURAL_ARTICLES or sentence.is_plural(kin.end - 1)

@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from lexicon.aliases import LONGEST_NAME
 from lexicon.arguments.schema import read_object
 from lexicon.text import fold, name_parts, singular
 from lexicon.wordlists import spellings
-
-LONGEST_NAME = 128  # MCP's own advice
 
 _PRIVATE = {"people": "people", "dealings": "people's dealings", "secrets": "secrets or internals"}
 

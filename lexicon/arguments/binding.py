@@ -137,7 +137,7 @@ def _dates(parameter: Parameter, date: dt.date, slots: Slots) -> list[str]:
     weekdays = sorted(parameter.values[name] for name in weekday_names(date) if name in parameter.values)
     if dates := [*weekdays, *written(parameter.layouts, date, slots.time)]:
         return dates
-    raise _Withheld("it wants a time of day or a time zone with the date")
+    raise _Withheld("it wants a time or a zone with the date, or a weekday whose spelling it does not list")
 
 
 def _budget(parameter: Parameter, slots: Slots, currency: str | None) -> float:

@@ -79,7 +79,7 @@ def listed_in(description: str) -> list[str]:
         entries = [entry.strip(" \t'\"`“”") for entry in _LIST_SEPARATOR.split(re.split(r"[).;\n]", stretch)[0])]
         entries = [entry for entry in entries if entry and entry != "etc"]
         if len(entries) > 1 and all(len(entry.split()) <= 2 for entry in entries):
-            return entries
+            return [entry for entry in entries if len(entry) <= LONGEST_OPTION and entry.isprintable()]
     return []
 
 

@@ -77,7 +77,8 @@ def _by_name(name: Wording, description: Wording, *, numeric: bool) -> str | Non
     if noun == "area" and described in ("other", "thing") and name.marks.isdisjoint(_TOWNS):
         return noun if confirmed else None
     if "weak" in name.head.marks:
-        return noun if name.sure and (confirmed or not description.words) else None
+        stands_alone = not description.words and "doubtful" not in name.head.marks
+        return noun if name.sure and (confirmed or stands_alone) else None
     return noun if name.sure or confirmed else None
 
 

@@ -88,9 +88,17 @@ def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str],
         return _with_choices(parameter, values, named, described, prose, vocabulary)
     if meaning.concept == "max_price":
         return _with_unit(parameter, named, described, prose)
+    if meaning.concept == "date" and _takes_weekday(named, described):
+        return replace(parameter, values=parameter.values or {spelled(day): day for day in listed_in(prose)})
     examples = [example for shape in shapes for example in _examples(shape)]
     with_time = "moment" in (named.marks if "date" in named.marks else described.marks)
     return _with_layouts(parameter, " ".join([prose, *examples[:1]]), with_time=with_time)
+
+
+def _takes_weekday(named: Wording, described: Wording) -> bool:
+    """Not `date`, "Day of the week and month", but `day`, "Day of the week"."""
+    says_date = any(word.text in ("date", "data") for word in (*named.words, *described.words))
+    return "weekday" in named.head.marks | described.head.marks and not says_date
 
 
 def _values(shapes: list[Shape]) -> list[str]:
@@ -110,7 +118,7 @@ def _with_choices(
     parameter: Parameter, values: list[str], named: Wording, described: Wording, prose: str, vocabulary: Vocabulary
 ) -> Parameter:
     if not values and parameter.concept is None and "kind" in named.marks:
-        values = [value for value in listed_in(prose) if len(value) <= LONGEST_OPTION and value.isprintable()]
+        values = listed_in(prose)
     if not values:
         return parameter
     avoids = "avoid" in named.marks or _says_avoid(described)

@@ -70,6 +70,14 @@ def test_a_parameter_that_only_says_when_yields_to_one_that_says_date():
     assert sent(properties, date=SATURDAY) == {"show_day": "2026-11-07"}
 
 
+@pytest.mark.parametrize(
+    ("name", "description", "value"),
+    [("weekday", "", None), ("day", "Day of the week", None), ("dia", "Dia da semana (sexta, sábado)", "sábado")],
+)
+def test_a_weekday_never_gets_a_calendar_date(name, description, value):
+    assert sent({name: described("string", description)}, date=SATURDAY).get(name) == value
+
+
 def test_the_keepers_alias_teaches_a_name_in_any_style():
     keeper = {"parameters": {"people": ["galera toda"]}}
     assert sent({"galeraToda": "integer"}, people=4) == {}

@@ -62,6 +62,7 @@ def test_one_number_fills_one_slot():
         ("natação pra criança de 5 anos", None),
         ("4 pessoas e 1 criança", 5),
         ("book 5 for dinner", 5),
+        ("pra mim, minha esposa e meus sogros", 4),
         ("at 7 for dinner", None),
         ("a bistro which seats six", 6),
         ("pizza pra galera, uns 15", 15),

@@ -37,6 +37,7 @@ from tests.lexicon.reading import read, tags_of
         ("tô sem arroz em casa", "grocery"),
         ("cienma amanhã", "movie"),
         ("quero jantra", "food"),
+        ("tudo menos pizza", "food"),
         ("conserto de casaco", "?"),
         ("my heating is broken", "?"),
         ("os 10 pontos turísticos de Olinda", "activity"),
