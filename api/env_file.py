@@ -16,8 +16,8 @@ def read_env_file(file: Path) -> dict[str, str]:
     except OSError as error:
         raise ApiError("bad_settings", f"Cannot read {file}: {error.strerror}.") from None
     variables = {}
-    for key, value, (written, line), error in parse_stream(io.StringIO(text, newline=None)):
-        if error or (key and (value is None or "\0" in key + value)):
+    for key, value, (written, line), unreadable in parse_stream(io.StringIO(text, newline=None)):
+        if unreadable or (key and (value is None or "\0" in key + value)):
             line += written.count("\n", 0, len(written) - len(written.lstrip()))  # Blank lines come with the next one.
             raise ApiError("bad_settings", f"{file}, line {line}: write NAME=value, and close any quotes.")
         if key and value is not None:
