@@ -3,6 +3,9 @@
 All the changes that are waiting share each write. A write that lands proves that its base was fresh; a refusal, or a
 change that changes nothing, proves nothing, so it stands only after a fresh read. A write whose reply was lost is
 remembered, and if the document turns out to be what we sent, its changes are done and are not applied again.
+
+A lagging read can look like success: a version from before a record was added is also what removing it leaves. So where
+no revision orders the versions, a change that was sent is not called done on the word of a read alone.
 """
 
 import asyncio
@@ -10,6 +13,7 @@ import json
 import pickle
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from store.backend import Backend, Commit
@@ -17,6 +21,7 @@ from store.cache import Cache, Edition, Entry
 from store.errors import Conflict, Outage, StoreError, Throttled, not_stored
 from store.text import Json, format_json
 from store.timing import Timing
+from store.traces import adds_a_record
 
 _LONGEST_PAUSE = 3
 _LAST_TRY = 0.2
@@ -39,6 +44,7 @@ class Change:
     keeper: bool
     deadline: float
     outcome: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
+    was_sent: bool = False
 
     def settle(self, outcome: Outcome) -> None:
         if not self.outcome.done():
@@ -115,34 +121,48 @@ class Writer:
                     raise
             return
         would_write = doubted and (await _draft(doubted, self._waiting())).authors
-        if not (would_write and await self._prove(doubted, edition, keeper)):
-            draft.settle(proven=False)
+        if would_write and await self._prove(doubted, edition, keeper):
+            return
+        seems_done = any(change.was_sent and not outcome.error for change, outcome in draft.outcomes.items())
+        needs_proof = seems_done and self._may_be_old(edition)
+        if needs_proof and not await self._prove(edition, edition, keeper):
+            raise Conflict(self._backend.label(self._name))
+        draft.settle(proven=needs_proof)
+
+    def _may_be_old(self, edition: Edition) -> bool:
+        return bool(self._timing.lag and edition.stored and not edition.revision)
 
     async def _recognise(self, entry: Entry) -> bool:
         """Settles the write that the last read shows to have landed, if there is one."""
         self._unanswered = [sent for sent in self._unanswered if any(not c.outcome.done() for c in sent.outcomes)]
         for sent in self._unanswered:
             if edition := entry.showing(sent.content):
+                if self._may_be_old(edition) and not adds_a_record(sent.base.snapshot.value, edition.snapshot.value):
+                    with suppress(Conflict):  # which is what a write that did land meets
+                        await self._write(sent)
+                        return True
                 await self._cache.record_write(self._name, sent.base, edition.stored)
                 sent.settle(proven=True)
                 return True
         return False
 
-    async def _prove(self, doubted: Edition | None, held: Edition, keeper: bool) -> bool:
-        """Writes a doubted edition over itself, which lands only if it is no stale read but a change undone."""
-        if doubted is None or doubted.stored is None:
+    async def _prove(self, edition: Edition | None, held: Edition, keeper: bool) -> bool:
+        """Writes an edition over itself, which lands only if it is no stale read."""
+        if edition is None or edition.stored is None:
             return False
-        commit = Commit((f"Confirm that {self._name} is back at an earlier version",), keeper)
+        commit = Commit((f"Confirm the content of {self._name}",), keeper)
         # Counting on from the revision that we hold makes every other instance take it too.
-        base = replace(doubted, stored=replace(doubted.stored, revision=held.revision))
+        base = replace(edition, stored=replace(edition.stored, revision=held.revision))
         try:
-            await self._send(doubted.stored.content, base, commit)
+            await self._send(edition.stored.content, base, commit)
         except Conflict:
             return False
         return True
 
     async def _write(self, draft: Draft) -> None:
         commit = Commit(tuple(c.message for c in draft.authors), keeper=any(c.keeper for c in draft.authors))
+        for change in draft.authors:
+            change.was_sent = True
         try:
             await self._send(draft.content, draft.base, commit)
         except Outage:
@@ -187,11 +207,9 @@ class Writer:
 
     async def _look_once_more(self, expired: list[Change]) -> None:
         if self._unanswered:
-            try:
+            with suppress(StoreError):
                 entry = await self._cache.refresh(self._name, keeper=True, timeout=self._time_left(expired))
-            except StoreError:
-                return
-            await self._recognise(entry)
+                await self._recognise(entry)
 
     def _give_up(self, changes: list[Change], cause: StoreError) -> None:
         for change in changes:

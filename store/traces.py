@@ -34,6 +34,10 @@ def traces_of(before: Json, after: Json, at: float) -> list[Trace]:
     ]
 
 
+def adds_a_record(before: Json, after: Json) -> bool:
+    return bool(_records(after).keys() - _records(before).keys())
+
+
 def found_in(value: Json, traces: list[Trace]) -> list[Trace]:
     records = _records(value) if traces else {}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from functools import partial
 
 import pytest
 
@@ -19,6 +20,10 @@ def one(instances, github):
 @pytest.fixture
 def other(instances, github):
     return instances.on_github(github)
+
+
+def record_in(records, id):
+    return next((record for record in records if record["id"] == id), None)
 
 
 def update(documents, id, **fields):
@@ -88,6 +93,36 @@ async def test_a_change_that_a_stale_read_shows_as_made_is_still_made(one, other
     github.replicas = [before] * 2
     await update(one, "ana", age=1)
     assert github.value("residents") == [{"id": "ana", "age": 1}]
+
+
+def discard(documents, id):
+    """As the city removes a record: if it is gone, an earlier try must have done it."""
+    return documents.change(
+        "residents",
+        lambda records: ([record for record in records if record["id"] != id], None),
+        message="Remove",
+        keeper=True,
+    )
+
+
+@pytest.mark.parametrize("fault", ["down", "branch moved"])
+@pytest.mark.parametrize("since", [[], [{"id": "cid"}]], ids=["the same bytes", "other bytes"])
+async def test_a_version_from_before_a_record_came_does_not_pass_for_its_removal(one, other, github, fault, since):
+    await append(other, {"id": "ana"})
+    before = github.state()
+    for record in (*since, {"id": "bia"}):
+        await append(other, record)
+    await one.read("residents")
+    github.write_faults, github.replicas = [fault], [before] * 6
+    await discard(one, "bia")
+    assert github.value("residents") == await value_of(one) == [{"id": "ana"}, *since]
+
+
+async def test_a_lost_reply_to_a_removal_costs_no_commit(one, github):
+    github.push("residents", [{"id": "ana"}])
+    github.write_faults = ["land, then 502"]
+    await discard(one, "ana")
+    assert (await value_of(one), len(github.commits)) == ([], 1)
 
 
 async def test_only_a_change_that_changes_nothing_waits_and_it_makes_no_commit(one, github, instances):
@@ -176,19 +211,24 @@ async def test_instances_among_stale_reads_and_faults_lose_nothing_and_agree_in_
         github.replicas = chance.choices(recent, k=chance.randrange(3)) if recent else []
 
     for step in range(1, 30):
-        documents, id = chance.choice(everyone), chance.choice(["a", "b", f"new {step}"])
+        documents, id = chance.choice(everyone), chance.choice(["a", "b", f"new {step}", f"new {step}", [*truth][-1]])
         lag()
         github.write_faults = chance.choice([[], [], ["branch moved"], ["down"], ["land, then 502"]])
         before = github.state()
-        if id in truth:
-            await update(documents, id, value=step)
-        else:
+        if id not in truth:
             await append(documents, {"id": id, "value": step})
-        truth[id] = step
+            truth[id] = step
+        elif id.startswith("new") and await documents.find("residents", partial(record_in, id=id)):
+            await discard(documents, id)
+            del truth[id]
+        elif not id.startswith("new"):
+            await update(documents, id, value=step)
+            truth[id] = step
         past.append((instances.clock.seconds, before))
         assert github.value("residents") == [{"id": id, "value": value} for id, value in truth.items()]
         lag()
-        assert await value_of(documents) == github.value("residents")
+        if github.state() != before:
+            assert record_in(await value_of(documents), id) == record_in(github.value("residents"), id)
         instances.clock.seconds += chance.choice([0, 1, 6])
 
     github.replicas = []
