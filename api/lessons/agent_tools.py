@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from api import toolkit
 from api.access import WORD_ARGUMENTS
@@ -41,7 +42,14 @@ def _definition(tool: toolkit.Tool) -> JsonObject:
         "properties": {name: kind for name, kind in schema["properties"].items() if name not in _WITHHELD},
         "required": [name for name in schema["required"] if name not in _WITHHELD],
     }
-    return {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"name": tool.name, "description": tool.description, "parameters": _without_lengths(parameters)}
+
+
+def _without_lengths(schema: Any) -> Any:
+    """llama.cpp turns a schema into a grammar, and gives up on a long maxLength. The tool still checks it."""
+    if isinstance(schema, dict):
+        return {key: _without_lengths(inner) for key, inner in schema.items() if key != "maxLength"}
+    return [_without_lengths(inner) for inner in schema] if isinstance(schema, list) else schema
 
 
 async def _run(call: Call, tool: toolkit.Tool, lesson: Lesson, given: JsonObject) -> JsonObject:

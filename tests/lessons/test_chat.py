@@ -101,6 +101,14 @@ async def test_a_failure_keeps_the_message_and_a_retry_does_not_repeat_it(room, 
     assert await room.bodies() == ["Hello?", "Here now."] and (await status(room))["lastError"] is None
 
 
+async def test_the_model_is_sent_no_length_to_make_a_grammar_of_but_is_held_to_them(room, model):
+    model.script(calls("tutor_add_block", block=MESSAGE | {"title": "x" * 241}), says("Sorry."))
+    await room.post("chat", body="Go")
+    tools = json.dumps(model.requests[0]["tools"])
+    assert "maxLength" not in tools and "correctIndex" in tools
+    assert "240" in model.tool_results()[0]["error"]["message"]
+
+
 async def test_a_models_reasoning_is_kept_from_the_learner(room, model):
     model.script(says("\n<think>The answer\nis three.</think>\n\nCount again. A `<think>` tag is just text here."))
     await room.post("chat", body="Which is it?")
