@@ -113,13 +113,18 @@ class Writer:
         if await self._recognise(entry):
             return
         draft = await _draft(edition, self._waiting())
-        if draft.authors:
-            try:
-                await self._write(draft)
-            except Conflict:
-                if not await self._prove(doubted, edition, keeper):
-                    raise
+        if not draft.authors:
+            await self._conclude(draft, doubted, keeper)
             return
+        try:
+            await self._write(draft)
+        except Conflict:
+            if not await self._prove(doubted, edition, keeper):
+                raise
+
+    async def _conclude(self, draft: Draft, doubted: Edition | None, keeper: bool) -> None:
+        """Settles changes that have nothing to write, unless the edition that they saw turns out to be old."""
+        edition = draft.base
         would_write = doubted and (await _draft(doubted, self._waiting())).authors
         if would_write and await self._prove(doubted, edition, keeper):
             return

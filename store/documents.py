@@ -75,8 +75,9 @@ class Documents:
         outcome = await self._submit(name, Change(apply, message, keeper, deadline))
         if outcome.unproven:
             async for entry in self._second_looks(name, keeper):
-                if entry.edition.version != outcome.unproven.version:
+                if entry.doubted or entry.edition.version != outcome.unproven.version:
                     outcome = await self._submit(name, Change(apply, message, keeper, deadline))
+                if not outcome.unproven:
                     break
         if outcome.error:
             raise outcome.error

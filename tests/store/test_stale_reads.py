@@ -118,6 +118,15 @@ async def test_a_version_from_before_a_record_came_does_not_pass_for_its_removal
     assert github.value("residents") == await value_of(one) == [{"id": "ana"}, *since]
 
 
+async def test_a_record_in_a_doubted_version_is_not_called_missing_after_one_conflict(one, other, github):
+    await append(one, "a")
+    await remove(other, "a")
+    await append(other, "b")
+    github.write_faults = ["branch moved"]
+    await remove(one, "b")
+    assert github.value("residents") == []
+
+
 async def test_a_lost_reply_to_a_removal_costs_no_commit(one, github):
     github.push("residents", [{"id": "ana"}])
     github.write_faults = ["land, then 502"]
