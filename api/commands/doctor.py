@@ -23,28 +23,31 @@ async def _examine(*, hosted: bool) -> Counter[str]:
 
     from api.city.wiring import open_city
     from api.doctor.entities import examine_entities
-    from api.doctor.records import examine_records
+    from api.doctor.records import examine_private_records, examine_records
     from api.doctor.settings import examine_settings
     from api.doctor.stores import examine_private_store, examine_public_store
     from api.services import Services
     from api.settings import Settings
 
     settings = Settings.load(hosted=hosted)
-    levels = _report("Settings", examine_settings(settings))
+    said: set[Finding] = set()
+    _report("Settings", examine_settings(settings), said)
     async with aclosing(Services(settings)) as services:
-        levels += _report("Stores", await examine_public_store(services) + await examine_private_store(services))
+        _report("Stores", await examine_public_store(services) + await examine_private_store(services), said)
         city = services.use(open_city)
-        levels += _report("Data", await examine_records(city))
-        levels += _report("Entities", await examine_entities(city))
-    return levels
+        _report("Data", await examine_records(city) + await examine_private_records(services.private), said)
+        _report("Entities", await examine_entities(city), said)
+    return Counter(finding.level for finding in said)
 
 
-def _report(title: str, findings: Iterable[Finding]) -> Counter[str]:
-    distinct = dict.fromkeys(findings)
+def _report(title: str, findings: Iterable[Finding], said: set[Finding]) -> None:
+    """One cause, such as a store that is down, is said once."""
+    if not (new := [finding for finding in dict.fromkeys(findings) if finding not in said]):
+        return
+    said.update(new)
     print(title)
-    for finding in distinct:
+    for finding in new:
         # Files and entities supply some of the text, and must not be able to drive the terminal.
         text = "".join(character if character.isprintable() else " " for character in finding.text)
         print(f"  {finding.level:8} {text}")
     print(flush=True)
-    return Counter(finding.level for finding in distinct)

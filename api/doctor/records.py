@@ -1,4 +1,4 @@
-"""Whether each public document opens, and what in it the city would skip or show garbled."""
+"""Whether each document opens, and what in it the city would skip or show garbled."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +10,8 @@ from lexicon.vocabulary import load_vocabulary
 from orchestrator.city import City
 from orchestrator.records import Table
 from orchestrator.submissions import Submissions
-from store.documents import Json
+from store.documents import Documents, Json
+from store.errors import StoreError
 from store.names import PUBLIC_NAMES
 
 # Windows-1252 leaves five bytes undefined, and the programs that garble text read those as Latin-1.
@@ -25,6 +26,23 @@ async def examine_records(city: City) -> list[Finding]:
         except REFUSALS as refusal:
             findings.append(Finding("problem", str(refusal)))
     return findings
+
+
+async def examine_private_records(private: Documents) -> list[Finding]:
+    """A damaged one would otherwise be found only when it stops a backup."""
+    if private.kind == "github":  # two requests a document, and nobody edits these by hand
+        return []
+    try:
+        names = await private.names("")
+    except StoreError as error:
+        return [Finding("problem", str(error))]
+    problems = []
+    for name in names:
+        try:
+            await private.read(name)
+        except StoreError as error:
+            problems.append(Finding("problem", str(error)))
+    return problems or [Finding("ok", f"Private documents: {len(names)} readable.")]
 
 
 async def _examine(city: City, name: str) -> list[Finding]:

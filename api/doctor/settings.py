@@ -2,9 +2,12 @@
 
 import difflib
 from collections.abc import Iterator
+from pathlib import Path
 
 from api.doctor.findings import Finding
 from api.settings import CREDENTIAL_PREFIX, Settings
+from tutor.exercise.config import CONFIG_FILE, load_config
+from tutor.exercise.errors import ExerciseError
 
 _SHORT_WORD = 12
 
@@ -14,8 +17,8 @@ def examine_settings(settings: Settings) -> Iterator[Finding]:
     yield from _misspellings(settings)
     if settings.hosted and settings.allow_private:
         yield Finding("warning", "GTA7_ALLOW_PRIVATE lets strangers make this host call its own network. Unset it.")
-    if settings.project_root and not settings.project_root.is_dir():
-        yield Finding("problem", f"TUTOR_PROJECT_ROOT is {settings.project_root}, which is not a folder. Correct it.")
+    if settings.project_root:
+        yield _exercise(settings.project_root)
     if settings.agent == "compatible" and not (settings.agent_url and settings.agent_model):
         yield Finding("problem", "TUTOR_AGENT is compatible, so set TUTOR_AGENT_URL and TUTOR_AGENT_MODEL too.")
     if settings.agent == "luna" and settings.hosted and not settings.openai_key:
@@ -37,6 +40,13 @@ def _secrets(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "GTA7_SECRET is set.")
     elif settings.hosted:
         yield Finding("warning", "GTA7_SECRET is not set, so nothing can be signed. Set it to 32 random characters.")
+
+
+def _exercise(root: Path) -> Finding:
+    try:
+        return Finding("ok", f"The exercise {load_config(root / CONFIG_FILE).exo!r} is in {root}.")
+    except ExerciseError as fault:
+        return Finding("problem", str(fault))
 
 
 def _misspellings(settings: Settings) -> Iterator[Finding]:

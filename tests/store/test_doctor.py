@@ -46,6 +46,19 @@ def test_every_fault_in_the_files_is_reported_in_one_run(gta7, data):
     assert "fine" not in warnings
 
 
+def test_a_damaged_private_document_is_a_problem(gta7, instances):
+    asyncio.run(put(private := instances.private(), "lessons/abcdef", {}))
+    assert "Private documents: 1 readable" in gta7("doctor")[1]
+    private.backend.path("lessons/abcdef").write_text("")
+    status, output = gta7("doctor")
+    assert status == 1 and "lessons/abcd….json in TUTOR_DATA_DIR is empty" in lines(output, "problem")
+
+
+def test_one_cause_is_one_problem(gta7, github):
+    output = gta7("doctor", **github.environment | {"GTA7_GITHUB_TOKEN": "expired"})[1]
+    assert output.count("Bad credentials") == 1 and "Problems: 1." in output
+
+
 def test_an_entity_that_does_not_answer_is_a_problem_unless_disabled(gta7, data):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -82,6 +95,7 @@ def test_a_token_that_cannot_write_and_a_wrong_secret_are_problems(gta7, github,
         ({"GTA7_GITHUB_TOKEN": "x"}, "problem", "GTA7_GITHUB_REPO"),
         ({"GTA7_ALLOW_PRIVATE": "1"}, "warning", "own network"),
         ({"TUTOR_AGENT": "compatible"}, "problem", "TUTOR_AGENT_URL"),
+        ({"TUTOR_PROJECT_ROOT": "."}, "problem", "config.json does not exist"),
         ({"VERCEL": "1"}, "problem", "read-only"),
     ],
 )
