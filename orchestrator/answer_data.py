@@ -39,6 +39,7 @@ def answer_data(answer: Answer) -> dict[str, Any]:
         "combinations": [_combination(combination, entities) for combination in answer.combinations],
         "alternatives": answer.alternatives,
         "unmatched": answer.unmatched,
+        "lacking": [tag for part in answer.lacking for tag in part.tags or [" ".join(part.words)]],
     }
 
 

@@ -11,7 +11,7 @@ from lexicon.request import Part, Slots
 from orchestrator.answer_data import MAX_SKIPPED
 from orchestrator.combine import Combination, Offer
 from orchestrator.fitting import Dropped
-from orchestrator.items import Item
+from orchestrator.items import Item, clean_line
 from orchestrator.merge import COMBINED_PARTS, Result
 from orchestrator.orchestration import Answer
 from orchestrator.phrases import say
@@ -182,7 +182,7 @@ class _Writer:
 
 
 def _line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(clean_line(text, len(text)).split())
 
 
 def _id(item: Item, form: str) -> str:

@@ -84,8 +84,8 @@ class Merger:
         ]
 
     def lacking(self) -> list[Part]:
-        """The parts that no item suits."""
-        parts = enumerate(self._request.parts)
+        """The parts that cannot be combined, because no item suits them."""
+        parts = enumerate(self._request.parts if len(self._request.parts) in COMBINED_PARTS else ())
         return [part for at, part in parts if not any(scored.suits for _, scored in self._found[at].values())]
 
     def combinations(self, currency: str) -> tuple[list[Combination], bool]:

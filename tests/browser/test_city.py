@@ -23,7 +23,7 @@ def call(city):
 
 @pytest.fixture
 def shop():
-    with loopback(tools=[MENU], items=[{"name": HOSTILE, "description": HOSTILE, "area": HOSTILE}]) as server:
+    with loopback(tools=[MENU], items=[dict.fromkeys(("name", "description", "area", HOSTILE), HOSTILE)]) as server:
         yield server
 
 
@@ -57,6 +57,16 @@ def test_a_visitor_sees_what_was_understood_who_was_called_and_what_goes_togethe
     assert page.evaluate("navigator.clipboard.readText()") == f"{city}/mcp/city"
     page.get_by_role("link", name="Open the lessons").click()
     expect(page.get_by_label("Topic")).to_be_visible()
+
+
+def test_a_visitor_sees_each_days_call_and_what_the_city_could_not_find(visit, city):
+    page = visit(city)
+    answer = ask(page, "a concert next weekend, then a haircut")
+    expect(answer.locator(".notice")).to_have_text("No combination, for lack of items for: Beauty.")
+    days = answer.locator(".calls code", has_text="dia:").all_inner_texts()
+    assert len(set(days)) == len(days) == 2
+    expect(answer.locator(".places > .card")).to_have_count(1)
+    expect(ask(page, "dinner for 4, up to R$ 5 each")).to_contain_text("over your budget, from R$")
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "pt-BR"])
@@ -105,8 +115,10 @@ def test_an_author_is_refused_then_advised_then_given_a_receipt(visit, city, cal
     button(page, "Submit").click()
     expect(page.locator(".notice.bad")).to_contain_text("delete_everything")
 
-    shop.tools = [MENU]
+    search = MENU | {"inputSchema": {"type": "object", "properties": {"guests": {"type": "integer"}}}}
+    shop.tools = [search, MENU | {"name": "list_customers"}]
     button(page, "Check only").click()
+    expect(page.locator(".facts")).to_contain_text(["Gets the party size.", "is about people"])
     expect(heading(page, "To appear in more answers")).to_be_visible()
     expect_only_text(page)
     assert call("submission_status", id="doces-do-ze")["status"] == "unknown"

@@ -184,6 +184,7 @@ async def test_a_shops_delivery_areas_are_shown_under_their_tool_and_are_not_the
 
 async def test_a_part_with_nothing_to_combine_is_named(town):
     town.add("diner", ["food"], [{"name": "Risoto", "price": 60}])
+    assert (await town.ask("dinner and then a hotel"))["lacking"] == ["lodging"]
     assert "for lack of items for: lodging" in await town.text("dinner and then a hotel")
 
 
@@ -234,6 +235,13 @@ async def test_the_text_speaks_the_requests_language(town):
     town.add("diner", ["food"], [{"name": "Casa Azul", "price": 1200.5}])
     assert "R$ 1.200,50" in await town.text("quero jantar com 4 pessoas")
     assert "R$ 1,200.50" in await town.text("I want dinner for 4 people")
+
+
+async def test_no_name_can_send_codes_to_a_terminal(town):
+    town.add(
+        "diner", ["food"], [{"name": "Tutu"}], tools=[tool(), tool("book_table", ["\x1b[2J"])], name="\x1b[32mCasa"
+    )
+    assert "\x1b" not in await town.text("dinner")
 
 
 async def test_an_entitys_words_cannot_pass_for_ours(town):

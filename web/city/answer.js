@@ -2,21 +2,47 @@
 
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { badge, empty } from "../shared/states.js";
+import { badge, empty, notice } from "../shared/states.js";
 import { callsOf } from "./calls.js";
 import { day, joined, money, tagBadges, tagName, warningsOf } from "./facts.js";
 import { t } from "./strings.js";
 
 export function answerOf(answer) {
-  const { results, combinations, offered = [], warnings } = answer;
-  const withContent = results.filter(({ items, text }) => items.length || text);
+  const { results, combinations, unmatched, lacking, alternatives, slots, offered = [], warnings } = answer;
+  const nearMisses = results.filter(({ kept, dropped }) => dropped && !kept);
+  const withContent = [...results.filter(({ items, text }) => items.length || text), ...nearMisses];
+  const ids = new Set(withContent.map(({ entityId }) => entityId));
   return [
     warningsOf(warnings),
     answer.truncated && warningsOf([answer.truncated]),
     understood(answer),
+    unmatched.length > 0 && notice("warn", h("p", t("unmatched", { words: unmatched.join("”, “") }))),
+    results.length > 0 &&
+      lacking.length > 0 &&
+      notice("warn", h("p", t("lacking", { tags: lacking.map(tagName).join(", ") }))),
     combinations.length > 0 &&
-      h("section.stack", h("h2", t("combinations")), h("ol.grid.bare", combinations.map(combination))),
-    withContent.length > 0 && h("section.stack", h("h2", t("found")), h("div.grid.wide", withContent.map(resultCard))),
+      h(
+        "section.stack",
+        h("h2", t(alternatives ? "alternatives" : "combinations")),
+        h(
+          "ol.grid.bare",
+          combinations.map((found, index) => combination(found, index, results)),
+        ),
+      ),
+    withContent.length > 0 &&
+      h(
+        "section.stack",
+        h("h2", t("found")),
+        h(
+          "div.places",
+          [...ids].map((id) =>
+            entityCard(
+              withContent.filter(({ entityId }) => entityId === id),
+              slots.currency,
+            ),
+          ),
+        ),
+      ),
     !results.length &&
       empty(
         "search",
@@ -30,14 +56,14 @@ export function answerOf(answer) {
 }
 
 function understood({ tags, slots }) {
-  const { people, budget, budgetPer, maxPricePerPerson: each, currency, date, time, area } = slots;
+  const { people, budget, budgetPer, maxPricePerPerson: each, currency, date, lastDate, time, area } = slots;
   const shared = budget > 0 && budgetPer !== "person" && people > 1;
   const facts = {
     lookingFor: tags.map(tagName).join(" + "),
     people,
     budget: budget != null && money(budget, currency),
     perPerson: (shared || budget == null) && each != null && money(each, currency),
-    date: date && day(date),
+    date: [date, lastDate].filter(Boolean).map(day).join(" – "),
     time,
     area,
   };
@@ -56,7 +82,8 @@ function understood({ tags, slots }) {
   );
 }
 
-function combination({ items, totalPerPerson, sameArea }, index) {
+function combination({ items, totalPerPerson, sameArea }, index, results) {
+  const placeOf = (item) => results.find(({ entityId }) => entityId === item.entityId)?.entityName;
   const currency = items.find((item) => item.price > 0)?.currency;
   const total =
     totalPerPerson == null
@@ -71,22 +98,33 @@ function combination({ items, totalPerPerson, sameArea }, index) {
     ),
     h(
       "ol.stops.bare",
-      items.map((item) => itemRow({ ...item, description: null, capacity: null })),
+      items.map((item) => itemRow({ ...item, place: placeOf(item), description: null, details: null, capacity: null })),
     ),
     h("div.row.spread", total, fictionalBadge(items)),
   );
 }
 
-function resultCard({ entityName, tool, items, kept, dropped, relaxed, text, actions }) {
-  const notes = [
-    kept > items.length && t("showing", { n: items.length, kept }),
-    dropped > 0 && t("dropped", { n: dropped }),
-    relaxed.length > 0 && t("relaxed", { names: relaxed.join(", ") }),
-    actions.length > 0 && t("canBook", { names: actions.map((action) => action.tool).join(", ") }),
-  ];
+function entityCard(results, currency) {
+  const [{ entityName, actions }] = results;
   return h(
     "article.card.stack.tight",
-    h("div.row.spread", h("h3", entityName), fictionalBadge(items)),
+    h("div.row.spread", h("h3", entityName), fictionalBadge(results.flatMap(({ items }) => items))),
+    results.map((result) => resultPart(result, currency)),
+    actions.length > 0 && h("p.muted.small", t("canBook", { names: actions.map(({ tool }) => tool).join(", ") })),
+  );
+}
+
+function resultPart({ tool, items, kept, droppedFor, relaxed, text }, currency) {
+  const written = { budget: (price) => money(price, currency), date: day };
+  const notes = [
+    kept > items.length && items.length > 0 && t("showing", { n: items.length, kept }),
+    ...Object.entries(droppedFor).map(([reason, { count, nearest }]) =>
+      t(`dropped.${reason}`, { n: count, nearest: written[reason]?.(nearest) ?? nearest }),
+    ),
+    relaxed.length > 0 && t("relaxed", { names: relaxed.join(", ") }),
+  ];
+  return h(
+    "div.stack.tight",
     h("p.muted.small", h("code", tool)),
     text && h("blockquote.theirs.verbatim", text),
     h("ul.items.bare", items.map(itemRow)),
@@ -96,14 +134,16 @@ function resultCard({ entityName, tool, items, kept, dropped, relaxed, text, act
 
 const fictionalBadge = (items) => items.some(({ fictional }) => fictional) && badge("warn", t("fictional"));
 
-export function itemRow({ name, price, currency, area, capacity, date, time, description }) {
+export function itemRow({ name, place, price, currency, area, capacity, date, time, description, details }) {
+  const facts = joined(place, area, date && day(date), time, capacity != null && t("holds", { n: capacity }));
   return h(
     "li",
     h(
       "div",
       h("strong", name),
-      h("p.muted.small", joined(area, date && day(date), time, capacity != null && t("holds", { n: capacity }))),
+      h("p.muted.small", facts),
       description && h("p.small", description),
+      details && h("p.muted.small", details),
     ),
     price != null && h("span.price", money(price, currency)),
   );

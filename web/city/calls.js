@@ -9,10 +9,12 @@ const TONES = { ok: "good", empty: "plain", error: "bad", timeout: "warn" };
 
 export function callsOf({ steps, results, skipped }) {
   const slowest = Math.max(1, ...results.map(({ ms }) => ms));
+  // Steps and results come in one order, but an entity that failed at discovery has a result and no step.
+  const stepped = results.filter(({ tool }) => tool);
 
-  function row({ entityId, entityName, tool, status, ms, error }) {
-    // An entity that failed at discovery has a result, but no step.
-    const step = steps.find((each) => each.entityId === entityId && each.tool === tool);
+  function row(result) {
+    const { entityName, tool, status, ms, error } = result;
+    const step = steps[stepped.indexOf(result)];
     const bar = h("span.bar");
     bar.style.width = `${(ms / slowest) * 100}%`;
     return h(

@@ -8,6 +8,7 @@ import { t } from "./strings.js";
 
 export function reportOf({ id, receipt, advice, tools }) {
   const part = (title, ...content) => h("div.stack.tight", h("h2", t(title)), content);
+  const others = tools.filter(({ storefront }) => !storefront);
   return h(
     "div.stack",
     notice("good", h("strong", t(receipt ? "submitted" : "wouldBeAccepted", { id }))),
@@ -22,13 +23,24 @@ export function reportOf({ id, receipt, advice, tools }) {
         ),
       ),
     part("storefronts", tools.filter(({ storefront }) => storefront).map(storefrontReport)),
+    others.length > 0 &&
+      part(
+        "onRequest",
+        h(
+          "dl.facts.small",
+          others.map(({ name, reason }) => fact(name, inEnglish(reason))),
+        ),
+      ),
   );
 }
 
+const fact = (name, ...said) => [h("dt", h("code", name)), h("dd.muted", said)];
+const inEnglish = (text) => h("span", { lang: "en" }, text);
 const withCode = (line) => line.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
 function storefrontReport({ name, parameters, sample }) {
-  const parameter = ({ name, reason }) => [h("dt", h("code", name)), h("dd.muted", { lang: "en" }, reason)];
+  const parameter = ({ name, slot, reason }) =>
+    fact(name, slot ? t(`gets.${slot}`) : [t("gets.nothing"), " ", inEnglish(reason)]);
   const said = sample?.error ?? sample?.text;
   return h(
     "details.fold",
