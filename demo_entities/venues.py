@@ -77,5 +77,5 @@ def _session(row: Row, day: dt.date) -> Row:
         "horario": row["inicio"].replace(":", "h"),
         "preco_centavos": row["centavos"],
         "vagas": row["lugares"],
-        "descricao": f"{row['sinopse']} {row['casa']}.",
+        "descricao": row["sinopse"],
     }

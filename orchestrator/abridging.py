@@ -57,7 +57,7 @@ def _without_unsent(step: Step) -> Step:
 
 
 def _without_details(result: Result) -> Result:
-    return replace(result, items=[replace(item, others={}) for item in result.items[:_MOST_ITEMS]])
+    return replace(result, items=[replace(item, category=None, others={}) for item in result.items[:_MOST_ITEMS]])
 
 
 def _without_descriptions(result: Result) -> Result:

@@ -5,15 +5,14 @@ priced or scheduled things is a group: it is opened, and lends them its area, da
 item are only its details. Where no list has items, a lone object is one; failing that, names or descriptions will do.
 """
 
-import datetime as dt
 import json
-import re
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import islice
 
 from lexicon.fields import Fields, is_listed
 from orchestrator.items import Item, clean_line
+from orchestrator.naming import name_for, renamed
 from orchestrator.rows import LONGEST_NAME, Row, RowReader
 from orchestrator.tables import as_rows
 
@@ -21,16 +20,15 @@ DEEPEST = 64
 MOST_VALUES = 30_000  # objects and lists: about a second of work
 
 _SAMPLE = 3  # the rows that tell what a list holds
-_LONGEST_LABEL, _DETAILS_LENT = 80, 10
-_LETTER = re.compile(r"[^\W\d_]")
+_DETAILS_LENT = 10
 
 
 class Catalogue:
-    def __init__(self, fields: Fields, today: dt.date, currency: str) -> None:
+    def __init__(self, fields: Fields, rows: RowReader, currency: str) -> None:
         self.has_empty_list = False
         self._visits = 0
         self._fields, self._layout = fields, fields.layout
-        self._rows, self._currency = RowReader(fields, today), currency
+        self._rows, self._currency = rows, currency
         self._listed: list[Item] = []
         self._alone: list[Item] = []
         self._names: list[Item] = []
@@ -89,7 +87,7 @@ class Catalogue:
         if named and len(self._listed) == before and not is_empty_group:
             (self._listed if listed else self._alone).append(named)
         elif listed and not named and item.description and item.description != around.description:
-            self._names.append(_renamed(item, item.description))
+            self._names.append(renamed(item, item.description))
 
     def _unwrapped(self, row: Row) -> Row:
         """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
@@ -104,8 +102,11 @@ class Catalogue:
     def _holds_items(self, key: str, value: object, signs: tuple[str, ...], depth: int = 0) -> bool:
         if isinstance(value, dict):
             inner = self._layout(value).containers if depth < _SAMPLE else ()
-            rows_in = ((each, as_rows(value[each], self._fields, each)) for each in inner)
-            return any(self._holds_items(each, rows, signs, depth + 1) for each, rows in rows_in)
+            return any(
+                self._holds_items(each, as_rows(value[each], self._fields, each), signs, depth + 1)
+                for each in inner
+                if isinstance(value[each], dict | list)
+            )
         if not isinstance(value, list):
             return False
         rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
@@ -114,41 +115,15 @@ class Catalogue:
         return any(sign in self._layout(row).fields for row in rows for sign in signs)
 
     def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
-        """A row with no name is still an item if it has a price or a time, as a film's session or a trip does."""
         if item.name:
             return None if "href" in row and "rel" in row else item
-        scheduled = (item.date, item.time) != (around.date, around.time)
-        if not listed or not (scheduled or item.price is not None or "price" in self._layout(row).fields):
-            return None
-        if around.name:
-            item = replace(item, id=around.id if item.id is None else item.id)
-            return _renamed(item, around.name, *([] if scheduled else self._labels(item, row, around)[:1]))
-        if labels := self._labels(item, row, around):
-            return _renamed(item, *labels)
-        last_resort = item.description or item.id or (item.time and f"{item.time:%H:%M}")
-        return _renamed(item, str(last_resort)) if last_resort else None
-
-    def _labels(self, item: Item, row: Row, around: Item) -> list[str]:
-        """What can stand for a name: a short description, or else the first words, such as origin and destination."""
-        if item.description and item.description != around.description and len(item.description) <= _LONGEST_LABEL:
-            return [item.description]
-        texts = (text for key in self._layout(row).others if isinstance(text := row[key], str))
-        words = (text for text in texts if _LETTER.search(text) and not text.startswith("http"))
-        return sorted(words, key=lambda text: text == item.area)[:2]
+        return name_for(item, row, self._layout(row), around) if listed else None
 
     def _under(self, key: str, around: Item) -> Item:
-        """Among sibling lists, a key such as "bebidas" or "2026-11-07" says something of the items under it."""
-        if date := self._rows.full_date(key):
+        """Among sibling lists, a key such as "bebidas", "sábado" or "2026-11-07" tells of the items under it."""
+        if date := self._rows.full_date(key) or self._rows.weekday(key):
             return replace(around, date=date)
         return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
-
-
-def _renamed(item: Item, *labels: str) -> Item:
-    return replace(
-        item,
-        name=clean_line(" · ".join(labels), LONGEST_NAME),
-        description=None if item.description in labels else item.description,
-    )
 
 
 def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:

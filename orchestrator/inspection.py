@@ -4,6 +4,7 @@ Only storefronts are called, with no arguments, and a sample that fails is advic
 """
 
 import asyncio
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,7 @@ MAX_SAMPLES = 5
 ITEMS_SHOWN = 3
 REASONS_SHOWN = 40
 
+_JSON_OPENING = re.compile(r'[\[{][\[{\s]*"')
 _FIELD_ADVICE = {
     "price": "a price (`price` or `preco`), so that they can be compared and fitted into a budget",
     "area": "an area (`area` or `bairro`), so that they rank first nearby and combine with neighbours",
@@ -130,7 +132,7 @@ def _advice(tools: Sequence[ToolReport]) -> Iterator[str]:
 def _sample_advice(name: str, sample: Reading) -> Iterator[str]:
     if sample.error:
         yield f"{name} failed when called with no arguments, which is how the city may call it."
-    elif sample.text and sample.text.startswith(("{", "[")):
+    elif sample.text and _JSON_OPENING.match(sample.text):
         yield f"{name} answers in JSON that holds no named items. If it lists what you offer, give each a `name`."
     elif sample.text:
         yield f"{name} answers in prose, which cannot be ranked or combined. Return a JSON list of named items."

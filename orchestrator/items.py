@@ -45,7 +45,8 @@ class Item:
     def details(self) -> str:
         """What the city has no field for, which a person may still need to choose or to book: sizes, showtimes."""
         shown = ("", self.name, self.area, self.description)
-        told = ((key[:_LONGEST_DETAIL], _spelled_out(value)) for key, value in self.others.items())
+        facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
+        told = ((key[:_LONGEST_DETAIL], _spelled_out(value)) for key, value in facts.items())
         return clean_line("; ".join(f"{key}: {value}" for key, value in told if value not in shown), LONGEST_DETAILS)
 
     def as_json(self) -> dict[str, object]:

@@ -47,9 +47,13 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
 
     deadline = city.client.deadline()
     choice = choose_only(only, request, directory) if only else await _choose(city, request, directory, deadline)
-    read = partial(read_reply, vocabulary=directory.vocabulary, today=today, currency=currency) if run else None
+    read = partial(
+        read_reply, vocabulary=directory.vocabulary, today=today, currency=currency, asked=request.slots.date
+    )
     planner = Planner(request, directory.vocabulary, currency)
-    visits = await asyncio.gather(*(_visit(city, chosen, planner, read, deadline) for chosen in choice.chosen))
+    visits = await asyncio.gather(
+        *(_visit(city, chosen, planner, read if run else None, deadline) for chosen in choice.chosen)
+    )
 
     found = Answer(request, directory, warnings, choice.skipped)
     merger = Merger(request, resident, directory, limit=question.limit, today=today)

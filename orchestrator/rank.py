@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lexicon.fields import is_listed
 from lexicon.request import Part, Request
 from lexicon.text import content_words, words
 from orchestrator.directory import Directory
@@ -65,7 +66,7 @@ class Ranking:
         evoked = self._vocabulary.tags_in(title) if self._refused_tags or self._liked_tags else ()
         # "Sorvete sem lactose" has the refused word in its name, and is just what was asked.
         refused = self._refused.found_in(named) > self._subject.found_in(named) or self._refused_tags & set(evoked)
-        mentions, suits = self._query.found_in(told), self._suits(entity, title, item.text)
+        mentions, suits = self._query.found_in(told), self._suits(entity, item, title)
         score = (
             not refused,
             mentions,
@@ -79,14 +80,19 @@ class Ranking:
         )
         return Scored(item, score, mentions, vouches and not mentions, suits)
 
-    def _suits(self, entity: Entity, kind: str, other_words: str) -> bool:
+    def _suits(self, entity: Entity, item: Item, title: str) -> bool:
         if self._wants_meal:
-            return self._vocabulary.is_meal(kind)
+            return self._vocabulary.is_meal(title)
         if not self._served or self._served.issuperset(entity.tags):
             return True
         # An entity with several tags sells several kinds of thing: its films are not the show that was asked for.
-        evoked = set(self._vocabulary.tags_in(kind) or self._vocabulary.tags_in(other_words))
+        evoked = set(self._vocabulary.tags_in(title) or self._vocabulary.tags_in(_other_kinds(item)))
         return not evoked.isdisjoint(self._served) or evoked.isdisjoint(entity.tags)
+
+
+def _other_kinds(item: Item) -> str:
+    """Its type, where its genre was read as the category."""
+    return " ".join(kind for key, kind in item.others.items() if isinstance(kind, str) and is_listed(key, "category"))
 
 
 def _is_in(item: Item, area: Sequence[str]) -> bool:

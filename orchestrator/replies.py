@@ -14,6 +14,7 @@ from lexicon.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary import Vocabulary
 from orchestrator.catalogue import DEEPEST, MOST_VALUES, Catalogue
 from orchestrator.items import Item, clean_line, clean_prose
+from orchestrator.rows import RowReader
 
 LONGEST_PROSE, LONGEST_ERROR = 2000, 300
 
@@ -32,8 +33,10 @@ class Reading:
     """The reply held more items than were read."""
 
 
-def read_reply(result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Reading:
-    """`currency` is that of a price that names none."""
+def read_reply(
+    result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str, asked: dt.date | None = None
+) -> Reading:
+    """`currency` is that of a price that names none, and `asked` the request's first day."""
     fields = fields_for(vocabulary)
     structured, texts = result.get("structuredContent"), _texts(result.get("content"))
     # The Python SDK wraps whatever text a tool returns as {"result": text}.
@@ -46,7 +49,7 @@ def read_reply(result: Mapping[str, object], vocabulary: Vocabulary, *, today: d
     has_list = False
     for payloads in _payloads(structured, texts):
         sound = [payload for payload in payloads if _failure(payload, fields) is None]
-        catalogue = Catalogue(fields, today, currency)
+        catalogue = Catalogue(fields, RowReader(fields, today, asked), currency)
         try:
             catalogue.add(sound[0] if len(sound) == 1 else sound or None)
         except RecursionError:

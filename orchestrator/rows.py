@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from lexicon.aliases import Unit, unit_in
+from lexicon.aliases import Unit, spelled, unit_in
+from lexicon.arguments.moments import weekday_names
 from lexicon.fields import MOST_FIELDS, Fields, Layout, is_listed
 from lexicon.text import fold, singular
 from lexicon.values import Money, read_date, read_money, read_time
@@ -30,8 +31,9 @@ _time_in = lru_cache(maxsize=4096)(read_time)
 
 
 class RowReader:
-    def __init__(self, fields: Fields, today: dt.date) -> None:
-        self._layout, self._today = fields.layout, today
+    def __init__(self, fields: Fields, today: dt.date, asked: dt.date | None) -> None:
+        """A bare weekday comes round every week, so it is read as the first one from the `asked` day on."""
+        self._layout, self._today, self._week = fields.layout, today, _week_from(asked or today)
 
     def read(self, row: Row, around: Item) -> Item:
         """What the row does not say comes from the envelope or group around it. The name may be empty."""
@@ -130,7 +132,12 @@ class RowReader:
         return self._plain_date(value)
 
     def _plain_date(self, value: object) -> dt.date | None:
-        return _date_in(value[:LONGEST_VALUE], self._today) if isinstance(value, str) else None
+        if not isinstance(value, str):
+            return None
+        return self.weekday(value) or _date_in(value[:LONGEST_VALUE], self._today)
+
+    def weekday(self, text: str) -> dt.date | None:
+        return self._week.get(spelled(text)) if text[:1].isalpha() else None
 
     def full_date(self, value: object) -> dt.date | None:
         return self._date(value) if isinstance(value, str) and value[:4].isdigit() and len(value) >= 10 else None
@@ -175,6 +182,12 @@ def _cheapest_size(key: str, prices: Row, unit: Unit) -> Money | None:
     sizes = (price for size, price in islice(prices.items(), MOST_FIELDS) if not is_listed(size, "other subjects"))
     amounts = [money for price in sizes if (money := _money(price, unit))]
     return _lowest(amounts) if len(amounts) > 1 else None
+
+
+@lru_cache(maxsize=64)
+def _week_from(first: dt.date) -> dict[str, dt.date]:
+    days = (first + dt.timedelta(days=count) for count in range(7) if count <= (dt.date.max - first).days)
+    return {name: day for day in days for name in weekday_names(day)}
 
 
 def _lowest(prices: Iterable[Money | None]) -> Money | None:

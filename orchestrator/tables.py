@@ -8,7 +8,10 @@ def as_rows(value: object, fields: Fields, key: str = "") -> object:
     """The list of objects that `value` stands for, or else `value`. `key` is what it was found under."""
     if not isinstance(value, dict):
         return value
-    return _table(value) or _priced_map(value, fields) or (_is_menu(key) and _price_list(value)) or value
+    if rows := _table(value) or _priced_map(value, fields):
+        return rows
+    prices = _price_list(value)
+    return prices if prices and (is_listed(key, "item lists") or says_price(key)) else value
 
 
 def _table(table: Row) -> list[Row]:
@@ -25,8 +28,8 @@ def _priced_map(things: Row, fields: Fields) -> list[Row]:
     """{"t1": {"name": "Tour", "price": 90}}, where the key is the id, or {"Tour": {"price": 90}}."""
     rows, named = [], set()
     for key, thing in things.items():
-        has = fields.layout(thing).fields.keys() if isinstance(thing, dict) else {}.keys()
-        if has.isdisjoint(("price", "prices")) or "item lists" in has or is_listed(key, "never items"):
+        has = fields.layout(thing).fields if isinstance(thing, dict) else {}
+        if not ("price" in has or "prices" in has) or "item lists" in has or is_listed(key, "never items"):
             return []
         named.add("name" in has)
         rows.append(thing | ({"name": key} if "name" not in has else {"id": key} if "id" not in has else {}))
@@ -44,7 +47,3 @@ def _price_list(prices: Row, section: str | None = None) -> list[Row]:
         else:
             return []
     return rows
-
-
-def _is_menu(key: str) -> bool:
-    return is_listed(key, "item lists") or says_price(key)

@@ -22,7 +22,7 @@ _ADVICE = "To see more, narrow the request or ask one entity with entityId."
 
 def _day_of(moment: object) -> object:
     """Models often give the user's date with its time."""
-    return moment.partition("T")[0] if isinstance(moment, str) else moment
+    return moment.strip().replace(" ", "T").partition("T")[0] if isinstance(moment, str) else moment
 
 
 def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[..., Awaitable[Reply]]:

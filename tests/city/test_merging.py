@@ -1,6 +1,8 @@
 import asyncio
 
-from tests.city.conftest import Town, calls_to, names_of, says
+import pytest
+
+from tests.city.conftest import Town, calls_to, items_of, names_of, says
 from tests.client.stage import tool
 from tests.product import KEEPER
 
@@ -188,9 +190,12 @@ async def test_a_part_with_nothing_to_combine_is_named(town):
     assert "for lack of items for: lodging" in await town.text("dinner and then a hotel")
 
 
-async def test_an_item_of_another_kind_is_known_by_its_other_words_too(town):
+async def test_an_item_of_another_kind_is_known_by_its_type_but_not_by_its_venue(town):
     town.add("diner", ["food"], [{"name": "Risoto", "price": 60}])
-    programme = [{"name": "Lua", "genre": "fotografia", "type": "exposição", "price": 0}, {"name": "Sol", "price": 30}]
+    programme = [
+        {"name": "Lua", "genre": "fotografia", "type": "exposição", "price": 0},
+        {"name": "Sol", "venue": "Teatro Azul", "price": 30},
+    ]
     town.add("guide", ["movie", "event", "activity"], programme)
     assert pairs(await town.ask("jantar e depois um filme")) == [["Risoto", "Sol"]]
 
@@ -209,6 +214,22 @@ async def test_a_weekend_is_asked_day_by_day_and_a_longer_span_is_enforced_on_th
     assert sorted(sent["date"] for _, sent in calls_to(stage)) == ["2026-11-07", "2026-11-08"]
     assert names_of(await town.ask("um show semana que vem")) == ["Show 10"]
     assert calls_to(stage)[2:] == [("list_shows", {})]
+
+
+@pytest.mark.parametrize(
+    "timetable",
+    [
+        [{"name": "Yoga", "dia": "segunda-feira"}, {"name": "Boxe", "dia": "Sábado"}, {"name": "Yoga", "dia": "sáb"}],
+        {"monday": [{"name": "Yoga"}], "saturday": [{"name": "Boxe"}, {"name": "Yoga"}]},
+    ],
+)
+async def test_a_weekly_timetable_serves_any_week(town, timetable):
+    town.add("gym", ["fitness"], says(timetable))
+    answer = await town.ask("academia", date="2026-11-21")
+    assert [(item["name"], item["date"]) for item in items_of(answer)] == [
+        ("Boxe", "2026-11-21"),
+        ("Yoga", "2026-11-21"),
+    ]
 
 
 async def test_one_entity_can_serve_two_parts_each_with_its_own_kind(town):

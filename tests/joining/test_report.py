@@ -42,6 +42,7 @@ async def test_the_report_shows_verdicts_slots_and_a_sample_in_data_and_in_text(
         ({"result": saying([{"id": 1, "name": "Tutu", "price": 0}])}, "an area"),
         ({"result": saying("We have many fine dishes.")}, "prose"),
         ({"result": saying({"open": "18:00"})}, "no named items"),
+        ({"result": saying(str([{"name": "Tutu"}]))}, "Return a JSON list"),
         ({"result": saying([])}, "no items"),
         ({"habits": {"tools/call": lambda x: x.send(status=500)}}, "failed"),
         ({"tools": [tool(), BOOK]}, "optional parameters"),

@@ -249,6 +249,7 @@ def test_lists_inside_an_item_are_not_items():
 )
 def test_groups_are_opened_and_name_the_category(menu):
     assert [(each.name, each.category) for each in items(menu)] == [("Bar Verde", "Bebidas"), ("Casa Azul", "Pratos")]
+    assert items(menu)[0].details == "category: Bebidas"
 
 
 def test_each_session_of_a_film_is_an_item():

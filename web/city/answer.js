@@ -135,12 +135,13 @@ function resultPart({ tool, items, kept, droppedFor, relaxed, text }, currency) 
 const fictionalBadge = (items) => items.some(({ fictional }) => fictional) && badge("warn", t("fictional"));
 
 export function itemRow({ name, place, price, currency, area, capacity, date, time, description, details }) {
-  const facts = joined(place, area, date && day(date), time, capacity != null && t("holds", { n: capacity }));
+  const facts = joined(!place && area, date && day(date), time, capacity != null && t("holds", { n: capacity }));
   return h(
     "li",
     h(
       "div",
       h("strong", name),
+      place && h("p.muted.small", joined(place, area)),
       h("p.muted.small", facts),
       description && h("p.small", description),
       details && h("p.muted.small", details),
