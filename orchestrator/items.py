@@ -4,10 +4,10 @@ import datetime as dt
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+
+from orchestrator.details import details_of
 
 LONGEST_DETAILS = 240
-_LONGEST_DETAIL, _MOST_LISTED = 80, 12
 
 # Control characters, lone surrogates, and the invisible marks that reorder or hide text.
 _UNPRINTABLE = re.compile(
@@ -43,11 +43,8 @@ class Item:
 
     @property
     def details(self) -> str:
-        """What the city has no field for, which a person may still need to choose or to book: sizes, showtimes."""
-        shown = ("", self.name, self.area, self.description)
         facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
-        told = ((key[:_LONGEST_DETAIL], _spelled_out(value)) for key, value in facts.items())
-        return clean_line("; ".join(f"{key}: {value}" for key, value in told if value not in shown), LONGEST_DETAILS)
+        return clean_line(details_of(facts, known=(self.name, self.area, self.description)), LONGEST_DETAILS)
 
     def as_json(self) -> dict[str, object]:
         shown: dict[str, object] = {
@@ -80,20 +77,6 @@ def _tells_of_the_shop(items: Sequence[Item]) -> bool:
     if len(items) == 1:
         return items[0].date is None
     return not any(item.area or item.capacity or item.date or item.time or item.description for item in items)
-
-
-def _spelled_out(value: object) -> str:
-    """Plain values, and flat lists and objects of them. Links and anything deeper are left out."""
-    if isinstance(value, dict):
-        pairs = ((key, _plain(inner)) for key, inner in islice(value.items(), _MOST_LISTED))
-        return ", ".join(f"{key[:_LONGEST_DETAIL]} {text}" for key, text in pairs if text)
-    return ", ".join(filter(None, map(_plain, value[:_MOST_LISTED]))) if isinstance(value, list) else _plain(value)
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, str):
-        return "" if value.startswith(("http", "data:")) else clean_line(value, _LONGEST_DETAIL)
-    return str(value).lower().removesuffix(".0")[:_LONGEST_DETAIL] if isinstance(value, int | float) else ""
 
 
 def clean_prose(text: str, longest: int) -> str:

@@ -215,6 +215,11 @@ def test_what_has_no_field_is_kept_as_details_without_links():
     assert len(item(**{f"note{number}": "x" * 500 for number in range(50)}).details) == 240
 
 
+def test_details_repeat_nothing_about_people_or_secrets():
+    row = {"alunos": ["Alguém"], "level": "easy", "door": {"side": "left", "accessToken": "x1"}}
+    assert item(**row).details == "level: easy; door: side left"
+
+
 def test_a_session_has_its_films_details_and_does_not_repeat_its_name():
     [session] = items([{"title": "Lua", "genre": "Drama", "sessions": [{"time": "14:00", "screen": 2}]}])
     assert (session.name, session.description, session.details) == ("Lua", None, "genre: Drama; screen: 2")
