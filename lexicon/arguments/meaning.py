@@ -1,22 +1,25 @@
-"""What a parameter asks for, weighed from its name, its description and its type.
+"""What a parameter asks for, by the points that its name and its description give each noun.
 
-A clear name decides unless the description says otherwise. An unclear name leaves it to the description's head noun,
-and two hints that agree are as good as one clear word.
+A head noun is worth four points, a weak one two, and a mere mention one. Three are enough: one clear word, or two
+hints that agree. A head that names something else (a rating, a hotel) takes points away.
 """
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple, TypeVar
 
-from lexicon.arguments.wording import Word, Wording
+from lexicon.arguments.wording import Wording
 
 Concept = Literal["people", "max_price", "date", "time", "area", "query", "choice"]
 Side = Literal["from", "to"]
 Mark = TypeVar("Mark", bound=str)
 
-_CONCEPTS: dict[str | None, Concept] = {
-    "people": "people", "price": "max_price", "date": "date", "time": "time", "area": "area", "query": "query",
+ASKS_WHEN = "it asks when"
+
+# Of nouns with equal points, the first wins.
+_CONCEPTS: dict[str, Concept] = {
+    "query": "query", "date": "date", "time": "time", "area": "area", "price": "max_price", "people": "people",
 }  # fmt: skip
-_NUMERIC = ("people", "price")
+_CLEAR, _ENOUGH, _WEAK, _MENTION = 4, 3, 2, 1
 _SIDES: tuple[Side, ...] = ("from", "to")
 _TOWNS = ("town", "quarter")
 
@@ -31,28 +34,49 @@ class Meaning(NamedTuple):
 
 
 def read_meaning(name: Wording, description: Wording, formats: Collection[str], *, numeric: bool) -> Meaning:
-    if "date" in formats or "time" in formats:
-        noun, source = "date" if "date" in formats else "time", "format"
-    elif found := _by_name(name, description, numeric=numeric):
-        noun, source = found, "name"
-    elif found := _by_description(name, description):
-        noun, source = found, "description"
-    elif numeric and _counts_takers(name, description):
-        return Meaning("people", "it counts those who take part", strength=-1)
-    elif _asks_when(name, description):
-        noun, source = "date", "description" if description.words else "name"
-    else:
-        return Meaning()
-    if _has_another_sense(noun, name, description) or (numeric and noun not in _NUMERIC):
-        return Meaning()
-    meaning = Meaning(_CONCEPTS[noun], f"matched by its {source}", strength=2 * (name.head.noun == noun) + name.sure)
+    for noun in ("date", "time"):
+        if noun in formats:
+            return _moment(Meaning(_CONCEPTS[noun], "matched by its format", _CLEAR), name, description)
+    nouns = [noun for noun in _CONCEPTS if _is_possible(noun, name, description, numeric=numeric)]
+    scores = {noun: _score(noun, name, description) for noun in nouns}
+    noun = max(scores, key=scores.__getitem__, default="")
+    stands_alone = not description.words and "doubtful" not in name.head.marks and name.sure
+    if scores.get(noun, 0) < (_WEAK if stands_alone else _ENOUGH):
+        return Meaning() if numeric else _by_bare_words(name, description)
+    source = "name" if _points(noun, name) >= _points(noun, description) else "description"
+    meaning = Meaning(_CONCEPTS[noun], f"matched by its {source}", scores[noun])
     if noun == "people":
-        return _people(meaning, name, description, numeric=numeric)
+        return _people(meaning, name, description)
     if noun == "price":
         return _price(meaning, name, description)
     if noun == "area":
         return _area(meaning, name, description)
     return meaning if noun == "query" else _moment(meaning, name, description)
+
+
+def _by_bare_words(name: Wording, description: Wording) -> Meaning:
+    """With no noun to go by, `search` takes the query and "When the show starts" a date, or else a time."""
+    if "searching" in name.marks and all(word.marks & {"searching", "link"} for word in name.words):
+        return Meaning("query", "matched by its name")
+    said = name.marks | description.marks
+    noun = "date" if said.isdisjoint(("time", "alarm")) else "time"
+    asks_when = any("when" in word.marks for word in (*name.words, *description.words[:1]))
+    if asks_when and said.isdisjoint(("other", f"not {noun}")):
+        return _moment(Meaning(_CONCEPTS[noun], ASKS_WHEN), name, description)
+    return Meaning()
+
+
+def _is_possible(noun: str, name: Wording, description: Wording, *, numeric: bool) -> bool:
+    if _has_another_sense(noun, name, description):
+        return False
+    if noun != "people":
+        return noun == "price" or not numeric
+    if name.counts or (description.counts and (numeric or noun in name.marks or "count" in description.qualifiers)):
+        return True
+    # As a number, `guests` and `party` can only be counts. As text, they may be names.
+    if numeric:
+        return any(noun in word.marks and (word.plural or word.is_weak) for word in (*name.words, *description.words))
+    return noun in name.head.marks and name.head.plural and description.marks.isdisjoint(("other", "name", "list"))
 
 
 def _has_another_sense(noun: str, name: Wording, description: Wording) -> bool:
@@ -67,94 +91,53 @@ def _has_another_sense(noun: str, name: Wording, description: Wording) -> bool:
     return f"not {noun}" in name.marks | marks
 
 
-def _by_name(name: Wording, description: Wording, *, numeric: bool) -> str | None:
-    noun, described = name.head.noun, description.head.noun
-    if "searching" in name.marks and all(word.marks & {"searching", "link"} for word in name.words):
-        return "query" if described not in _CONCEPTS or "name" in description.marks else None
-    if noun not in _CONCEPTS or (numeric and noun not in _NUMERIC) or _is_overruled(name, description, numeric=numeric):
-        return None
-    confirmed = noun in description.marks and described != "other"
-    if noun == "area" and described in ("other", "thing") and name.marks.isdisjoint(_TOWNS):
-        return noun if confirmed else None
-    if "weak" in name.head.marks:
-        stands_alone = not description.words and "doubtful" not in name.head.marks
-        return noun if name.sure and (confirmed or stands_alone) else None
-    return noun if name.sure or confirmed else None
+def _score(noun: str, name: Wording, description: Wording) -> int:
+    if name.head.noun == "other" and not name.head.is_weak:  # `city_id`, "The city to search in"
+        return 0
+    score = sum(_points(noun, each) - _objection(noun, each) for each in (name, description))
+    if f"{noun} layout" in description.marks or (noun == "people" and _counts_takers(name, description)):
+        return max(score, _ENOUGH)
+    return score
 
 
-def _is_overruled(name: Wording, description: Wording, *, numeric: bool) -> bool:
-    """Whether a description with another head knows better: `departure_time`, "Day of the trip"."""
-    noun, described = name.head.noun, description.head.noun
-    if noun == "people" and described == "price" and not description.counts:  # `ticket_amount`, "Price of a ticket"
-        return True
-    if noun in description.marks or "implied" in description.head.marks:
-        return False
-    if noun == "people":
-        # `sleeping_places`, "Number of beds"; `event_spot`, "City of the event"
-        counts_things = description.counts and described == "thing" and description.head.plural
-        return counts_things or (described in _CONCEPTS and not numeric and not name.counts)
-    if described == "other":
-        return noun in ("date", "time") and "kind" not in description.head.marks
-    vague = not name.sure or name.counts or not name.head.marks.isdisjoint(("weak", "implied"))
-    return described in _CONCEPTS and (vague or (noun, described) == ("time", "date"))
+def _points(noun: str, wording: Wording) -> int:
+    head = wording.head
+    if noun not in head.marks:
+        mentions = [noun in word.marks and not word.is_weak for word in wording.words]
+        return _MENTION * (any(mentions) + any(mentions[-1:]))  # the last word often is the head after all
+    # "City" and "number of guests" have no other sense.
+    is_plain = "count" in wording.qualifiers if noun == "people" else not head.marks.isdisjoint(_TOWNS)
+    points = _WEAK if head.is_weak else _CLEAR
+    return points + _WEAK * is_plain if wording.sure else points - _MENTION
 
 
-def _by_description(name: Wording, description: Wording) -> str | None:
-    head, named = description.head, name.head
-    if named.noun == "other":
-        yields = "yielding" in named.marks and len(name.words) > 1 and "weak" not in head.marks
-        return head.noun if yields and head.noun in ("date", "time", "area") else None
+def _objection(noun: str, wording: Wording) -> int:
+    """A thing has a date and a price, but it may itself be the place that is named, or what is counted."""
+    head = wording.head
     if head.noun == "other":
-        return None
-    if head.noun == "area" and named.noun == "thing" and "area" not in name.marks:
-        # `venue`, "Location of the show", wants a venue.
-        return None if description.qualifiers.isdisjoint(_TOWNS) else "area"
-    if head.noun in _CONCEPTS and ("weak" not in head.marks or _is_backed(head, name, description)):
-        return head.noun
-    return _only_hint(name, description)
-
-
-def _is_backed(head: Word, name: Wording, description: Wording) -> bool:
-    """Whether anything else supports a description's vague head."""
-    others = (word for word in description.words if word is not head and "weak" not in word.marks)
-    if head.noun in name.marks or any(word.noun == head.noun for word in others):
-        return True
-    if head.noun == "people":
-        return description.counts
-    return head.noun != "query" and (not name.head.text or "pt" in head.marks)
-
-
-def _only_hint(name: Wording, description: Wording) -> str | None:
-    """The one concept that a description mentions, if the name does too or is a mere direction, like `from`."""
-    hints = {word.noun for word in description.words if "weak" not in word.marks} & {"date", "time", "area", "price"}
-    if name.head.text or "name" in name.marks | description.qualifiers:
-        hints &= name.marks
-    return hints.pop() if len(hints) == 1 else None
+        return _WEAK if head.is_weak or noun in ("query", "price") else _CLEAR
+    if noun == "area":
+        is_named = "name" in wording.qualifiers and (head.is_weak or noun not in head.marks)
+        is_thing = head.noun in ("thing", "people") and wording.sure and noun not in head.marks
+        return _WEAK * (is_named + is_thing)
+    if noun == "people" and head.noun == "thing" and (head.plural or "countable" in head.marks):
+        return _CLEAR if wording.counts else _WEAK
+    if noun == "people" and head.noun in ("price", "date", "time") and wording.sure and not wording.counts:
+        return _CLEAR
+    return 0
 
 
 def _counts_takers(name: Wording, description: Wording) -> bool:
     """A count with no noun of its own: "Total that will ride", "How many to book for"."""
     marks = name.marks | description.marks
     # An unknown word or a plural may be what is counted.
-    is_plain = all(word.marks and not (word.plural and word.noun) for word in (*name.words, *description.words))
-    others = ("countable", "other", "price", "date", "time", "not people", "max")
+    is_plain = all(not head.text or (head.noun and not head.plural) for head in (name.head, description.head))
+    others = ("countable", "other", "price", "date", "time", "max")
     return is_plain and marks >= {"count", "taking part"} and marks.isdisjoint(others)
 
 
-def _asks_when(name: Wording, description: Wording) -> bool:
-    opens = any("when" in word.marks for word in (*name.words, *description.words[:1]))
-    return opens and "other" not in name.marks and (name.marks | description.marks).isdisjoint(("time", "price"))
-
-
-def _people(meaning: Meaning, name: Wording, description: Wording, *, numeric: bool) -> Meaning:
-    named = name.head.noun == "people"
-    head = name.head if named else description.head
-    counted = description.counts and (description.head.noun == "people" or not description.head.plural)
-    # As a number, `guests` and `party` can only be counts. As text, they may be names.
-    many = head.plural or "weak" in head.marks or (description.head.noun == "people" and description.head.plural)
-    if not (counted or (named and name.counts) or (many and (numeric or (head.plural and not description.words)))):
-        return Meaning(reason="it does not plainly count people")
-    if "max" in name.marks or (not named and "min" not in name.marks and "max" in description.qualifiers):
+def _people(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
+    if "max" in name.marks or (name.marks.isdisjoint(("people", "min")) and "max" in description.qualifiers):
         return Meaning(reason="it is a maximum, and a party needs a minimum")
     return meaning._replace(strength=meaning.strength + ("whole" in name.head.marks))
 
@@ -168,29 +151,28 @@ def _price(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
 
 def _area(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
     # A request's area is most often a neighbourhood, then a town, and hardly ever an address.
-    fits = (
-        "quarter" in name.marks,
-        "town" in name.marks,
-        not description.qualifiers.isdisjoint(_TOWNS),
-        "weak" not in name.head.marks | description.head.marks,
-        True,
-    )
+    closeness = 2 * ("quarter" in name.marks) or "town" in name.marks
     side = _first_mark(name, *_SIDES) or _first_mark(description, *_SIDES)
-    return meaning._replace(strength=10 * (len(fits) - fits.index(True)) + meaning.strength, side=side)
+    return meaning._replace(strength=10 * closeness + meaning.strength, side=side)
 
 
 def _moment(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
-    bare = len(name.words) == 1 and name.sure and "implied" not in name.marks
+    bare = len(name.words) == 1 and name.head.noun == meaning.concept and name.marks.isdisjoint(("implied", "weak"))
     side = _first_mark(name, "start", "end", "min", "max", "from", "to")
     if side is None and not bare:
         side = _first_mark(description, "start", "end", "min", "max")
-    checks_out = "start" not in description.marks and any(word.marks >= {"date", "end"} for word in description.words)
-    if side in ("end", "max", "to") or "end" in description.head.marks or checks_out:
+    if side in ("end", "max", "to") or _ends_a_stay(name, description):
         return Meaning(reason="it ends a stay or a range, and a request states only the start")
     if "after" in name.marks and meaning.concept == "date":
         return Meaning(reason="it would leave out the very day that was asked for")
     # Arrival starts a stay and ends a flight. Whichever is declared first is the earlier, so no other name is stronger.
     return meaning._replace(strength=bare - (meaning.concept not in name.marks | description.marks))
+
+
+def _ends_a_stay(name: Wording, description: Wording) -> bool:
+    checks_out = "start" not in description.marks and any(word.marks >= {"date", "end"} for word in description.words)
+    leaves = "departing" in name.marks | description.qualifiers and "lodging" in name.marks | description.marks
+    return checks_out or leaves or "end" in description.head.marks
 
 
 def _first_mark(wording: Wording, *marks: Mark) -> Mark | None:

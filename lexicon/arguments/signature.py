@@ -8,7 +8,7 @@ from typing import cast
 
 from lexicon.aliases import Unit, by_spelling, spelled, unit_in
 from lexicon.arguments.choices import LONGEST_OPTION, MOST_OPTIONS, Choices, listed_in, read_options
-from lexicon.arguments.meaning import Concept, Meaning, Side, read_meaning
+from lexicon.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, read_meaning
 from lexicon.arguments.moments import date_layouts, time_layouts
 from lexicon.arguments.schema import Shape, describe, read_object, read_shapes
 from lexicon.arguments.wording import Wording, read_description, read_name
@@ -54,6 +54,8 @@ def read_signature(input_schema: object, vocabulary: Vocabulary) -> Signature:
         else Parameter(name, None, f"only the first {MOST_PARAMETERS} parameters are read")
         for place, (name, shapes) in enumerate(read_shapes(schema))
     )
+    if any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters):
+        parameters = tuple(_as_time(each) if each.reason == ASKS_WHEN else each for each in parameters)
     offered = (each.choices.options for each in parameters if each.concept == "choice" and not each.choices.avoids)
     enum_words = frozenset(key for options in offered for option in options for key in option.keys)
     return Signature(parameters, schema.required, enum_words)
@@ -93,6 +95,11 @@ def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str],
     examples = [example for shape in shapes for example in _examples(shape)]
     with_time = "moment" in (named.marks if "date" in named.marks else described.marks)
     return _with_layouts(parameter, " ".join([prose, *examples[:1]]), with_time=with_time)
+
+
+def _as_time(parameter: Parameter) -> Parameter:
+    """Beside a parameter for the day, "When the show starts" asks for the hour."""
+    return replace(parameter, concept="time", layouts=time_layouts(""))
 
 
 def _takes_weekday(named: Wording, described: Wording) -> bool:

@@ -18,7 +18,7 @@ from lexicon.wordlists import read_lists, spellings
 NOUNS = ("other", "price", "time", "date", "area", "query", "people", "thing")
 """In order of precedence."""
 
-_SENTENCE_END = re.compile(r"[.;:!?](?:\s|$)|[(\n]|\s[-–—]\s")
+_SENTENCE_END = re.compile(r"(?<!\b[Nn]o)[.;:!?](?:\s|$)|[(\n]|\s[-–—]\s")
 _LABEL = re.compile(r"^\W*(?:optional|opcional|required|obrigat.rio)\W+", re.IGNORECASE)
 _QUALIFYING_REACH = 4
 
@@ -31,6 +31,10 @@ class Word(NamedTuple):
     @property
     def noun(self) -> str | None:
         return next((noun for noun in NOUNS if noun in self.marks), None)
+
+    @property
+    def is_weak(self) -> bool:
+        return "weak" in self.marks
 
 
 _NO_WORD = Word("", frozenset(), plural=False)
@@ -61,9 +65,11 @@ def read_name(name: str) -> Wording:
 
 
 def read_description(description: str) -> Wording:
-    description = _LABEL.sub("", description)
+    description = _LABEL.sub("", description).replace("#", " number ").replace(",", " or ")
     words = marked(name_parts(_SENTENCE_END.split(description, maxsplit=1)[0]))
     head, sure, end = _head(words, prose=True)
+    if words and "other question" in words[0].marks:
+        head = words[0]._replace(marks=frozenset({"other", "weak"}))
     near = words[: end if head.noun == "people" else end + _QUALIFYING_REACH]
     return Wording(words, head, sure, _marks(near), _marks(marked(name_parts(description))))
 
@@ -91,7 +97,7 @@ def _head(words: Sequence[Word], *, prose: bool) -> tuple[Word, bool, int]:
     before = _marks(words[:end])
     if head.noun in (None, "thing", "other", "people") and before.isdisjoint(("name", "count", "number", "whole")):
         # "Events in this city" and "The event is in this city" filter by city, but "The event in this city" does not.
-        is_filter = (head.plural and head.noun) or not head.text or "verb" in _marks(words[: end + 1])
+        is_filter = (head.plural and head.noun) or not sure or any(map(_is_verb, words[: end + 1]))
         for start, stop in phrases[1:]:
             pointer, pointed = words[start - 1].marks, _best_noun(words[start:stop])
             is_pointed = "which" in pointer or ("this" in pointer and is_filter)
@@ -107,7 +113,7 @@ def _phrase_head(phrase: Sequence[Word], end: int) -> tuple[Word, bool, int] | N
     head = _best_noun(phrase)
     if not head.text:
         return (telling[-1], False, end) if telling else None
-    telling = [word for word in telling if word is head or word.noun != "query"]
+    telling = [word for word in telling if word is head or word.marks.isdisjoint(("query", "implied"))]
     if head.noun == "people" and telling[0].noun != "people" and telling[0].plural:  # "bags passengers check"
         return telling[0], True, end
     if head is telling[0 if "pt" in head.marks else -1] or ("implied" in head.marks and not telling[-1].noun):
@@ -138,6 +144,10 @@ def _best_noun(phrase: Sequence[Word]) -> Word:
 
 def _is_filler(word: Word) -> bool:
     return bool(word.marks) or word.text.isdigit() or _is_participle(word)
+
+
+def _is_verb(word: Word) -> bool:
+    return "verb" in word.marks or (_is_participle(word) and word.text.endswith("ed"))
 
 
 def _is_participle(word: Word) -> bool:

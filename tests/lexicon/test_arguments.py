@@ -65,9 +65,9 @@ def test_every_parameter_says_why_it_was_or_was_not_sent():
     ]
 
 
-def test_a_parameter_that_only_says_when_yields_to_one_that_says_date():
+def test_a_parameter_that_only_says_when_takes_the_time_beside_one_that_says_date():
     properties = {"starts": described("string", "When the show starts"), "show_day": "string"}
-    assert sent(properties, date=SATURDAY) == {"show_day": "2026-11-07"}
+    assert sent(properties, date=SATURDAY, time=EVENING) == {"starts": "19:45", "show_day": "2026-11-07"}
 
 
 @pytest.mark.parametrize(
