@@ -41,4 +41,5 @@ $(BENCH)/.installed: $(INSTALLED)
 bench: $(BENCH)/.installed
 	$(BENCH)/bin/python -m bench.understanding
 	$(BENCH)/bin/python -m bench.combinations
+	$(BENCH)/bin/python -m bench.exercise
 	$(BENCH)/bin/python -m bench.gateway

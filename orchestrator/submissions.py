@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
-import httpx
 from pydantic import ValidationError
 
 from orchestrator.errors import CityError
@@ -132,6 +131,8 @@ def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], ki
 
 def server_of(endpoint: str) -> tuple[str, str]:
     """Equal for two spellings of one server: scheme, default port, final slash and query do not count."""
+    import httpx
+
     try:
         url = httpx.URL(endpoint)
     except (httpx.InvalidURL, ValueError):

@@ -1,21 +1,22 @@
 """Tools for joining the city: the author's two, and the keeper's three."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
 from api.call import Call, Reply
 from api.city.family import family
 from api.city.listing import Cursor, Name, NewId, Page, line_of
-from api.city.report import report_lines
 from api.city.wiring import open_city
 from api.limits import RateLimit
 from api.services import Services
 from api.toolkit import ADDS_OUTSIDE, READS, REPLACES
-from orchestrator.admission import Admission
 from orchestrator.items import clean_line
 from orchestrator.submissions import DENIAL_DAYS, Submission
+
+if TYPE_CHECKING:
+    from orchestrator.admission import Admission
 
 SubmissionId = Annotated[str, "The submission's id.", Field(max_length=200)]
 
@@ -28,7 +29,9 @@ _STATUS_TEXT = {
 }
 
 
-def _admission(services: Services) -> Admission:
+def _admission(services: Services) -> "Admission":
+    from orchestrator.admission import Admission
+
     return Admission(services.use(open_city))
 
 
@@ -51,6 +54,8 @@ async def submit_entity(
 ) -> Reply:
     """Use when the user wants their MCP server to join the city. Checks it at once, then the keeper decides. Give the
     user the receipt to keep. In a public repository the submission, contato included, is public for good."""
+    from api.city.report import report_lines
+
     call.entity = id
     call.services.use(_tries).spend(call.client)
     words = {"name": name, "description": description, "contato": contato}

@@ -11,11 +11,6 @@ from api.city.family import family
 from api.city.wiring import city_of
 from api.result_size import LongReply, noted_as_cut
 from api.toolkit import READS_OUTSIDE
-from orchestrator.abridging import abridgements
-from orchestrator.answer_data import answer_data, plan_data
-from orchestrator.answer_text import answer_text, plan_text
-from orchestrator.asking import Question
-from orchestrator.orchestration import answer
 
 _ADVICE = "To see more, narrow the request or ask one entity with entityId."
 
@@ -27,7 +22,6 @@ def _day_of(moment: object) -> object:
 
 def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[..., Awaitable[Reply]]:
     """The two tools take the same arguments."""
-    text, data = (answer_text, answer_data) if run else (plan_text, plan_data)
 
     async def ask(
         call: Call,
@@ -43,6 +37,12 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
         entity_id: Annotated[str | None, "Ask only this entity."] = None,
         resident_id: Annotated[str | None, "Rank by this resident's tastes; needs the magic word."] = None,
     ) -> Reply:
+        from orchestrator.abridging import abridgements
+        from orchestrator.answer_data import answer_data, plan_data
+        from orchestrator.answer_text import answer_text, plan_text
+        from orchestrator.asking import Question
+        from orchestrator.orchestration import answer
+
         if resident_id:
             call.require_keeper()
         question = Question(
@@ -51,6 +51,7 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
         found = await answer(city_of(call), question, run=run)
         asked = [*(step.entity.id for step in found.steps), *(result.entity.id for result in found.results)]
         call.entity = ",".join(dict.fromkeys(asked)) or None
+        text, data = (answer_text, answer_data) if run else (plan_text, plan_data)
         shorter = (noted_as_cut(Reply(text(form), data(form)), _ADVICE) for form in abridgements(found))
         return LongReply(text(found), data(found), shorter=shorter)
 

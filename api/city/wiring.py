@@ -1,16 +1,21 @@
 """Hands the city what it needs from the settings."""
 
 from functools import cache
-
-import httpx
+from typing import TYPE_CHECKING
 
 from api.call import Call
 from api.services import Services
-from orchestrator.city import City, Locale
-from orchestrator.client import EntityClient
+
+if TYPE_CHECKING:
+    from orchestrator.city import City
 
 
-def open_city(services: Services) -> City:
+def open_city(services: Services) -> "City":
+    import httpx
+
+    from orchestrator.city import City, Locale
+    from orchestrator.client import EntityClient
+
     settings = services.settings
     locale = Locale(settings.timezone, settings.currency)
     # Whoever can write to a remote store must not be able to run commands on this machine.
@@ -32,5 +37,5 @@ def open_city(services: Services) -> City:
     return City(services.public, client, locale, runs_processes=runs_processes)
 
 
-def city_of(call: Call) -> City:
+def city_of(call: Call) -> "City":
     return call.services.use(open_city)

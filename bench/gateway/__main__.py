@@ -28,6 +28,7 @@ THROUGH_THE_CITY = {
     "arguments": {"entityId": "e0", "tool": TOOL, "arguments": {"party_size": 4}},
 }
 DINNER = {"name": "orchestrate", "arguments": {"request": "jantar pra 4, até R$ 60 por pessoa"}}
+CALL: dict[str, dict[str, Any]] = {OURS: THROUGH_THE_CITY, FASTMCP: DIRECT, FLOOR: DIRECT}
 
 
 def start(name: str, upstream: str) -> AbstractContextManager[Server]:
@@ -51,13 +52,12 @@ async def calls(upstream: str) -> list[bool]:
     samples: dict[tuple[str, int], dict[str, list[float]]] = {load: defaultdict(list) for load in loads}
     with ExitStack() as stack:
         servers = {name: stack.enter_context(start(name, upstream)) for name in CONTENDERS}
-        params: dict[str, dict[str, Any]] = {OURS: THROUGH_THE_CITY, FASTMCP: DIRECT, FLOOR: DIRECT}
         for name, server in servers.items():
-            await server.cpu_per_call(params[name], 256, concurrency=64)
+            await server.cpu_per_call(CALL[name], 256, concurrency=64)
         for _ in range(ROUNDS):
             for era, concurrency in loads:
                 for name, server in servers.items():
-                    cost = await server.cpu_per_call(params[name], CALLS, concurrency=concurrency, era=era)
+                    cost = await server.cpu_per_call(CALL[name], CALLS, concurrency=concurrency, era=era)
                     samples[era, concurrency][name].append(cost)
         memory = {name: [server.megabytes] for name, server in servers.items()}
     met = [
@@ -70,14 +70,18 @@ async def calls(upstream: str) -> list[bool]:
 
 
 async def cold_start(upstream: str) -> list[bool]:
-    samples = defaultdict(list)
+    listed, called = defaultdict(list), defaultdict(list)
     for _ in range(2 * ROUNDS + 1):
         for name in CONTENDERS:
             with start(name, upstream) as server:
                 async with connect(server.port) as connection:
                     await connection.request("tools/list", {})
-                samples[name].append(time.perf_counter() - server.started)
-    return [target("of FastMCP's", compare("From launch to the first tools/list, s", samples), 0.8)]
+                    listed[name].append(time.perf_counter() - server.started)
+                    await connection.request("tools/call", CALL[name])
+                    called[name].append(time.perf_counter() - server.started)
+    met = target("of FastMCP's", compare("From launch to the first tools/list, s", listed), 0.8)
+    compare("And on to the first call's result, s", called)
+    return [met]
 
 
 async def fan_out(upstream: str) -> list[bool]:

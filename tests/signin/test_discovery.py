@@ -1,9 +1,5 @@
-import subprocess
-import sys
-
 import pytest
 
-from tests.product import environment_in
 from tests.signin.connector import BASE
 
 METADATA = "/.well-known/oauth-protected-resource/mcp/keeper"
@@ -54,9 +50,3 @@ async def test_where_sign_in_could_not_finish_every_step_names_what_is_missing(s
         response = await step
         assert response.status_code == 503
         assert named in response.text
-
-
-def test_a_cold_start_loads_only_the_addresses(tmp_path):
-    program = "import sys, api.index; print(*sorted(name for name in sys.modules if name.startswith('api.signin')))"
-    loaded = subprocess.check_output([sys.executable, "-c", program], env=environment_in(tmp_path), text=True)
-    assert loaded.split() == ["api.signin", "api.signin.paths"]
