@@ -2,6 +2,8 @@ import pytest
 
 from tests.product import Product
 
+pytest_plugins = ["tests.store.backends"]
+
 
 @pytest.fixture(scope="session")
 def anyio_backend():

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.exercise.shop import build
-from tests.store.backends import *  # noqa: F403
 
 
 @pytest.fixture

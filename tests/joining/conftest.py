@@ -3,7 +3,6 @@ import json
 import pytest
 
 from tests.client.stage import staged
-from tests.store.backends import bundled, github  # noqa: F401
 
 
 @pytest.fixture

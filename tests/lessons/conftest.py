@@ -2,7 +2,6 @@ import pytest
 
 from tests.lessons.classroom import Classroom
 from tests.lessons.scripted_model import ScriptedModel
-from tests.store.backends import *  # noqa: F403
 
 
 @pytest.fixture

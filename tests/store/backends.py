@@ -1,4 +1,4 @@
-"""Fixtures that put a test on each back end. Load them with `from tests.store.backends import *` in a conftest.
+"""Fixtures that put a test on each back end.
 
 `backend` runs a test three times, and is the environment that selects each: `start(**backend)`.
 """
@@ -13,8 +13,6 @@ from pathlib import Path
 import pytest
 
 from tests.store.github import FakeGitHub
-
-__all__ = ["backend", "bundled", "database_url", "environment_for", "github", "postgres_server"]
 
 KINDS = ("files", "github", "postgres")
 

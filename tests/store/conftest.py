@@ -4,7 +4,6 @@ import pytest
 
 from api.cli import main
 from tests.product import environment_in
-from tests.store.backends import *  # noqa: F403
 from tests.store.instances import Instances
 
 
