@@ -1,6 +1,6 @@
 // The chat that shows this view: JSON-RPC over postMessage, as the MCP Apps extension defines it.
 
-import { Refusal } from "../shared/http.js";
+import { Refusal } from "../common/http.js";
 
 const PROTOCOL_VERSION = "2026-01-26";
 const TIMEOUT_MS = 60_000;

@@ -1,9 +1,9 @@
 // Study inside ChatGPT or Claude. The host carries its tool calls, and an attempt starts the tutor's next turn.
 
-import { draw, h, put } from "../shared/dom.js";
-import { chooseLanguage } from "../shared/i18n.js";
-import { icon } from "../shared/icons.js";
-import { failure, notice, outcomeArea, waiting } from "../shared/states.js";
+import { draw, h, put } from "../common/dom.js";
+import { chooseLanguage } from "../common/i18n.js";
+import { icon } from "../common/icons.js";
+import { failure, notice, outcomeArea, waiting } from "../common/states.js";
 import { follow } from "../study/follow.js";
 import { createStages } from "../study/stages.js";
 import { createStudy } from "../study/study.js";

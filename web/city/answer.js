@@ -1,8 +1,8 @@
 // An answer of the city: what was understood, the combinations, each entity's items, and the calls behind them.
 
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { badge, empty, notice } from "../shared/states.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { badge, empty, notice } from "../common/states.js";
 import { callsOf } from "./calls.js";
 import { day, joined, money, tagBadges, tagName, warningsOf } from "./facts.js";
 import { t } from "./strings.js";

@@ -1,9 +1,9 @@
 // The question box, and the place for its answer.
 
-import { form } from "../shared/controls.js";
-import { focusOn, h, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { keepDraft, setValue } from "../shared/storage.js";
+import { form } from "../common/controls.js";
+import { focusOn, h, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { keepDraft, setValue } from "../common/storage.js";
 import { answerOf } from "./answer.js";
 import { skyline } from "./skyline.js";
 import { t } from "./strings.js";

@@ -1,8 +1,8 @@
 // Who was called for an answer, with which arguments, and how long each took.
 
-import { h } from "../shared/dom.js";
-import { formatNumber } from "../shared/i18n.js";
-import { badge } from "../shared/states.js";
+import { h } from "../common/dom.js";
+import { formatNumber } from "../common/i18n.js";
+import { badge } from "../common/states.js";
 import { t } from "./strings.js";
 
 const TONES = { ok: "good", empty: "plain", error: "bad", timeout: "warn" };

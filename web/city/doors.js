@@ -1,8 +1,8 @@
 // The ways on from the front page: the connector, the lessons and joining.
 
-import { copyable } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
+import { copyable } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 import { t } from "./strings.js";
 
 export function doors() {

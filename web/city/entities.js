@@ -1,9 +1,9 @@
 // The entities of the city. They are listed at once, and each one's live status follows when it is known.
 
-import { actionButton } from "../shared/controls.js";
-import { h, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { badge, empty, failure, outcomeArea, waiting } from "../shared/states.js";
+import { actionButton } from "../common/controls.js";
+import { h, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { badge, empty, failure, outcomeArea, waiting } from "../common/states.js";
 import { tagBadges, warningsOf } from "./facts.js";
 import { t } from "./strings.js";
 import { callTool, liveListings } from "./tools.js";

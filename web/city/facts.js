@@ -1,8 +1,8 @@
 // The small facts that the city's cards share: tags, prices, days and warnings.
 
-import { h } from "../shared/dom.js";
-import { formatDate, formatNumber } from "../shared/i18n.js";
-import { badge, notice } from "../shared/states.js";
+import { h } from "../common/dom.js";
+import { formatDate, formatNumber } from "../common/i18n.js";
+import { badge, notice } from "../common/states.js";
 import { t } from "./strings.js";
 
 export const TAGS = [

@@ -1,9 +1,9 @@
 // For an entity's author: the form to check and submit a server, and the state of a submission.
 
-import { field, form, optionalField } from "../shared/controls.js";
-import { focusOn, h, put } from "../shared/dom.js";
-import { badge } from "../shared/states.js";
-import { keepDraft, recall, remember, setValue } from "../shared/storage.js";
+import { field, form, optionalField } from "../common/controls.js";
+import { focusOn, h, put } from "../common/dom.js";
+import { badge } from "../common/states.js";
+import { keepDraft, recall, remember, setValue } from "../common/storage.js";
 import { ID_RULE, TAGS, idFrom, tagName, wordsIn } from "./facts.js";
 import { reportOf } from "./report.js";
 import { t } from "./strings.js";

@@ -1,9 +1,9 @@
 // The keeper's desk. The magic word lives in a closure here: it is never stored, and locking the desk drops it.
 
-import { field, form } from "../shared/controls.js";
-import { focusOn, h, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { failure, notice, outcomeArea, waiting } from "../shared/states.js";
+import { field, form } from "../common/controls.js";
+import { focusOn, h, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { failure, notice, outcomeArea, waiting } from "../common/states.js";
 import { warningsOf } from "./facts.js";
 import { queue } from "./queue.js";
 import { registry } from "./registry.js";

@@ -1,8 +1,8 @@
 // The city page. It has a view for each role: a visitor, an entity's author (#join) and the keeper (#keeper).
 // All three stay in the page, so going between them loses no answer, receipt or unlocked desk.
 
-import { focusOn, h } from "../shared/dom.js";
-import { applyPreferences, preferenceButtons } from "../shared/preferences.js";
+import { focusOn, h } from "../common/dom.js";
+import { applyPreferences, preferenceButtons } from "../common/preferences.js";
 import { askTheCity } from "./ask.js";
 import { doors } from "./doors.js";
 import { createEntities } from "./entities.js";

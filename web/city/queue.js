@@ -1,9 +1,9 @@
 // The submissions that wait for the keeper.
 
-import { actionButton, optionalField } from "../shared/controls.js";
-import { drawList, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { outcomeArea } from "../shared/states.js";
+import { actionButton, optionalField } from "../common/controls.js";
+import { drawList, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { outcomeArea } from "../common/states.js";
 import { day, tagBadges } from "./facts.js";
 import { t } from "./strings.js";
 import { listAll } from "./tools.js";

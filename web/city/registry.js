@@ -1,8 +1,8 @@
 // Every entity as the keeper sees it: on or off, pinned or not, and how its tools have drifted since approval.
 
-import { actionButton } from "../shared/controls.js";
-import { drawList, h } from "../shared/dom.js";
-import { badge, notice, outcomeArea } from "../shared/states.js";
+import { actionButton } from "../common/controls.js";
+import { drawList, h } from "../common/dom.js";
+import { badge, notice, outcomeArea } from "../common/states.js";
 import { statusBadge } from "./entities.js";
 import { joined, tagName } from "./facts.js";
 import { t } from "./strings.js";

@@ -1,8 +1,8 @@
 // What the city found at an author's server: the receipt, the advice, and how it reads each storefront.
 
-import { copyable } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
-import { notice } from "../shared/states.js";
+import { copyable } from "../common/controls.js";
+import { h } from "../common/dom.js";
+import { notice } from "../common/states.js";
 import { itemRow } from "./answer.js";
 import { t } from "./strings.js";
 

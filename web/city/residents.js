@@ -1,8 +1,8 @@
 // The people who live in the city, for the keeper to add, change and remove.
 
-import { actionButton, field, form, optionalField } from "../shared/controls.js";
-import { drawList, h, put } from "../shared/dom.js";
-import { outcomeArea } from "../shared/states.js";
+import { actionButton, field, form, optionalField } from "../common/controls.js";
+import { drawList, h, put } from "../common/dom.js";
+import { outcomeArea } from "../common/states.js";
 import { ID_RULE, idFrom, joined, wordsIn } from "./facts.js";
 import { t } from "./strings.js";
 import { listAll } from "./tools.js";

@@ -1,6 +1,6 @@
 // The drawing under the question box.
 
-import { svg } from "../shared/dom.js";
+import { svg } from "../common/dom.js";
 
 const [WIDTH, HEIGHT] = [1920, 110];
 

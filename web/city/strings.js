@@ -1,4 +1,4 @@
-import { translator } from "../shared/i18n.js";
+import { translator } from "../common/i18n.js";
 
 export const t = translator({
   ask: ["Ask", "Perguntar"],

@@ -1,6 +1,6 @@
 // The city's tools, through the same routes that any script can use.
 
-import { request } from "../shared/http.js";
+import { request } from "../common/http.js";
 
 const ASKED_AT_ONCE = 6;
 

@@ -1,9 +1,9 @@
 // The message box. What was typed leaves it only once the lesson shows the message, so no failure can lose it.
 
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { outcomeArea, whileBusy } from "../shared/states.js";
-import { keepDraft, setValue } from "../shared/storage.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { outcomeArea, whileBusy } from "../common/states.js";
+import { keepDraft, setValue } from "../common/storage.js";
 import { t } from "./strings.js";
 
 const MAX_MESSAGE = 12_000;

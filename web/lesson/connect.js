@@ -1,7 +1,7 @@
 // How to bring a tutor to the panel.
 
-import { copyable } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
+import { copyable } from "../common/controls.js";
+import { h } from "../common/dom.js";
 import { onOwnMachine } from "./shelf.js";
 import { t } from "./strings.js";
 

@@ -1,7 +1,7 @@
 // The middle surface. Messages go to the built-in tutor where there is one, and otherwise wait for the MCP tutor.
 
-import { draw, h } from "../shared/dom.js";
-import { empty } from "../shared/states.js";
+import { draw, h } from "../common/dom.js";
+import { empty } from "../common/states.js";
 import { createComposer } from "./composer.js";
 import { howToConnect, howToTurnOnChat } from "./connect.js";
 import { t } from "./strings.js";

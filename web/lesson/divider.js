@@ -1,7 +1,7 @@
 // The divider between the conversation and Study: drag it, use the arrow keys, or double-click to reset it.
 
-import { h } from "../shared/dom.js";
-import { recall, remember } from "../shared/storage.js";
+import { h } from "../common/dom.js";
+import { recall, remember } from "../common/storage.js";
 import { t } from "./strings.js";
 
 // The conversation's share of the width, in percent.

@@ -1,11 +1,11 @@
 // Where a lesson begins: the form, the demo, a tutor in another window, or a resume code.
 
-import { actionButton, copyable, field, form, optionalField } from "../shared/controls.js";
-import { draw, h, put } from "../shared/dom.js";
-import { currentLanguage } from "../shared/i18n.js";
-import { icon } from "../shared/icons.js";
-import { notice, outcomeArea } from "../shared/states.js";
-import { keepDraft, setValue } from "../shared/storage.js";
+import { actionButton, copyable, field, form, optionalField } from "../common/controls.js";
+import { draw, h, put } from "../common/dom.js";
+import { currentLanguage } from "../common/i18n.js";
+import { icon } from "../common/icons.js";
+import { notice, outcomeArea } from "../common/states.js";
+import { keepDraft, setValue } from "../common/storage.js";
 import { howToConnect, howToTurnOnChat } from "./connect.js";
 import { t } from "./strings.js";
 import { server } from "./transport.js";

@@ -1,7 +1,7 @@
 // The lesson panel. The address after # says what is shown: nothing for a new lesson, "review", or a learner's key.
 
-import { focusOn, h, put } from "../shared/dom.js";
-import { applyPreferences } from "../shared/preferences.js";
+import { focusOn, h, put } from "../common/dom.js";
+import { applyPreferences } from "../common/preferences.js";
 import { home } from "./home.js";
 import { reviews } from "./reviews.js";
 import { createShelf } from "./shelf.js";

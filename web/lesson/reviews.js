@@ -1,10 +1,10 @@
 // Spaced review: the learner answers from memory, then sees the reference, then says how it went.
 
-import { actionButton, field, form } from "../shared/controls.js";
-import { focusOn, h, put } from "../shared/dom.js";
-import { fromNow } from "../shared/i18n.js";
-import { badge, empty, failure, notice, outcomeArea, waiting } from "../shared/states.js";
-import { keepDraft, setValue } from "../shared/storage.js";
+import { actionButton, field, form } from "../common/controls.js";
+import { focusOn, h, put } from "../common/dom.js";
+import { fromNow } from "../common/i18n.js";
+import { badge, empty, failure, notice, outcomeArea, waiting } from "../common/states.js";
+import { keepDraft, setValue } from "../common/storage.js";
 import { markdown } from "../study/markdown.js";
 import { t } from "./strings.js";
 import { server } from "./transport.js";

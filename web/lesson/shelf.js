@@ -1,6 +1,6 @@
 // The lessons and review cards within this browser's reach: those whose keys it has seen, and those of its notebook.
 
-import { recall, remember } from "../shared/storage.js";
+import { recall, remember } from "../common/storage.js";
 import { server } from "./transport.js";
 
 const LOOSE_LESSONS_ASKED = 10;

@@ -1,9 +1,9 @@
 // Lessons, on the left. On a narrow screen it is a popover, which brings Escape and the return of focus with it.
 
-import { iconButton } from "../shared/controls.js";
-import { draw, drawList, focusOn, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { preferenceButtons } from "../shared/preferences.js";
+import { iconButton } from "../common/controls.js";
+import { draw, drawList, focusOn, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { preferenceButtons } from "../common/preferences.js";
 import { stageMeter } from "../study/stages.js";
 import { t } from "./strings.js";
 

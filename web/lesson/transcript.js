@@ -1,7 +1,7 @@
 // The messages of a lesson. Activities and materials live in Study; here they are only pointed to.
 
-import { drawList, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
+import { drawList, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 import { literal, markdown } from "../study/markdown.js";
 import { t } from "./strings.js";
 

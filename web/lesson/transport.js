@@ -1,7 +1,7 @@
 // The learner's routes over HTTP. `lessonTransport` is what Study uses here; the MCP App has another.
 
-import { h } from "../shared/dom.js";
-import { request } from "../shared/http.js";
+import { h } from "../common/dom.js";
+import { request } from "../common/http.js";
 
 const TUTOR_TURN_MS = 300_000;
 

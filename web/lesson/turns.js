@@ -1,9 +1,9 @@
 // The built-in tutor's turns: asking for one, showing its phase, cancelling it and trying it again.
 // The server runs a turn only within a request, so the panel asks for each one. Opening a lesson never does.
 
-import { actionButton } from "../shared/controls.js";
-import { draw, h, put } from "../shared/dom.js";
-import { failure, notice, outcomeArea, waiting } from "../shared/states.js";
+import { actionButton } from "../common/controls.js";
+import { draw, h, put } from "../common/dom.js";
+import { failure, notice, outcomeArea, waiting } from "../common/states.js";
 import { t } from "./strings.js";
 
 const FIRST_LOOK_MS = 250;

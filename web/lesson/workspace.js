@@ -1,8 +1,8 @@
 // One open lesson: its stages on top, the conversation, and Study beside it or, on a phone, in a drawer over it.
 
-import { draw, h, newId, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { empty, failure, notice, waiting } from "../shared/states.js";
+import { draw, h, newId, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { empty, failure, notice, waiting } from "../common/states.js";
 import { follow } from "../study/follow.js";
 import { createStages } from "../study/stages.js";
 import { createStudy } from "../study/study.js";

@@ -1,7 +1,7 @@
 // The open activity with its latest result. The form is built once an activity, so no update can disturb a draft.
 
-import { draw, focusOn, h } from "../shared/dom.js";
-import { badge, empty } from "../shared/states.js";
+import { draw, focusOn, h } from "../common/dom.js";
+import { badge, empty } from "../common/states.js";
 import { attemptForm } from "./attempt.js";
 import { markdown } from "./markdown.js";
 import { resultCard, sentAnswer, verdictBadge } from "./result.js";

@@ -1,10 +1,10 @@
 // Where the learner answers an activity, says why and how sure they are, and sends it.
 // It is not a <form>: a chat host's sandbox may forbid those.
 
-import { actionButton, field, optionalField } from "../shared/controls.js";
-import { h, newId, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { notice, outcomeArea } from "../shared/states.js";
+import { actionButton, field, optionalField } from "../common/controls.js";
+import { h, newId, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { notice, outcomeArea } from "../common/states.js";
 import { codeAnswer } from "./code.js";
 import { openDraft } from "./draft.js";
 import { literal } from "./markdown.js";

@@ -1,9 +1,9 @@
 // The answer to a code activity: the editor, with a live preview for HTML or a test run for JavaScript.
 
-import { actionButton } from "../shared/controls.js";
-import { draw, h, put } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { notice, outcomeArea } from "../shared/states.js";
+import { actionButton } from "../common/controls.js";
+import { draw, h, put } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { notice, outcomeArea } from "../common/states.js";
 import { createEditor } from "./editor.js";
 import { createPreview } from "./preview.js";
 import { checkList, runReport } from "./result.js";

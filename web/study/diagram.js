@@ -1,7 +1,7 @@
 // A diagram: nodes are buttons laid out in rows by the browser, and arrows are drawn to wherever they land.
 // Selecting a node says in words what it connects to, so nothing depends on seeing the arrows.
 
-import { h, put, svg } from "../shared/dom.js";
+import { h, put, svg } from "../common/dom.js";
 import { markdown } from "./markdown.js";
 import { t } from "./strings.js";
 

@@ -1,6 +1,6 @@
 // What the learner has typed or chosen for one activity. It stays in this browser until they send it.
 
-import { recall, remember } from "../shared/storage.js";
+import { recall, remember } from "../common/storage.js";
 
 const nameOf = (key, block) => `draft.${key}.${block.id}`;
 

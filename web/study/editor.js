@@ -1,7 +1,7 @@
 // The code editor: a textarea that works at once, replaced by CodeMirror where that was bundled.
 
-import { h, newId, put } from "../shared/dom.js";
-import { setValue } from "../shared/storage.js";
+import { h, newId, put } from "../common/dom.js";
+import { setValue } from "../common/storage.js";
 import { t } from "./strings.js";
 
 const INDENT = "  ";

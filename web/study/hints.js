@@ -1,8 +1,8 @@
 // The open activity's hints, one at a time. The server holds the ones not yet asked for.
 
-import { actionButton } from "../shared/controls.js";
-import { draw, drawList, focusOn, h, put } from "../shared/dom.js";
-import { empty, outcomeArea } from "../shared/states.js";
+import { actionButton } from "../common/controls.js";
+import { draw, drawList, focusOn, h, put } from "../common/dom.js";
+import { empty, outcomeArea } from "../common/states.js";
 import { markdown } from "./markdown.js";
 import { t } from "./strings.js";
 

@@ -1,7 +1,7 @@
 // Every activity so far with its attempts, latest first.
 
-import { drawList, h } from "../shared/dom.js";
-import { badge } from "../shared/states.js";
+import { drawList, h } from "../common/dom.js";
+import { badge } from "../common/states.js";
 import { savedDraft } from "./draft.js";
 import { markdown } from "./markdown.js";
 import { answerOf, resultCard, sentAnswer, verdictBadge } from "./result.js";

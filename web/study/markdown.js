@@ -1,7 +1,7 @@
 // The Markdown that tutors write, turned straight into elements. HTML in it stays text, an image is only a link,
 // and a link leads only to http or https.
 
-import { h } from "../shared/dom.js";
+import { h } from "../common/dom.js";
 
 const MAX_DEPTH = 6;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;

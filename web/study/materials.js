@@ -1,8 +1,8 @@
 // What the tutor shared to look at, latest first. Those of the current stage start open.
 
-import { drawList, h } from "../shared/dom.js";
-import { formatNumber } from "../shared/i18n.js";
-import { icon } from "../shared/icons.js";
+import { drawList, h } from "../common/dom.js";
+import { formatNumber } from "../common/i18n.js";
+import { icon } from "../common/icons.js";
 import { diagram } from "./diagram.js";
 import { inline, markdown } from "./markdown.js";
 import { t } from "./strings.js";

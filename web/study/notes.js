@@ -1,10 +1,10 @@
 // The learner's own notes. This module has no transport, so they cannot leave the browser.
 
-import { field } from "../shared/controls.js";
-import { draw, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { notice } from "../shared/states.js";
-import { recall, remember } from "../shared/storage.js";
+import { field } from "../common/controls.js";
+import { draw, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { notice } from "../common/states.js";
+import { recall, remember } from "../common/storage.js";
 import { t } from "./strings.js";
 
 export function notes(key) {

@@ -1,7 +1,7 @@
 // The lesson's goal and the tutor's plan for it.
 
-import { h } from "../shared/dom.js";
-import { badge, empty } from "../shared/states.js";
+import { h } from "../common/dom.js";
+import { badge, empty } from "../common/states.js";
 import { inline, markdown } from "./markdown.js";
 import { stageState } from "./stages.js";
 import { t } from "./strings.js";

@@ -2,7 +2,7 @@
 // The sandbox stops scripts, forms and pop-ups, and the policy stops loads. What is removed here is what neither
 // covers: connection hints, and links that would take the frame elsewhere.
 
-import { h, put } from "../shared/dom.js";
+import { h, put } from "../common/dom.js";
 import { t } from "./strings.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";

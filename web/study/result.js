@@ -1,8 +1,8 @@
 // What came of an attempt: the automatic result, the browser's own run and the tutor's review, kept apart.
 
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { badge, notice } from "../shared/states.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { badge, notice } from "../common/states.js";
 import { codeBlock, literal, markdown } from "./markdown.js";
 import { t } from "./strings.js";
 

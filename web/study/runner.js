@@ -1,6 +1,6 @@
 // Runs a learner's JavaScript in a Worker that is used once and ended, whatever the code does.
 
-import { Refusal } from "../shared/http.js";
+import { Refusal } from "../common/http.js";
 
 const TIME_LIMIT_MS = 1500;
 

@@ -1,7 +1,7 @@
 // Where the learner is among the four stages, and what happens next.
 
-import { draw, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
+import { draw, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 import { t } from "./strings.js";
 
 const STAGES = ["predict", "practice", "explain", "transfer"];

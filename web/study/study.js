@@ -4,7 +4,7 @@
 //   loadCodeMirror()                            resolves to the editor's bundle, if there is one
 //   workerUrl                                   where JavaScript can be run, if anywhere
 
-import { draw, focusOn, h } from "../shared/dom.js";
+import { draw, focusOn, h } from "../common/dom.js";
 import { createActivity } from "./activity.js";
 import { createHints } from "./hints.js";
 import { createHistory } from "./history.js";

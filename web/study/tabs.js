@@ -1,6 +1,6 @@
 // Tabs as ARIA describes them: one tab stop, and arrow keys to move. Hidden panels keep their state.
 
-import { h, newId } from "../shared/dom.js";
+import { h, newId } from "../common/dom.js";
 
 /** `panels` maps a name to `{ label, content }`. The first one starts selected. */
 export function createTabs(title, panels) {
