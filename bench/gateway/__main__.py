@@ -42,9 +42,9 @@ def target(what: str, figure: float, most: float, unit: str = "×") -> bool:
 
 
 def compare(title: str, samples: dict[str, list[float]]) -> float:
-    """Prints the medians, and returns ours over FastMCP's."""
+    """Prints the medians, and returns the median of ours over FastMCP's in the same round."""
     print(f"{title}: " + ", ".join(f"{name} {median(values):.2f}" for name, values in samples.items()))
-    return median(samples[OURS]) / median(samples[FASTMCP])
+    return median(ours / theirs for ours, theirs in zip(samples[OURS], samples[FASTMCP], strict=True))
 
 
 async def calls(upstream: str) -> list[bool]:
@@ -71,7 +71,7 @@ async def calls(upstream: str) -> list[bool]:
 
 async def cold_start(upstream: str) -> list[bool]:
     listed, called = defaultdict(list), defaultdict(list)
-    for _ in range(2 * ROUNDS + 1):
+    for _ in range(3 * ROUNDS):
         for name in CONTENDERS:
             with start(name, upstream) as server:
                 async with connect(server.port) as connection:
