@@ -1,17 +1,19 @@
-"""The neighbourhood or town that a sentence asks for, as it was spelled.
+"""The neighbourhood or town that a sentence asks for, and the ends of a journey.
 
 A listed name is an area almost anywhere. Any other needs a word such as "in" or "perto de" before it, and after
 the vaguer ones ("no", "na") a capital letter too: "no Cambuí" is a place, and "no capricho" is not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from lexicon.sentence import Sentence
+from lexicon.sentence import Mark, Sentence
 from lexicon.vocabulary import Vocabulary
 
 _LONGEST_NAME = 5
 _LONGEST_UNCAPITALISED_NAME = 3
+
+Span = tuple[int, int]
 
 
 class _Candidate(NamedTuple):
@@ -21,17 +23,41 @@ class _Candidate(NamedTuple):
     end: int
 
 
-def read_area(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -> tuple[int, int] | None:
+def read_ends(sentence: Sentence, vocabulary: Vocabulary) -> tuple[Span | None, Span | None]:
+    """The origin and the destination. After "for" or "da" only a listed name is one: "ônibus da Cometa" has none."""
+    listed = _listed(sentence, vocabulary)
+
+    def first(sure: str, vague: str) -> Span | None:
+        for match in sentence.find(f"{sure}|{vague} the?"):
+            start = match.end
+            end = max(listed.get(start, start), _capitalised_end(sentence, start))
+            is_place = start in listed or (match.get(sure) and not _is_subject(sentence, start, end))
+            if end > start and is_place and not sentence.before(start, "in_the", "in", "far_from"):
+                for at in range(start, end):
+                    sentence.add(Mark("journey_end", at, at + 1, ""))
+                return start, end
+        return None
+
+    return first("out_of", "maybe_out_of"), first("towards", "maybe_towards")
+
+
+def read_area(
+    sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool, but: Collection[Span | None]
+) -> Span | None:
     """Where its name starts and ends. The ends of a journey are not the area that it is in."""
-    words = [token.word for token in sentence.tokens]
-    listed = {start: end for start, end, _ in vocabulary.areas.scan(words) if not sentence.claimed[start]}
+    listed, ends = _listed(sentence, vocabulary), {span[0] for span in but if span}
     candidates = [*_introduced(sentence, listed), *_unintroduced(sentence, listed, is_journey=is_journey)]
-    wanted = [one for one in candidates if not sentence.lately(one.start, "far_from", 1)]
+    wanted = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
     if not wanted:
         return None
     _, start, end = min(wanted)
     sentence.claim(start, end)
     return start, end
+
+
+def _listed(sentence: Sentence, vocabulary: Vocabulary) -> dict[int, int]:
+    words = [token.word for token in sentence.tokens]
+    return {start: end for start, end, _ in vocabulary.areas.scan(words) if not sentence.claimed[start]}
 
 
 def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candidate]:

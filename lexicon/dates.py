@@ -42,6 +42,14 @@ def read_days(sentence: Sentence, today: dt.date) -> Days | None:
     return said[0].days if said else None
 
 
+def names_several_days(sentence: Sentence) -> bool:
+    """As a timetable does: "terça a quinta", "seg, qua e sex", "7 a 9 de novembro"."""
+    weekdays = {mark.value for name in ("weekday", "short_weekday") for mark in sentence.marks(name)}
+    dates = [*sentence.marks("numeric_date"), *sentence.marks("month")]
+    spans = ("day|nth to|and day|nth of? month|short_month", "month dot? day|nth to|and day|nth !meridiem|hours|oclock")
+    return len(weekdays) > 1 or len(dates) > 1 or any(next(sentence.find(span), None) for span in spans)
+
+
 def _is_wanted(sentence: Sentence, match: Match) -> bool:
     refused = sentence.before(match.start, "not", over="on") or sentence.match(match.end, "not comma|stop|but")
     return not (refused or sentence.lately(match.start, "returning", 3))
@@ -79,6 +87,19 @@ def _moving_holiday(match: Match, today: dt.date) -> Days:
     firsts = (dt.date(year, month, 1) for year in (today.year, today.year + 1))
     days = (first + dt.timedelta((weekday - first.weekday()) % 7 + 7 * (nth - 1)) for first in firsts)
     return Days(next(day for day in days if day >= today))
+
+
+def _by_easter(match: Match, today: dt.date) -> Days:
+    offsets = [dt.timedelta(int(days)) for days in match.text("by_easter").split()]
+    easter = next(day for day in map(_easter, (today.year, today.year + 1)) if day + offsets[-1] >= today)
+    return _stretch(easter + offsets[0], easter + offsets[-1], today)
+
+
+def _easter(year: int) -> dt.date:
+    """The Sunday after the Church's full moon, which repeats every 19 years. Holds from 1900 to 2199."""
+    days = (19 * (year % 19) + 24) % 30
+    moon = dt.date(year, 3, 21) + dt.timedelta(days - (days >= 28))
+    return moon + dt.timedelta(7 - moon.isoweekday() % 7)
 
 
 def _yearly(month: int, day: int, today: dt.date) -> Days:
@@ -163,6 +184,7 @@ _WORDINGS: tuple[tuple[str, Callable[[Match, dt.date], Days]], ...] = (
     ("day month", _written),
     ("holiday", _holiday),
     ("moving_holiday", _moving_holiday),
+    ("by_easter", _by_easter),
     ("nth of? which_month", _day_of_month),
     ("which_month on? the? nth", _day_of_month),
     (f"day_word day|nth|first {_COUNTED} of? which_month?", _day_of_month),

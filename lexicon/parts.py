@@ -4,6 +4,7 @@ gets the words said about it."""
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lexicon.clauses import SEQUENCE
 from lexicon.mentions import Mention
@@ -89,6 +90,9 @@ def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
 def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> str:
     """One term, since most servers look for a query whole: a listed word that narrows the subject, else an unlisted
     one that stands by it or is a title."""
+    terms = [one for one in mentions if one.kind.narrows and not set(tags).isdisjoint(one.tags)]
+    if any(_is_listed_after(sentence, *pair) for pair in pairwise(terms)):
+        return ""
     own_end = -2
     for mention in mentions:
         is_own = not set(tags).isdisjoint(mention.tags)
@@ -97,13 +101,19 @@ def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], men
             return mention.root or sentence.spelling(mention.start, mention.end)
         own_end = mention.end if is_own else own_end
     for at in tokens:
-        if not sentence.at(at, "name"):
+        if not sentence.at(at, "name") or sentence.at(at, "journey_end"):
             continue
         if sentence.is_titled(at) and not sentence.before(at, "to", "from", "with"):
             return _run(sentence, at, sentence.is_titled)
         if not tags or _stands_by_subject(sentence, at):
             return _run(sentence, at, lambda near: bool(sentence.at(near, "name")))
     return ""
+
+
+def _is_listed_after(sentence: Sentence, first: Mention, second: Mention) -> bool:
+    """As in "leite e arroz" or "pizza ou sushi", where a search for one would hide the other."""
+    joiner = sentence.match(first.end, "and|or determiner?")
+    return joiner is not None and joiner.end == second.start
 
 
 def _run(sentence: Sentence, at: int, belongs: Callable[[int], bool]) -> str:

@@ -9,9 +9,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.area import read_area
+from lexicon.area import read_area, read_ends
 from lexicon.budget import Amount, choose_budget, read_amounts, read_bare_amounts
 from lexicon.clauses import split_clauses
+from lexicon.corrections import corrected
 from lexicon.dates import read_days
 from lexicon.language import guess_language
 from lexicon.mentions import Mention, find_mentions, with_transfers
@@ -28,7 +29,7 @@ _SOMETHING = ("food", "activity")
 
 
 def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Request:
-    sentence = Sentence(text)
+    sentence = corrected(Sentence(text))
     language = guess_language(sentence.tokens, default="pt" if currency == "BRL" else "en")
     mentions = find_mentions(sentence, vocabulary, language)
     slots, mentions = _read_slots(sentence, mentions, vocabulary, today, currency)
@@ -59,7 +60,10 @@ def _read_slots(
     if subjects and vocabulary.any_is(subjects[0].tags, "money"):  # those named are payees
         people = None
     budget = choose_budget(sentence, _to_spend(amounts, subjects, vocabulary))
-    area = read_area(sentence, vocabulary, is_journey=_is_only_a_journey(sentence, subjects, vocabulary))
+    travels = any(vocabulary.any_is(subject.tags, "journey") for subject in subjects)
+    origin, destination = read_ends(sentence, vocabulary) if travels else (None, None)
+    is_journey = _is_only_a_journey(sentence, subjects, vocabulary)
+    area = read_area(sentence, vocabulary, is_journey=is_journey, but=(origin, destination) if is_journey else ())
     if area:
         mentions = [mention for mention in mentions if not area[0] <= mention.start < area[1]]
     slots = Slots(
@@ -71,6 +75,8 @@ def _read_slots(
         last_date=days.last if days else None,
         time=time,
         area=sentence.spelling(*area) if area else None,
+        origin=sentence.spelling(*origin) if origin else None,
+        destination=sentence.spelling(*destination) if destination else None,
     )
     return slots, mentions
 

@@ -20,6 +20,9 @@ class Slots:
     area: str | None = None
     last_date: dt.date | None = None
     """Set when several days will do ("this weekend", "em dezembro"): `date` is then the first of them."""
+    origin: str | None = None
+    destination: str | None = None
+    """A journey's ends fill only the parameters for them. Unlike the area, they do not rank items."""
 
     @property
     def max_price_per_person(self) -> float | None:

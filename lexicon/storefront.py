@@ -38,13 +38,14 @@ def is_action(name: str, annotations: Mapping[str, object] | None = None) -> boo
         return False
     parts = name_parts(name[:LONGEST_NAME])
     others = _listed("catalogue verbs", "writing verbs", "about bookings")
+    verbs = others - _listed("bookings")  # after the verb, "consulta" is what is booked
     for place, word in enumerate(parts):
         rest = parts[place + 1 :]
         if word in _listed("making verbs"):
             books = any(singular(noun) in _nouns("bookings") for noun in (*rest[:1], *rest[-1:]))
-            return books and others.isdisjoint(rest)
+            return books and verbs.isdisjoint(rest)
         if word in _listed("booking verbs") or (rest and word in _listed("booking verbs or nouns")):
-            return others.isdisjoint(rest)  # in `order_status` and `book_delete` the word is a noun
+            return verbs.isdisjoint(rest)  # in `order_status` and `book_delete` the word is a noun
         if word in others:
             return False
     return False

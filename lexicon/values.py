@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexicon.budget import amount_of, read_amounts
-from lexicon.dates import read_days
+from lexicon.dates import names_several_days, read_days
 from lexicon.numbers import read_digits
 from lexicon.sentence import Sentence
 from lexicon.times import read_time_of_day
@@ -34,6 +34,7 @@ def read_money(text: str) -> Money | None:
 
 
 def read_date(text: str, today: dt.date) -> dt.date | None:
+    """None unless it is one day."""
     text = text.strip()
     if iso := _ISO_DATETIME.fullmatch(text):
         try:
@@ -68,8 +69,9 @@ def _money_in_words(text: str) -> Money | None:
 
 @lru_cache(maxsize=2048)
 def _date_in_words(text: str, today: dt.date) -> dt.date | None:
-    days = read_days(Sentence(text), today)
-    return days.first if days else None
+    sentence = Sentence(text)
+    days = None if names_several_days(sentence) else read_days(sentence, today)
+    return days.first if days and not days.last else None
 
 
 @lru_cache(maxsize=2048)

@@ -12,7 +12,7 @@ from lexicon.arguments.schema import misfit
 from lexicon.arguments.signature import Parameter, Signature
 from lexicon.arguments.wording import marked
 from lexicon.request import Part, Request, Slots
-from lexicon.text import words
+from lexicon.text import fold, words
 
 _UNSTATED = {"people": "party size", "max_price": "budget", "query": "words to search for"}
 
@@ -50,7 +50,7 @@ class _Binder:
     def __init__(self, signature: Signature, request: Request, part: Part, currency: str | None) -> None:
         self._request, self._part, self._currency = request, part, currency
         self._sides = {parameter.side for parameter in signature.parameters if parameter.concept == "area"}
-        self._filled: dict[Concept | None, str] = {}
+        self._filled: dict[Concept | Side | None, str] = {}
         self._chosen: list[Option] = []
 
     def bind(self, parameter: Parameter) -> Binding:
@@ -64,15 +64,17 @@ class _Binder:
         concept = parameter.concept
         if concept is None:
             raise _Withheld(parameter.reason)
-        if concept in self._filled:
-            raise _Withheld(f"the value went to {self._filled[concept][:40]}")
-        spellings = self._spellings(parameter)
+        end = self._journey_end(parameter.side)
+        slot = parameter.side if end else concept
+        if slot in self._filled:
+            raise _Withheld(f"the value went to {self._filled[slot][:40]}")
+        spellings = [parameter.values.get(spelled(end), end)] if end else self._spellings(parameter)
         if not spellings:
             raise _Withheld(f"the request states no {_UNSTATED.get(concept, concept)}")
         value = _fitting(
             [*spellings, *([each] for each in spellings if concept not in ("people", "max_price"))], parameter
         )
-        self._filled[concept] = parameter.name
+        self._filled[slot] = parameter.name
         return value
 
     def _spellings(self, parameter: Parameter) -> Sequence[object]:
@@ -96,6 +98,14 @@ class _Binder:
                     raise _Withheld("its words went to another parameter")
                 return [self._part.query]
         return ()
+
+    def _journey_end(self, side: Side | None) -> str | None:
+        """An area that the caller stated apart from the sentence still comes first, in a tool with one end."""
+        slots = self._request.slots
+        is_stated = slots.area and fold(slots.area) not in fold(self._request.text)
+        if side is None or (is_stated and not self._sides >= {"from", "to"}):
+            return None
+        return slots.origin if side == "from" else slots.destination
 
     def _check_side(self, side: Side | None, area: str) -> None:
         if side is None:

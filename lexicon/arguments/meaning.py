@@ -54,6 +54,13 @@ def read_meaning(name: Wording, description: Wording, formats: Collection[str], 
     return meaning if noun == "query" else _moment(meaning, name, description)
 
 
+def counts_tickets(name: Wording, description: Wording, tool: Wording) -> bool:
+    """A bare `quantity` in a tool such as `buy_tickets`."""
+    is_bare = "count" in name.marks and not name.head.text and not description.head.text
+    sells_places = tool.head.noun == "people" and any("taking part" in word.marks for word in tool.words[:1])
+    return is_bare and sells_places and name.marks.isdisjoint(("min", "max"))
+
+
 def _by_bare_words(name: Wording, description: Wording) -> Meaning:
     """With no noun to go by, `search` takes the query and "When the show starts" a date, or else a time."""
     if "searching" in name.marks and all(word.marks & {"searching", "link"} for word in name.words):
@@ -92,7 +99,8 @@ def _has_another_sense(noun: str, name: Wording, description: Wording) -> bool:
 
 
 def _score(noun: str, name: Wording, description: Wording) -> int:
-    if name.head.noun == "other" and not name.head.is_weak:  # `city_id`, "The city to search in"
+    # `city_id` takes no name, unless its description asks for one.
+    if name.head.noun == "other" and not name.head.is_weak and "name" not in description.qualifiers:
         return 0
     score = sum(_points(noun, each) - _objection(noun, each) for each in (name, description))
     if f"{noun} layout" in description.marks or (noun == "people" and _counts_takers(name, description)):

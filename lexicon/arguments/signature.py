@@ -8,7 +8,7 @@ from typing import cast
 
 from lexicon.aliases import Unit, by_spelling, spelled, unit_in
 from lexicon.arguments.choices import LONGEST_OPTION, MOST_OPTIONS, Choices, listed_in, read_options
-from lexicon.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, read_meaning
+from lexicon.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning
 from lexicon.arguments.moments import date_layouts, time_layouts
 from lexicon.arguments.schema import Shape, describe, read_object, read_shapes
 from lexicon.arguments.wording import Wording, read_description, read_name
@@ -46,10 +46,11 @@ class Signature:
     """The keys of the words in its parameters' values."""
 
 
-def read_signature(input_schema: object, vocabulary: Vocabulary) -> Signature:
+def read_signature(input_schema: object, vocabulary: Vocabulary, tool_name: str = "") -> Signature:
     schema, aliases = read_object(input_schema), by_spelling(vocabulary.parameters)
+    tool = read_name(tool_name)
     parameters = tuple(
-        _parameter(name, shapes, aliases, vocabulary)
+        _parameter(name, shapes, tool, aliases, vocabulary)
         if place < MOST_PARAMETERS
         else Parameter(name, None, f"only the first {MOST_PARAMETERS} parameters are read")
         for place, (name, shapes) in enumerate(read_shapes(schema))
@@ -61,7 +62,9 @@ def read_signature(input_schema: object, vocabulary: Vocabulary) -> Signature:
     return Signature(parameters, schema.required, enum_words)
 
 
-def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str], vocabulary: Vocabulary) -> Parameter:
+def _parameter(
+    name: str, shapes: tuple[Shape, ...], tool: Wording, aliases: Mapping[str, str], vocabulary: Vocabulary
+) -> Parameter:
     plain = [each for shape in shapes for each in (shape.items if shape.types == {"array"} else [shape])]
     types = {kind for shape in plain for kind in shape.types}
     if types.isdisjoint(("string", "integer")):
@@ -72,6 +75,8 @@ def _parameter(name: str, shapes: tuple[Shape, ...], aliases: Mapping[str, str],
     named, described = read_name(name), read_description(prose)
     if alias := aliases.get(spelled(name)):
         meaning = Meaning(cast("Concept", alias), "matched by the keeper's alias", strength=100)
+    elif counts_tickets(named, described, tool):
+        meaning = Meaning("people", "it counts the places that the tool sells")
     else:
         formats = [each for shape in plain for each in shape.said("format") if isinstance(each, str)]
         # An enum of numerals counts, whatever its type.

@@ -225,6 +225,27 @@ def test_an_area_is_an_origin_or_a_destination_only_as_the_request_says(text, ar
     assert sent({"origin": "string", "destination": "string"}, text=text, area="Centro") == arguments
 
 
+def test_a_journey_fills_both_ends_and_no_other_place():
+    properties = {"origin": "string", "destination": "string", "city": "string", "arrival_city": "string"}
+    found = sent(properties, origin="Santos", destination="Rio")
+    assert found == {"origin": "Santos", "arrival_city": "Rio"}
+
+
+def test_a_tool_with_one_end_takes_a_stated_area_before_the_journeys_end():
+    ride = {"destination": "string"}
+    assert sent(ride, text="táxi pra Lapa", destination="Lapa", area="Glória") == {"destination": "Glória"}
+    assert sent(ride, text="táxi no Centro pra Lapa", destination="Lapa", area="Centro") == {"destination": "Lapa"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "concept"),
+    [("comprarIngresso", "people"), ("reserve_seats", "people"), ("comprar_pizza", None), ("list_tickets", None)],
+)
+def test_a_bare_quantity_is_the_party_only_where_places_are_sold(tool, concept):
+    schema = {"properties": {"quantidade": {"type": "integer"}}}
+    assert read_signature(schema, load_vocabulary(), tool).parameters[0].concept == concept
+
+
 def test_an_area_goes_to_the_closest_kind_of_place_in_the_enums_own_spelling():
     quarters = {"type": "string", "enum": ["vila_sao_joao"]}
     properties = {"address": "string", "city": "string", "bairro": quarters}
@@ -264,6 +285,7 @@ def test_so_does_the_area_but_only_whole():
 def test_a_synonym_fills_an_enum_in_the_other_language():
     cuisines = {"type": "string", "enum": ["italian", "japanese"]}
     assert sent({"cuisine": cuisines}, words="japones") == {"cuisine": "japanese"}
+    assert sent({"tipo": {"enum": ["show", "cinema"]}}, words="movie") == {"tipo": "cinema"}
 
 
 def test_a_list_of_enums_takes_every_word_and_the_fullest_value_wins():

@@ -265,3 +265,53 @@ def test_a_time_of_day_is_read_in_its_context(text, time):
 )
 def test_the_area_is_given_as_it_was_spelled(text, area):
     assert read(text).slots.area == area
+
+
+@pytest.mark.parametrize(
+    ("text", "origin", "destination", "area"),
+    [
+        ("ônibus para Santos amanhã", None, "Santos", None),
+        ("bus from São Paulo to Rio", "São Paulo", "Rio", None),
+        ("onibus de santos pra campinas", "santos", "campinas", None),
+        ("a taxi to the Plaza Hotel from Oakland", "Oakland", "Plaza Hotel", None),
+        ("ônibus da Cometa para Marília", None, "Marília", None),
+        ("bus tickets for Maria to Boston", None, "Boston", None),
+        ("alugar carro perto de Santos", None, None, "Santos"),
+        ("voo e hotel pra Recife", None, "Recife", "Recife"),
+        ("flores para Marília", None, None, None),
+    ],
+)
+def test_a_journey_has_ends_instead_of_an_area(text, origin, destination, area):
+    slots = read(text).slots
+    assert (slots.origin, slots.destination, slots.area) == (origin, destination, area)
+
+
+@pytest.mark.parametrize(
+    ("text", "people", "time"),
+    [
+        ("jantar pra 5, não, pra 6", 6, None),
+        ("table for 4, actually 2", 2, None),
+        ("jantar às 7, aliás, às 8", None, dt.time(20)),
+        ("dinner for 4, actually at 8", 4, dt.time(20)),
+        ("jantar pra 5, não pra 6", 5, None),
+    ],
+)
+def test_a_corrected_number_replaces_the_first(text, people, time):
+    slots = read(text).slots
+    assert (slots.people, slots.time) == (people, time)
+
+
+@pytest.mark.parametrize(
+    ("text", "today", "days"),
+    [
+        ("hotel na páscoa", "2026-11-04", "2027-03-28"),
+        ("brunch on Easter", "2049-01-01", "2049-04-18"),
+        ("peixe na sexta-feira santa", "2026-04-03", "2026-04-03"),
+        ("hotel no carnaval", "2026-11-04", "2027-02-06 2027-02-09"),
+        ("hotel no carnaval", "2027-02-08", "2027-02-08 2027-02-09"),
+        ("ovo de páscoa", "2026-11-04", ""),
+    ],
+)
+def test_the_feasts_that_follow_easter_are_dates(text, today, days):
+    slots = read(text, today=dt.date.fromisoformat(today)).slots
+    assert [str(day) for day in (slots.date, slots.last_date) if day] == days.split()

@@ -91,7 +91,8 @@ def test_annotations_cannot_allow_a_call():
 @pytest.mark.parametrize(
     "name",
     """book_table reserveSeats buy_tickets create_reservation make_booking submit_order sign_up schedule_visit
-    cinema.book reservar_mesa fazer_pedido criarAgendamento matricular_aluno alugar_carro add_to_order""".split(),  # noqa: SIM905
+    cinema.book reservar_mesa fazer_pedido criarAgendamento matricular_aluno alugar_carro add_to_order
+    agendar_consulta marcarConsulta nova_consulta finalizar_compra adicionar_ao_carrinho add_to_cart""".split(),  # noqa: SIM905
 )
 def test_tools_that_book_order_or_enrol_are_actions(name):
     assert is_action(name, None)
@@ -100,7 +101,8 @@ def test_tools_that_book_order_or_enrol_are_actions(name):
 @pytest.mark.parametrize(
     "name",
     """cancel_booking get_order order_status list_reservations estimate_order update_reservation create_dish book_delete
-    register_doctor cancelar_reserva ver_agenda search_books create_order_type send_money""".split(),  # noqa: SIM905
+    register_doctor cancelar_reserva ver_agenda search_books create_order_type send_money
+    consulta_reserva cancelar_consulta view_cart finalizar_turno""".split(),  # noqa: SIM905
 )
 def test_other_tools_are_not(name):
     assert not is_action(name, None)

@@ -227,3 +227,13 @@ def test_the_language_is_that_of_the_sentence(text, language):
 
 def test_a_word_of_both_languages_follows_the_citys_currency():
     assert (read("hotel").language, read("hotel", currency="USD").language) == ("pt", "en")
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("comprar leite e arroz no mercado", "arroz"), ("pizza ou sushi", "sushi"), ("fly to New York City", "york")],
+)
+def test_neither_a_list_nor_a_journeys_end_is_searched_for_but_their_words_still_rank(text, word):
+    [part] = read(text).parts
+    assert part.query == ""
+    assert word in part.words

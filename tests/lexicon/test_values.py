@@ -2,8 +2,10 @@ import datetime as dt
 
 import pytest
 
+from lexicon.fields import fields_for
 from lexicon.text import content_words, name_parts, singular
 from lexicon.values import read_date, read_money, read_time
+from lexicon.vocabulary import load_vocabulary
 from tests.lexicon.reading import TODAY
 
 
@@ -112,3 +114,41 @@ def test_singular_and_plural_share_a_key(pair):
 
 def test_content_words_leave_out_the_little_ones():
     assert content_words("Aulas de Musculação for the beginners, 2") == ["aula", "musculacao", "beginner"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "terça a quinta",
+        "segunda e quarta",
+        "ter, qui",
+        "Mon-Fri",
+        "7 a 9 de novembro",
+        "Nov 7-9",
+        "07/11 a 09/11",
+        "fds",
+    ],
+)
+def test_several_days_are_not_one_date(text):
+    assert read_date(text, TODAY) is None
+
+
+@pytest.mark.parametrize("text", ["Sat, Nov 7", "Nov 7 - 8pm", "7 de novembro - 20h"])
+def test_a_weekday_or_an_hour_beside_a_date_is_no_second_day(text):
+    assert read_date(text, TODAY) == dt.date(2026, 11, 7)
+
+
+@pytest.mark.parametrize(
+    ("key", "headings"),
+    [
+        ("ean", ["id"]),
+        ("vlr_unitario", ["price"]),
+        ("qtd_estoque", ["available"]),
+        ("roomsAvailable", ["available"]),
+        ("especialidade", ["name"]),
+        ("room_type", ["name"]),
+        ("check_in_time", []),
+    ],
+)
+def test_a_replys_key_is_read_as_its_trade_writes_it(key, headings):
+    assert list(fields_for(load_vocabulary()).layout({key: 1}).fields) == headings

@@ -75,7 +75,9 @@ def test_a_dish_or_an_unknown_thing_is_a_meal(text):
     assert BUNDLED.is_meal(text)
 
 
-@pytest.mark.parametrize("text", ["Bebidas", "Vinho da casa", "Entrada", "Sobremesas", "Pudim", "Soft drinks"])
+@pytest.mark.parametrize(
+    "text", ["Bebidas", "Vinho da casa", "Entrada", "Sobremesas", "Pudim", "Soft drinks", "Miso soup"]
+)
 def test_a_drink_a_starter_or_a_dessert_is_not(text):
     assert not BUNDLED.is_meal(text)
 
