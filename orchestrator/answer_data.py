@@ -54,6 +54,8 @@ def _slots(slots: Slots) -> dict[str, Any]:
         "lastDate": slots.last_date and slots.last_date.isoformat(),
         "time": slots.time and slots.time.isoformat("minutes"),
         "area": slots.area,
+        "origin": slots.origin,
+        "destination": slots.destination,
     }
 
 

@@ -71,6 +71,8 @@ class _Writer:
             " – ".join(self._say("date", day=day) for day in (slots.date, slots.last_date) if day),
             slots.time and slots.time.isoformat("minutes"),
             slots.area and self._say("area", area=_line(slots.area)),
+            slots.origin and self._say("origin", place=_line(slots.origin)),
+            slots.destination and self._say("destination", place=_line(slots.destination)),
         ]
         what = "; ".join(str(fact) for fact in facts if fact)
         return self._say("understood", what=what) if what else self._say("nothing_understood")

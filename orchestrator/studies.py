@@ -26,7 +26,7 @@ class Study:
 
     @cached_property
     def signature(self) -> Signature:
-        return read_signature(self._schema, self.vocabulary)
+        return read_signature(self._schema, self.vocabulary, self.name)
 
     @cached_property
     def words(self) -> frozenset[str]:

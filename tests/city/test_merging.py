@@ -252,6 +252,18 @@ async def test_the_answer_says_how_to_book_and_books_nothing(town):
     assert {name for name, _ in calls_to(diner)} == {"search_dishes"}
 
 
+async def test_a_journeys_ends_are_sent_and_shown_and_the_party_is_known_for_its_tickets(town):
+    search = tool("buscar_viagens", origem=TEXT, destino=TEXT)
+    buses = town.add(
+        "buses", ["transport"], [{"name": "Leito"}], tools=[search, tool("comprarIngresso", quantidade=NUMBER)]
+    )
+    answer = await town.ask(request := "3 bus tickets from Santos to Curitiba")
+    assert calls_to(buses) == [("buscar_viagens", {"origem": "Santos", "destino": "Curitiba"})]
+    assert [answer["slots"][slot] for slot in ("origin", "destination", "area")] == ["Santos", "Curitiba", None]
+    assert answer["results"][0]["actions"][0]["known"] == {"quantidade": 3}
+    assert "from Santos; to Curitiba" in await town.text(request)
+
+
 async def test_the_text_speaks_the_requests_language(town):
     town.add("diner", ["food"], [{"name": "Casa Azul", "price": 1200.5}])
     assert "R$ 1.200,50" in await town.text("quero jantar com 4 pessoas")

@@ -66,6 +66,8 @@ function understood({ tags, slots }) {
     date: [date, lastDate].filter(Boolean).map(day).join(" – "),
     time,
     area,
+    origin: slots.origin,
+    destination: slots.destination,
   };
   const known = Object.entries(facts).filter(([, value]) => value);
   const label = (name) => t(name === "budget" && budgetPer === "person" ? "perPerson" : name);

@@ -31,6 +31,8 @@ export const t = translator({
   date: ["Day", "Dia"],
   time: ["Time", "Hora"],
   area: ["Neighbourhood", "Bairro"],
+  origin: ["From", "Origem"],
+  destination: ["To", "Destino"],
   free: ["Free", "Grátis"],
   combinations: ["Put together", "Combinações"],
   alternatives: ["The nearest that go together", "O mais próximo que dá para combinar"],
