@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, field_validator
 
 from api.refusals import ApiError
 
@@ -21,7 +21,8 @@ class Settings(BaseModel):
     hosted: bool
     """Hosted trusts nobody and runs no process; local trusts the one user of the machine."""
     read_only_disk: bool
-    environment: dict[str, str] = Field(repr=False)
+    environment: SkipValidation[dict[str, str]] = Field(repr=False)
+    """Other programs' variables too, which need not be valid Unicode."""
 
     magic_word: str | None = Field(None, alias="GTA7_MAGIC_WORD", repr=False)
     secret: str | None = Field(None, alias="GTA7_SECRET", min_length=32, repr=False)
