@@ -70,7 +70,7 @@ def _caveats(record: Record) -> Iterator[str]:
 def _hints(record: Record) -> str:
     rows = [
         (
-            f"{inline(todo)} {inline(record.titles[todo]) if todo in record.titles else ''}".strip(),
+            " ".join(map(inline, dict.fromkeys([todo, record.titles.get(todo, todo)]))),
             " → ".join(map(str, levels)) or "none",
             str(max(levels, default=0)),
         )

@@ -7,7 +7,7 @@ import pytest
 
 from recruiter.__main__ import main
 from tests.exercise.shop import SECRET, SOURCE, build, config_of, hint, write
-from tutor.exercise.project import Project
+from tutor.exercise.project import SAMPLE, Project
 
 URL = "https://interviews.example.com/mcp/exercise/abc"
 LINES = [
@@ -30,6 +30,13 @@ def report(tmp_path, capsys):
         return capsys.readouterr().out
 
     return report
+
+
+def test_a_title_that_is_the_id_is_not_said_twice(tmp_path, capsys):
+    folder = shutil.copytree(SAMPLE, tmp_path / "sample")
+    (folder / ".tutor/session.log.jsonl").write_text(LOG, encoding="utf-8")
+    assert main([str(folder)]) == 0
+    assert "| `ride_fare` | none | 0 |" in capsys.readouterr().out
 
 
 def test_the_report_gives_hint_levels_the_sequence_and_the_time_to_pass(report):
