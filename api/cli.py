@@ -21,14 +21,18 @@ def main(words: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="gta7", description="A city of MCP servers, and two AI tutors.")
     parser.add_argument("--version", action="version", version=f"gta7-city {VERSION}")
     parser.add_argument("--env-file", type=Path, metavar="FILE", help="settings to use where the environment has none")
-    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND")
     for found in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{found.name}")
         summary = (command.__doc__ or "").partition("\n")[0]
         subparser = choices.add_parser(found.name, help=summary, description=summary)
         subparser.set_defaults(run=command.run)
+        subparser.add_argument("--env-file", type=Path, default=argparse.SUPPRESS, help=argparse.SUPPRESS)
         command.add_arguments(subparser)
     arguments = parser.parse_args(words)
+    if "run" not in arguments:
+        parser.print_help(sys.stderr)
+        return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # An old Windows console cannot show every name.
     try:

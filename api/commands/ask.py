@@ -16,7 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return asyncio.run(_ask(" ".join(arguments.request), arguments.limit, as_json=arguments.json))
+    # Under an ASCII locale, accents arrive as undecoded bytes.
+    request = " ".join(arguments.request).encode(errors="surrogateescape").decode(errors="replace")
+    return asyncio.run(_ask(request, arguments.limit, as_json=arguments.json))
 
 
 async def _ask(request: str, limit: int | None, *, as_json: bool) -> int:

@@ -47,4 +47,4 @@ async def _restore(content: bytes, label: str, *, overwrite: bool, new_secret: b
     written = [len(plan.values) for plan in plans]
     print(f"Restored {written[0]} public documents to {public.kind} and {written[1]} private ones to {private.kind}.")
     if same := len(archive.public) + len(archive.private) - sum(written):
-        print(f"{same} were already there.")
+        print(f"Already there: {same}.")

@@ -29,7 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         listener = listen(arguments.host, settings.port)
     except OSError as error:
-        problem = f"Cannot listen on port {settings.port}: {error.strerror}. Try another --port."
+        cause = str(error.strerror).partition(" (while ")[0]
+        problem = f"Cannot listen on {arguments.host}, port {settings.port}: {cause}. Try another --port or TUTOR_PORT."
         raise ApiError("unavailable", problem) from None
     with listener:
         host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host

@@ -27,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     command, environment = _server_command(arguments.tools), _server_environment(arguments.project)
+    if (project := environment.get("TUTOR_PROJECT_ROOT")) and not Path(project).is_dir():
+        print(f"Warning: {project} is not a folder, so the exercise's tools will refuse.", file=sys.stderr)
     program = None if arguments.print else shutil.which(arguments.client)
     if program is None:
         missing = "" if arguments.print else f"`{arguments.client}` is not on PATH. "

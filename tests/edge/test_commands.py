@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from mcp import Client, StdioServerParameters
 
+from api.cli import main
 from api.env_file import read_env_file
 from api.refusals import ApiError
 from api.settings import Settings
@@ -43,6 +44,26 @@ async def test_stdio_serves_one_family(tmp_path):
 
 def test_ask_prints_the_answer(tmp_path):
     assert json.loads(gta7(tmp_path, "ask", "pizza", "pra", "4", "--json").stdout)["slots"]["people"] == 4
+
+
+def test_accents_are_read_under_an_ascii_locale(tmp_path):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "GTA7_MAGIC_WORD": ""}
+    assert json.loads(gta7(tmp_path, "ask", "jantar amanhã", "--json", **ascii_only).stdout)["slots"]["date"]
+
+
+def test_with_no_command_the_commands_are_listed(capsys):
+    assert main([]) == 2
+    assert "doctor" in capsys.readouterr().err
+
+
+def test_setup_warns_of_a_project_that_is_not_there(tmp_path):
+    assert "typo is not a folder" in gta7(tmp_path, "setup", "codex", "--print", "--project", "typo").stderr
+
+
+@pytest.mark.parametrize("words", [["--env-file", "absent.env", "doctor"], ["doctor", "--env-file", "absent.env"]])
+def test_the_env_file_may_be_named_before_or_after_the_command(words, capsys):
+    assert main(words) == 1
+    assert "Cannot read absent.env" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -113,6 +134,11 @@ def test_an_env_file_fills_in_for_the_environment(tmp_path):
     for environment, currency in (({}, "EUR"), ({"GTA7_CURRENCY": "USD"}, "USD")):
         answer = gta7(tmp_path, "--env-file", str(file), "ask", "pizza up to 30 each", "--json", **environment)
         assert json.loads(answer.stdout)["slots"]["currency"] == currency
+
+
+def test_another_programs_variable_is_passed_on_as_it_is():
+    theirs = {"OLDPWD": "/home/jos\udce9", "PS1": "$ "}
+    assert Settings.load(hosted=False, environment=theirs).child_environment == theirs
 
 
 def test_a_child_process_gets_none_of_our_secrets():
