@@ -30,9 +30,11 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
         tags = tuple(sense.tag for sense in senses if sense.tag and sense.kind.is_sure == kind.is_sure)
         if tags and _is_in_a_title(sentence, start, end, vocabulary):
             kind = Kind.FAINT
+        if end == start + 1 and _is_praise(sentence, start):
+            kind, tags = Kind.IDIOM, ()
         root = keys[start] if end == start + 1 and keys[start] != sentence.keys[start] else ""
         mentions.append(Mention(start, end, kind, tuple(dict.fromkeys(tags)), root))
-    if language == "en" and len(mentions) > 1 and mentions[0].end == 1 and sentence.at(0, "also_a_verb"):
+    if language == "en" and len(mentions) > 1 and mentions[0].end == 1 and _opens_with_a_verb(sentence):
         mentions[0] = Mention(0, 1, Kind.IDIOM)
     _mark_words(sentence, mentions, vocabulary)
     return sorted([*mentions, *_commands(sentence, mentions)])
@@ -48,6 +50,16 @@ def with_transfers(sentence: Sentence, mentions: Sequence[Mention], amounts: Seq
             transfer = Mention(verb.start, verb.end, Kind.GENERAL, tuple(spellings("subjects", "money")))
             return sorted([*mentions, transfer])
     return list(mentions)
+
+
+def _is_praise(sentence: Sentence, at: int) -> bool:
+    return at > 0 and sentence.tokens[at - 1].text.lower() == "é" and bool(sentence.at(at, "praise"))
+
+
+def _opens_with_a_verb(sentence: Sentence) -> bool:
+    """As "show restaurants" does. In "show then dinner" and "show near the park" it has no object."""
+    has_no_object = sentence.at(1, "and", "or", "then", "before", "after", "comma", "near")
+    return bool(sentence.at(0, "also_a_verb")) and not has_no_object
 
 
 def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> bool:

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from tests.lexicon.reading import read, tags_of
@@ -237,3 +239,26 @@ def test_neither_a_list_nor_a_journeys_end_is_searched_for_but_their_words_still
     [part] = read(text).parts
     assert part.query == ""
     assert word in part.words
+
+
+SUBJECTS = ["jantar", "sorvete", "show", "cinema", "teatro", "hotel", "táxi", "dinner", "movie", "haircut"]
+
+
+@pytest.mark.parametrize("joiner", ["e", "e depois", "+", "and", "then", "followed by"])
+def test_any_two_subjects_that_are_joined_are_two_parts(joiner):
+    for first, second in permutations(SUBJECTS, 2):
+        if tags_of(first) != tags_of(second):
+            assert tags_of(f"{first} {joiner} {second}") == f"{tags_of(first)}, {tags_of(second)}", (first, second)
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("um restaurante que é show", "food"),
+        ("show near Central Park", "music"),
+        ("a show up to 80 dollars", "music"),
+        ("dinner, we'll show up around 8", "food"),
+    ],
+)
+def test_a_show_is_told_from_the_verb_and_from_praise(text, tags):
+    assert tags_of(text) == tags
