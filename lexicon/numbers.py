@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _LONGEST_IN_DIGITS = 18
 _LONGEST_IN_WORDS = 12
-_GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([.,'’\s])[0-9]{3})(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
 _PLAIN = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
 _CONVERTED = re.compile(r"([0-9]+)(st|nd|rd|th)?")
 _JOINERS = ("and", "e")

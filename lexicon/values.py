@@ -15,6 +15,7 @@ from lexicon.sentence import Sentence
 from lexicon.times import read_time_of_day
 
 _LONGEST_VALUE = 200
+_THOUSANDS_GAP = re.compile(r"(?<=[0-9]) (?=[0-9]{3}(?![0-9]))")
 _ISO_DATETIME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2})(?![0-9:]* ?[AaPp]).*)?")
 _24_HOUR_CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9])(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?)?")
 
@@ -29,6 +30,7 @@ def read_money(text: str) -> Money | None:
     text = text.strip()
     if len(text) > _LONGEST_VALUE or text.startswith("-"):
         return None
+    text = _THOUSANDS_GAP.sub("\u00a0", text)  # In a sentence, a plain space there parts two numbers.
     plain = read_digits(text)
     return _money_in_words(text) if plain is None else Money(plain, None)
 
