@@ -8,6 +8,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from lexicon.fields import Fields, fields_for, is_listed
@@ -82,6 +83,7 @@ def _payloads(structured: object, texts: list[str]) -> Iterator[list[object]]:
 def _json_in(text: str) -> Iterator[object]:
     """Objects and arrays that stand alone: the whole text, a line each, in a code fence, or after a colon."""
     decoder = json.JSONDecoder(strict=False)
+    text = _unquoted(text)
     position = false_starts = 0
     while false_starts < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
         try:
@@ -93,6 +95,14 @@ def _json_in(text: str) -> Iterator[object]:
         else:
             if _JSON_END.match(text, position):
                 yield payload
+
+
+def _unquoted(text: str) -> str:
+    """A server that encodes JSON which was already text sends it as one quoted string."""
+    if text.startswith(('"[', '"{')):
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return text
 
 
 def _failure(payload: object, fields: Fields) -> str | None:

@@ -47,7 +47,7 @@ class RowReader:
                 others |= {field.key: row[field.key] for field in layout.fields[heading][:1]}
         return Item(
             _first(row, layout, "id", _id),
-            _first(row, layout, "name", self._label) or "",
+            _first(row, layout, "name", self._label) or _first(row, layout, "name", _numeral) or "",
             money.amount if money else None,
             (money and money.currency) or _first(row, layout, "currency", _currency) or around.currency,
             self._area_in(row, layout) or around.area,
@@ -228,6 +228,11 @@ def _clock_in(value: object) -> dt.time | None:
 
 def _line(value: object) -> str | None:
     return clean_line(value, LONGEST_NAME) or None if isinstance(value, str) else None
+
+
+def _numeral(value: object) -> str | None:
+    """A spreadsheet makes a number of the film 1917."""
+    return _line(str(value)) if type(value) is int else None
 
 
 def _description(value: object) -> str | None:

@@ -35,6 +35,7 @@ def item(**fields):
     [
         blocks([A, B]),
         blocks(A, B),
+        blocks(json.dumps(json.dumps({"places": [A, B]}))),
         blocks("Two places:", A, B),
         blocks(f"{json.dumps(A)}\r\n{json.dumps(B)}"),
         blocks(f"Here [1] they are:\n```json\n{json.dumps([A, B], indent=2)}\n```\nEnjoy!"),
@@ -379,3 +380,8 @@ def test_any_reply_reads_as_something_that_json_can_carry(payload, row):
         assert sum(map(bool, (reading.items, reading.text, reading.error))) <= 1
         shown = [reading.text, reading.error, *((each.as_json(), each.text) for each in reading.items)]
         json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_a_number_names_an_item_that_has_no_other_name():
+    found = items([{"title": 1917}, {"name": 7, "title": "Seven"}])
+    assert [each.name for each in found] == ["1917", "Seven"]
