@@ -97,6 +97,7 @@ class Reply:
     blocks: list[dict[str, Any]] | None = None
     """MCP content to send in place of `text`: an entity's own."""
     meta: dict[str, Any] | None = None
+    """An entity's own `_meta`."""
 
     @classmethod
     def refusing(cls, refusal: Refusal) -> "Reply":

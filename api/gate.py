@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.limits import MAX_BODY_BYTES, check_nesting
 from api.refusals import ApiError
 from api.responses import refusal_response
+from store.text import mend_escapes
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _FORWARDED = ("forwarded", "x-forwarded-", "x-real-ip", "cf-connecting-ip")
@@ -51,15 +52,20 @@ def replaying(body: bytes, receive: Receive) -> Receive:
 
 
 async def _read_body(receive: Receive) -> bytes | None:
-    """Without the mark that Windows puts before a saved file. None when the client has left."""
+    """None when the client has left."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
             raise ApiError("too_large", "The request body is over the limit of 1 MB. Send less.")
         if not message.get("more_body"):
-            return bytes(body).removeprefix(codecs.BOM_UTF8)
+            return _mended(bytes(body))
     return None
+
+
+def _mended(body: bytes) -> bytes:
+    """Without the mark that Windows puts before a saved file, or half an emoji: the parsers refuse both."""
+    return mend_escapes(body.removeprefix(codecs.BOM_UTF8).decode("latin-1")).encode("latin-1")
 
 
 def _check_local(method: str, headers: Headers) -> None:

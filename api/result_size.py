@@ -73,7 +73,7 @@ def _measured(reply: Reply) -> tuple[Reply, int]:
 
 
 def _encoded(reply: Reply) -> str:
-    return _encode([reply.text if reply.blocks is None else reply.blocks, reply.data])
+    return _encode([reply.text if reply.blocks is None else reply.blocks, reply.data, reply.meta])
 
 
 def _trimmed(reply: Reply, text: int, string: int, rows: int) -> Reply:
@@ -82,7 +82,8 @@ def _trimmed(reply: Reply, text: int, string: int, rows: int) -> Reply:
         # Half an image is no image, so only text is shortened.
         whole = (block for block in blocks if block.get("type") == "text" or len(json.dumps(block)) <= text)
         blocks = [_trim(block, text, _ALL) for block in whole][: max(rows, 1)]
-    return replace(reply, text=_trim(reply.text, text, rows), blocks=blocks, data=_trim(reply.data, string, rows))
+    data, meta = _trim(reply.data, string, rows), _trim(reply.meta, string, rows)
+    return replace(reply, text=_trim(reply.text, text, rows), blocks=blocks, data=data, meta=meta)
 
 
 def _trim(value: Any, string: int, rows: int) -> Any:

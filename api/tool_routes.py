@@ -24,7 +24,7 @@ def tool_route(services: Services, tools: Mapping[str, Tool]) -> Route:
         if reply.blocks is None:
             return json_response(reply.data, reply.status)
         whole = {"content": reply.blocks, "structuredContent": reply.data, "isError": reply.status >= 400}
-        return json_response(whole, reply.status)
+        return json_response(whole | ({"_meta": reply.meta} if reply.meta else {}), reply.status)
 
     return json_route(services, "POST", "/api/tools/{name}", call_tool)
 

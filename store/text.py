@@ -25,6 +25,9 @@ _MARKS = (
 )
 _DEEPEST = 200
 _TOKEN = r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|[\w.+-]+'
+_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+# An escaped backslash and a whole pair are matched first, so that only a lone half is left for the group.
+_ESCAPES = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _scalar = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -55,6 +58,13 @@ def parse_json(content: bytes, label: str) -> Json:
         _damaged(label, "its top: it is nested too deeply")
     except (ValueError, ArithmeticError):
         _damaged(label, _first_flaw(text))
+
+
+def mend_escapes(document: str) -> str:
+    """JSON with U+FFFD for each half character, which JavaScript writes when a string was cut inside an emoji."""
+    if not _SURROGATE.search(document):
+        return document
+    return _ESCAPES.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], document)
 
 
 def format_json(value: Json) -> bytes:

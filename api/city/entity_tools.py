@@ -61,7 +61,15 @@ def _as_reply(result: dict[str, Any]) -> Reply:
         blocks = [_text_block(data)]
     if data is not None and not isinstance(data, dict):
         data = {"result": data}  # Handshake-era clients take only an object.
-    return Reply("", data, _ENTITY_SAID_NO if result.get("isError") is True else 200, blocks)
+    status = _ENTITY_SAID_NO if result.get("isError") is True else 200
+    return Reply("", data, status, blocks, _own_meta(result.get("_meta")))
+
+
+def _own_meta(meta: object) -> dict[str, Any] | None:
+    """The protocol's keys describe our exchange with the entity, not the client's with us."""
+    if not isinstance(meta, dict):
+        return None
+    return {key: value for key, value in meta.items() if not key.startswith("io.modelcontextprotocol/")} or None
 
 
 def _block(block: Any) -> dict[str, Any]:

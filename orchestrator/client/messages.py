@@ -6,11 +6,11 @@ What is too large or too deep is refused.
 
 import json
 import math
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from orchestrator.client.errors import EntityError
+from store.text import mend_escapes
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 64
@@ -19,9 +19,6 @@ HIDDEN = "[hidden]"
 
 Message = dict[str, Any]
 
-_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
-# An escaped backslash and a whole pair are matched first, so that only a lone half is left for the group.
-_ESCAPES = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 _DECODER = json.JSONDecoder(
     strict=False,
     parse_constant=lambda _: None,
@@ -43,10 +40,8 @@ def decode(data: bytes, secrets: Sequence[str] = ()) -> list[Message]:
     text = data.decode(errors="replace").removeprefix("\ufeff")
     for secret in secrets:
         text = text.replace(secret, HIDDEN)
-    if _SURROGATE.search(text):
-        text = _ESCAPES.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
     try:
-        value = _DECODER.decode(text)
+        value = _DECODER.decode(mend_escapes(text))
     except RecursionError:
         raise too_deep() from None
     except ValueError:

@@ -15,9 +15,28 @@ async def test_a_result_is_passed_on_whole(town):
         "content": [{"type": "text", "text": "No."}, picture],
         "structuredContent": {"a": [1, None]},
         "isError": True,
+        "_meta": {"example.com/receipt": 7},
     }
     town.add("shop", ["food"], whole)
     assert await town.product.result("call_entity_tool", entityId="shop", tool="search_dishes") == whole
+
+
+async def test_an_entitys_meta_neither_speaks_for_the_protocol_nor_escapes_the_size_limit(town):
+    meta = {"io.modelcontextprotocol/serverInfo": {"name": "shop"}, "page": "x" * 200_000}
+    town.add("shop", ["food"], {"content": [{"type": "text", "text": "Yes."}], "_meta": meta})
+    result = await town.product.result("call_entity_tool", entityId="shop", tool="search_dishes")
+    assert list(result["_meta"]) == ["page"]
+    assert len(json.dumps(result)) < 100_000
+
+
+async def test_half_an_emoji_from_a_client_is_mended_and_the_rest_is_kept(town):
+    shop = town.add("shop", ["food"])
+    arguments = {"entityId": "shop", "tool": "search_dishes", "arguments": {"note": "pão 🍕 \ud83c"}}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
+    message["params"] = {"name": "call_entity_tool", "arguments": arguments}
+    for path, body in (("/mcp", message), ("/api/tools/call_entity_tool", arguments)):
+        await town.product.http.post(path, content=json.dumps(body), headers={"content-type": "application/json"})
+    assert calls_to(shop) == [("search_dishes", {"note": "pão 🍕 \ufffd"})] * 2
 
 
 @pytest.mark.parametrize(
