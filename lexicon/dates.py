@@ -29,7 +29,7 @@ def read_days(sentence: Sentence, today: dt.date) -> Days | None:
     said = []
     for vagueness, (pattern, resolve) in enumerate(_WORDINGS):
         for match in sentence.find(pattern):
-            sentence.claim(match.start, match.end)
+            _claim(sentence, match)
             try:
                 days = resolve(match, today)
             except (ValueError, OverflowError):  # no such day
@@ -48,6 +48,14 @@ def names_several_days(sentence: Sentence) -> bool:
     dates = [*sentence.marks("numeric_date"), *sentence.marks("month")]
     spans = ("day|nth to|and day|nth of? month|short_month", "month dot? day|nth to|and day|nth !meridiem|hours|oclock")
     return len(weekdays) > 1 or len(dates) > 1 or any(next(sentence.find(span), None) for span in spans)
+
+
+def _claim(sentence: Sentence, match: Match) -> None:
+    """With its "dia", or "pra 4 dia 15/11" would be four days, and without the "de" of "dia 20 de graça"."""
+    start, last = match.start, match.marks[-1]
+    if sentence.before(start, "day_word") and not (sentence.is_plural(start - 1) or sentence.before(start, "noon")):
+        start -= 1
+    sentence.claim(start, last.start if last.name == "of" else last.end)
 
 
 def _is_wanted(sentence: Sentence, match: Match) -> bool:

@@ -195,7 +195,7 @@ def _member(sentence: Sentence, at: int) -> _Member | None:
 def _can_be_one_person(sentence: Sentence, name: Match) -> bool:
     """Not the adjective in "aula experimental, eu e ...", nor a plural, though "Dolores" looks like one."""
     follows_subject = sentence.before(name.start, "known") and sentence.before(name.start, "content")
-    if follows_subject and not sentence.is_titled(name.start):
+    if sentence.at(name.start, "free") or (follows_subject and not sentence.is_titled(name.start)):
         return False
     is_in_a_list = not name.get("the") and (sentence.is_titled(name.start) or sentence.at(name.end, "comma", "and"))
     return bool(is_in_a_list) or not sentence.is_plural(name.end - 1)
@@ -231,7 +231,10 @@ def _are_people(sentence: Sentence, start: int, members: list[_Member]) -> bool:
     is_subject = _opens(sentence, start) and sentence.at(members[-1].end, "verb")
     has_others = any(member.kind != "name" for member in members)
     is_booked = sentence.before(start, "for") and (has_others or sentence.lately(start, "booking", 10))
-    return bool(is_subject or is_booked or (has_others and not sentence.before(start, "place_link", "to")))
+    # A comma after it may only end what came before: "na Vila Madalena, eu e minha mãe".
+    heads_list = _opens(sentence, start) or sentence.before(start, "with", "verb", "us")
+    is_apart = sentence.before(start, "place_link", "to") or (sentence.at(members[0].end, "comma") and not heads_list)
+    return bool(is_subject or is_booked or (has_others and not is_apart))
 
 
 def _opens(sentence: Sentence, start: int) -> bool:

@@ -160,7 +160,7 @@ def _further_steps(
             is_side = previous and _goes_with(sentence, previous, tags[0], vocabulary)
             is_step = "then" in joiners or bool(is_listed and not is_side)
         else:
-            is_named = _says(sentence, clause, "name") and _content_count(sentence, clause) <= 2
+            is_named = _says(sentence, clause, "name") and 0 < _content_count(sentence, clause) <= 2
             is_step = bool(sure) and clause.joiner == "then" and is_named
         if is_step:
             steps.append(Subject(clause, clause.start, tags))

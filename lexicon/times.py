@@ -50,7 +50,7 @@ def _is_well_formed(sentence: Sentence, match: Match) -> bool:
     token = sentence.tokens[minute.start]
     if minute.start == match.start:  # "quinze pras oito", but not "mesa pra dez pras oito"
         return match.whole("minute") % 5 == 0 and not sentence.before(match.start, "for", "party_of")
-    if not match.get("hours", "and"):  # "seven thirty", but not "for 2 10 am"
+    if minute.start == match.marks[0].end:  # "seven thirty", but not "for 2 10 am" or "pra 4 20h"
         return token.is_word and match.whole("minute") >= 10
     return len(token.word) > 1 and not sentence.counts_things(minute.start)
 

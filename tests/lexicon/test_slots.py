@@ -1,4 +1,5 @@
 import datetime as dt
+from itertools import permutations, product
 
 import pytest
 
@@ -12,6 +13,24 @@ def test_a_full_sentence_fills_every_slot():
     assert slots.max_price_per_person == 150
 
 
+WORDINGS = {
+    "people": ["pra 4", "para seis", "eu e minha mãe"],
+    "budget": ["até 100", "de graça"],
+    "date": ["dia 20", "dia 20/11", "próxima terça", "amanhã"],
+    "time": ["20h", "19h30", "ao meio-dia"],
+    "area": ["em São Paulo", "no Jardim das Flores"],
+}
+
+
+@pytest.mark.parametrize(("first", "second"), list(permutations(WORDINGS, 2)))
+def test_two_slots_side_by_side_read_as_each_does_alone(first, second):
+    for one, gap, other in product(WORDINGS[first], (" ", ", "), WORDINGS[second]):
+        both = read(f"jantar {one}{gap}{other}").slots
+        alone = getattr(read(f"jantar {one}").slots, first), getattr(read(f"jantar {other}").slots, second)
+        assert None not in alone
+        assert (getattr(both, first), getattr(both, second)) == alone, (one, gap, other)
+
+
 def test_one_number_fills_one_slot():
     slots = read("hotel 3 estrelas dia 9 às 7 da noite pra 5, 2 quartos, até 80").slots
     assert (slots.date.day, slots.time.hour, slots.people, slots.budget) == (9, 19, 5, 80)
@@ -21,6 +40,15 @@ def test_one_number_fills_one_slot():
     ("text", "people"),
     [
         ("somos 5", 5),
+        ("dinner for free, me and my mom", 2),
+        ("dinner up to $300 total, for 2 adults", 2),
+        ("jantar amanhã, Ana, eu e minha mãe", 3),
+        ("jantar pra 4 dia 15/11", 4),
+        ("mesa pra dois dia 15 de novembro", 2),
+        ("hotel pra 3 dias 15/11", None),
+        ("jantar na Vila Madalena, eu e minha esposa", 2),
+        ("almoço na zona sul, 2 adultos e 2 crianças", 4),
+        ("dinner in San Jose, me and my mom", 2),
         ("vamos em cinco no rodízio", 5),
         ("Jantar para até 8", 8),
         ("mesa p/ 4 ou 5", 5),
