@@ -57,7 +57,14 @@ def read_area(
 
 def _listed(sentence: Sentence, vocabulary: Vocabulary) -> dict[int, int]:
     words = [token.word for token in sentence.tokens]
-    return {start: end for start, end, _ in vocabulary.areas.scan(words) if not sentence.claimed[start]}
+    found = ((start, end) for start, end, _ in vocabulary.areas.scan(words) if not sentence.claimed[start])
+    return {start: end for start, end in found if not _ends_a_subject(sentence, start, end)}
+
+
+def _ends_a_subject(sentence: Sentence, start: int, end: int) -> bool:
+    """As the towns do in "ceia de Natal" and "pastel de Belém"."""
+    known = sentence.before(end, "known")
+    return known is not None and known.start < start and bool(sentence.before(start, "of"))
 
 
 def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candidate]:

@@ -161,7 +161,8 @@ def _further_steps(
             is_step = "then" in joiners or bool(is_listed and not is_side)
         else:
             is_named = _says(sentence, clause, "name") and 0 < _content_count(sentence, clause) <= 2
-            is_step = bool(sure) and clause.joiner == "then" and is_named
+            is_in_sequence = clause.joiner == "then" or ("then" in joiners and _says(sentence, clause, "ask"))
+            is_step = bool(sure) and is_in_sequence and is_named
         if is_step:
             steps.append(Subject(clause, clause.start, tags))
     return steps

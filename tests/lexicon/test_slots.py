@@ -31,6 +31,11 @@ def test_two_slots_side_by_side_read_as_each_does_alone(first, second):
         assert (getattr(both, first), getattr(both, second)) == alone, (one, gap, other)
 
 
+@pytest.mark.parametrize("subject", ["pastel de Belém", "ceia de Natal", "dupla sertaneja", "bate e volta"])
+def test_the_words_inside_a_subject_leave_the_slots_alone(subject):
+    assert read(f"{subject} amanhã").slots == read("sushi amanhã").slots
+
+
 def test_one_number_fills_one_slot():
     slots = read("hotel 3 estrelas dia 9 às 7 da noite pra 5, 2 quartos, até 80").slots
     assert (slots.date.day, slots.time.hour, slots.people, slots.budget) == (9, 19, 5, 80)
