@@ -1,6 +1,7 @@
 import pytest
 
 from lexicon.errors import LexiconError
+from lexicon.text import singular
 from lexicon.vocabulary import load_vocabulary
 from lexicon.wordlists import read_lists, spellings
 from tests.lexicon.reading import read, tags_of
@@ -131,3 +132,8 @@ def test_a_mistake_in_the_keepers_file_is_named_with_its_place(document, message
         load_vocabulary(document)
     assert refusal.value.code == "invalid"
     assert str(refusal.value).startswith(f"lexicon.json, {message}")
+
+
+@pytest.mark.parametrize("word", ["son", "auntie", "allergen", "sundae", "beliche", "protese", "acai"])
+def test_a_plural_that_the_other_languages_endings_would_misread_keeps_its_word(word):
+    assert singular(f"{word}s") == singular(word)
