@@ -21,7 +21,7 @@ from orchestrator.entities import Entity
 from orchestrator.errors import CityError
 from orchestrator.inspection import Report, inspect, require_storefront
 from orchestrator.records import Entry
-from orchestrator.studies import Drift, drift_of
+from orchestrator.studies import Drift, digests_of, drift_of
 from orchestrator.submissions import (
     Submission,
     Submissions,
@@ -129,7 +129,10 @@ class Admission:
             return Approval(entity, drift_of(entity, tools))
         if now != submission:
             raise CityError("conflict", f"{submission.id} changed while it was being checked. Read it again first.")
-        entry = candidate.model_dump(mode="json", exclude_unset=True) | {"enabled": True, "approvedTools": _seal(tools)}
+        entry = candidate.model_dump(mode="json", exclude_unset=True) | {
+            "enabled": True,
+            "approvedTools": digests_of(tools),
+        }
         return Approval(await city.registry.register(entry), _drift_since(submission, tools))
 
     async def _approve_tools(self, entity: Entity) -> Approval:
@@ -139,7 +142,7 @@ class Admission:
             if (latest.endpoint, latest.command, latest.args) != (entity.endpoint, entity.command, entity.args):
                 raise CityError("conflict", f"{entity.id} moved while it was being checked. Approve it again.")
 
-        approved = await self._city.registry.update(entity.id, {"approvedTools": _seal(tools)}, is_unmoved)
+        approved = await self._city.registry.update(entity.id, {"approvedTools": digests_of(tools)}, is_unmoved)
         return Approval(approved, drift_of(entity, tools))
 
     def _candidate(self, submission: Submission, vocabulary: Vocabulary, registered: Mapping[str, Entity]) -> Entity:
@@ -183,10 +186,6 @@ def _record_advice(submission: Submission) -> Iterator[str]:
 
 def _is_in(submission: Submission, entity: Entity | None) -> bool:
     return entity is not None and server_of(entity.endpoint or "") == server_of(submission.endpoint)
-
-
-def _seal(tools: Sequence[EntityTool]) -> dict[str, str]:
-    return {tool.name: tool.digest for tool in tools}
 
 
 def _drift_since(submission: Submission, tools: Sequence[EntityTool]) -> Drift:

@@ -4,6 +4,7 @@ from orchestrator.client import EntityClient
 from orchestrator.entities import Entity
 from orchestrator.errors import CityError
 from orchestrator.records import Entry, Table
+from orchestrator.studies import digests_of
 from store.documents import Documents
 
 MAX_ENTITIES = 1000
@@ -33,7 +34,7 @@ class Registry(Table[Entity]):
             pinned = self.validate(entity.model_dump() | patch)
             if pinned.pinned and pinned.approved_tools is None:
                 tools = await self._client.tools(pinned, fresh=True)
-                patch = patch | {"approvedTools": {tool.name: tool.digest for tool in tools}}
+                patch = patch | {"approvedTools": digests_of(tools)}
         # An entity that this mode cannot reach can still be renamed or disabled.
         moved = not patch.keys().isdisjoint({"transport", "endpoint", "command", "args"})
         return await self.update(id, patch, self._check_reach if moved else None)

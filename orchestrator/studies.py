@@ -1,5 +1,6 @@
 """What the city makes of an entity's tools: which are shop windows, which book, and which it must leave alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -52,6 +53,11 @@ def study(tool: EntityTool, vocabulary: Vocabulary) -> Study:
     return known
 
 
+def digests_of(tools: Iterable[EntityTool]) -> dict[str, str]:
+    """As an entity's `approvedTools` holds them."""
+    return {tool.name: tool.digest for tool in tools}
+
+
 def is_held(entity: Entity, tool: EntityTool) -> bool:
     """A pinned entity's new or changed tool is not called until the keeper approves it."""
     return entity.pinned and (entity.approved_tools or {}).get(tool.name) != tool.digest
@@ -66,7 +72,7 @@ class Drift:
 
 def drift_of(entity: Entity, tools: tuple[EntityTool, ...]) -> Drift:
     """From what was approved. An entity that the keeper registered directly has nothing to drift from."""
-    live = {tool.name: tool.digest for tool in tools}
+    live = digests_of(tools)
     approved = live if entity.approved_tools is None and not entity.pinned else entity.approved_tools or {}
     return Drift(
         added=[name for name in live if name not in approved],
