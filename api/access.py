@@ -3,12 +3,17 @@
 import hashlib
 import hmac
 import unicodedata
+from collections.abc import Mapping
 
 from api.limits import RateLimit
 from api.refusals import ApiError
 from api.services import Services
 
 WORD_ARGUMENTS = ("palavra_magica", "magic_word")
+
+
+def word_in(given: Mapping[str, object]) -> str | None:
+    return next((str(given[name]) for name in WORD_ARGUMENTS if given.get(name)), None)
 
 
 def _wrong_guesses(_: Services) -> RateLimit:

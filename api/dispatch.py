@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Mapping
 from typing import Any
 
-from api.access import WORD_ARGUMENTS
+from api.access import WORD_ARGUMENTS, word_in
 from api.call import Call, Reply
 from api.refusals import REFUSALS, ApiError
 from api.result_size import fit
@@ -26,7 +26,7 @@ def log_to_stderr() -> None:
 async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
     started = time.perf_counter()
     try:
-        call.word = next((str(given[name]) for name in WORD_ARGUMENTS if given.get(name)), None)
+        call.word = word_in(given)
         if tool.access == "keeper":
             call.require_keeper()
         reply = fit(await tool.run(call, **await _arguments(tool, call, given)))

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from api import VERSION
-from api.access import WORD_ARGUMENTS
+from api.access import word_in
 from api.call import Call
 from api.lessons import agent, learner
 from api.lessons.family import family, panel_url, shelf, store_new
@@ -44,8 +44,8 @@ def key_in(request: Request) -> str:
 
 @family.route("POST", "/api/sessions")
 async def start_lesson(call: Call, request: Request) -> Response:
-    form, body = await read_model(request, NewLesson), await read_object(request)
-    call.word = next((str(body[name]) for name in WORD_ARGUMENTS if body.get(name)), None)
+    form = await read_model(request, NewLesson)
+    call.word = word_in(await read_object(request))
     lesson = moves.begin(form, "form")
     await store_new(call, lesson, form.notebook)
     view = learner.view(call, lesson, await panel_url(call))
