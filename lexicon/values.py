@@ -25,6 +25,8 @@ class Money(NamedTuple):
     currency: str | None
 
 
+# Catalogues repeat their prices, dates and times, within a reply and from one reply to the next.
+@lru_cache(maxsize=4096)
 def read_money(text: str) -> Money | None:
     """The first amount, so the lower end of a range. Words around a number must show that it is money."""
     text = text.strip()
@@ -35,6 +37,7 @@ def read_money(text: str) -> Money | None:
     return _money_in_words(text) if plain is None else Money(plain, None)
 
 
+@lru_cache(maxsize=4096)
 def read_date(text: str, today: dt.date) -> dt.date | None:
     """None unless it is one day."""
     text = text.strip()
@@ -46,6 +49,7 @@ def read_date(text: str, today: dt.date) -> dt.date | None:
     return _date_in_words(text, today) if len(text) <= _LONGEST_VALUE else None
 
 
+@lru_cache(maxsize=4096)
 def read_time(text: str) -> dt.time | None:
     text = text.strip()
     iso = _ISO_DATETIME.fullmatch(text)
@@ -54,8 +58,6 @@ def read_time(text: str) -> dt.time | None:
     return _time_in_words(text) if not iso and len(text) <= _LONGEST_VALUE else None
 
 
-# A catalogue repeats its prices and dates, hence the caches.
-@lru_cache(maxsize=2048)
 def _money_in_words(text: str) -> Money | None:
     sentence = Sentence(text)
     bare = sentence.match(0, "floor|between|about? number scale?")
@@ -69,13 +71,11 @@ def _money_in_words(text: str) -> Money | None:
     return Money(0, None) if sentence.marks("free") else None
 
 
-@lru_cache(maxsize=2048)
 def _date_in_words(text: str, today: dt.date) -> dt.date | None:
     sentence = Sentence(text)
     days = None if names_several_days(sentence) else read_days(sentence, today)
     return days.first if days and not days.last else None
 
 
-@lru_cache(maxsize=2048)
 def _time_in_words(text: str) -> dt.time | None:
     return read_time_of_day(Sentence(f"at {text}"), "timetable")

@@ -24,11 +24,6 @@ _NO_UNIT = Unit()
 _COUNT = re.compile(r"[0-9]{1,3}(?:[.,][0-9]{3})+|[0-9]+")
 _CLOCK = re.compile(r"(?<![0-9:+-])[0-9]{1,2}(?::[0-9]{2}|h(?:[0-9]{2})?)(?: ?[ap]m)?", re.IGNORECASE)
 
-# Catalogues repeat their prices, dates and times, within a reply and from one reply to the next.
-_money_in = lru_cache(maxsize=4096)(read_money)
-_date_in = lru_cache(maxsize=4096)(read_date)
-_time_in = lru_cache(maxsize=4096)(read_time)
-
 
 class RowReader:
     def __init__(self, fields: Fields, today: dt.date, asked: dt.date | None) -> None:
@@ -134,7 +129,7 @@ class RowReader:
     def _plain_date(self, value: object) -> dt.date | None:
         if not isinstance(value, str):
             return None
-        return self.weekday(value) or _date_in(value[:LONGEST_VALUE], self._today)
+        return self.weekday(value) or read_date(value[:LONGEST_VALUE], self._today)
 
     def weekday(self, text: str) -> dt.date | None:
         return self._week.get(spelled(text)) if text[:1].isalpha() else None
@@ -149,7 +144,7 @@ class RowReader:
             return self._time_beside_date(value)
         if not isinstance(value, str):
             return None
-        return self._time_beside_date(value) if self.full_date(value) else _time_in(value[:LONGEST_VALUE])
+        return self._time_beside_date(value) if self.full_date(value) else read_time(value[:LONGEST_VALUE])
 
     def _time_beside_date(self, value: object) -> dt.time | None:
         if isinstance(value, dict):
@@ -169,7 +164,7 @@ def is_price(value: object) -> bool:
 def _money(value: object, unit: Unit) -> Money | None:
     currency = None
     if isinstance(value, str):
-        value, currency = _money_in(value[:LONGEST_VALUE]) or (None, None)
+        value, currency = read_money(value[:LONGEST_VALUE]) or (None, None)
     if (amount := _number(value)) is None:
         return None
     return Money(round(amount / 100 if unit.cents else amount, 2), currency or unit.currency)
@@ -216,12 +211,12 @@ def _other_words(row: Row, layout: Layout) -> list[str]:
 
 
 def _plain_time(value: object) -> dt.time | None:
-    return _time_in(value[:LONGEST_VALUE]) if isinstance(value, str) else None
+    return read_time(value[:LONGEST_VALUE]) if isinstance(value, str) else None
 
 
 def _clock_in(value: object) -> dt.time | None:
     clock = _CLOCK.search(value[:LONGEST_VALUE]) if isinstance(value, str) else None
-    time = _time_in(clock[0]) if clock else None
+    time = read_time(clock[0]) if clock else None
     # A timestamp at midnight is how many servers write a bare date.
     return None if time == dt.time() else time
 
