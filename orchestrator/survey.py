@@ -47,9 +47,10 @@ async def _listing(
         tools = await client.tools(entity, fresh=True)
     except CityError as error:
         return 0, listing | {"status": "timeout" if error.code == "entity_timeout" else "error", "error": str(error)}
-    views = [_view(entity, tool) for tool in sorted(tools, key=score, reverse=True)]
+    scores = {tool: score(tool) for tool in tools}
+    views = [_view(entity, tool) for tool in sorted(tools, key=scores.__getitem__, reverse=True)]
     listing |= {"status": "ok", "tools": views, "drift": asdict(drift_of(entity, tools))}
-    return max(map(score, tools), default=0), listing
+    return max(scores.values(), default=0), listing
 
 
 def _view(entity: Entity, tool: EntityTool) -> dict[str, Any]:

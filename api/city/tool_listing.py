@@ -32,8 +32,9 @@ def _shorter(page: Page[Entity], listings: Sequence[Listing]) -> Iterator[Reply]
         yield page.reply(listings, [*_lines(in_text), _ADVICE])
     for in_data, in_text in ((summaries, summaries), (summaries, names), (names, names)):
         yield noted_as_cut(page.reply(in_data, _lines(in_text)), _ADVICE)
+    bare = _abridged(listings, _NAME, whole=0)
     for most in (200, 50, 20, 10, 6, 3, 0):
-        fewer = [_first(listing, most) for listing in _abridged(listings, _NAME, whole=0)]
+        fewer = [_first(listing, most) for listing in bare]
         yield noted_as_cut(page.reply(fewer, _lines(fewer)), f"toolCount says how many an entity has. {_ADVICE}")
 
 
@@ -43,8 +44,8 @@ def _abridged(listings: Sequence[Listing], keys: Keys, whole: int) -> list[Listi
         return {key: value for key, value in tool.items() if key in keys}
 
     abridged = [listing | {"tools": [brief(tool) for tool in listing["tools"]]} for listing in listings]
-    for first, listing in zip(abridged[:1], listings, strict=False):
-        first["tools"][:whole] = listing["tools"][:whole]
+    if listings:
+        abridged[0]["tools"][:whole] = listings[0]["tools"][:whole]
     return abridged
 
 
