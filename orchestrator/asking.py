@@ -36,17 +36,17 @@ def understand(question: Question, directory: Directory, *, today: dt.date, curr
             "too_large", f"The request has {length:,} characters; the limit is {MAX_SENTENCE:,}. Shorten it."
         )
     request = read_request(question.sentence, directory.vocabulary, today=today, currency=currency)
-    slots = _stated_slots(question, request.slots, today, currency)
+    slots = _stated_slots(question, request.slots, today)
     if not question.tags:
         return replace(request, slots=slots)
     tags = list(dict.fromkeys(_known_tag(word, directory) for word in question.tags))
     return replace(request, slots=slots, parts=_parts_for(tags, request.parts))
 
 
-def _stated_slots(question: Question, slots: Slots, today: dt.date, currency: str) -> Slots:
+def _stated_slots(question: Question, slots: Slots, today: dt.date) -> Slots:
     slots = replace(slots, people=question.people or slots.people, area=(question.area or "").strip() or slots.area)
     if (ceiling := question.max_price_per_person) is not None:
-        slots = replace(slots, budget=ceiling, budget_per="person", currency=slots.currency or currency)
+        slots = replace(slots, budget=ceiling, budget_per="person")
     if question.date:
         if (date := read_date(question.date, today)) is None:
             raise CityError("invalid", f"The date {question.date!r} is not one we can read. Write it as YYYY-MM-DD.")
