@@ -1,5 +1,6 @@
 import pytest
 
+from tests.client.stage import staged
 from tests.product import Product
 
 pytest_plugins = ["tests.store.backends"]
@@ -27,3 +28,9 @@ async def start(tmp_path):
 @pytest.fixture
 def product(start):
     return start()
+
+
+@pytest.fixture
+async def stage():
+    async with staged() as stage:
+        yield stage

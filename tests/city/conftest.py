@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.client.stage import staged, tool
+from tests.client.stage import tool
 from tests.product import text_of
 
 TODAY = "2026-11-04"  # a Wednesday
@@ -56,12 +56,6 @@ class Town:
 
     async def text(self, request, **overrides):
         return text_of(await self.product.result("orchestrate", request=request, today=TODAY, **overrides))
-
-
-@pytest.fixture
-async def stage():
-    async with staged() as stage:
-        yield stage
 
 
 @pytest.fixture

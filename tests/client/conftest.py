@@ -3,13 +3,6 @@ from types import SimpleNamespace
 import pytest
 
 from orchestrator.client import EntityClient, EntityError
-from tests.client.stage import staged
-
-
-@pytest.fixture
-async def stage():
-    async with staged() as stage:
-        yield stage
 
 
 @pytest.fixture

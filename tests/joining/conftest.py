@@ -1,15 +1,5 @@
 import json
 
-import pytest
-
-from tests.client.stage import staged
-
-
-@pytest.fixture
-async def stage():
-    async with staged() as stage:
-        yield stage
-
 
 def record(actor, **changes):
     return {"id": actor.id, "name": actor.id.title(), "endpoint": actor.endpoint, "tags": ["food"], **changes}
