@@ -10,16 +10,17 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from api import VERSION, pages, signin
-from api.families import FAMILIES, TOOLS
-from api.gate import Gate
-from api.mcp_endpoint import McpEndpoint
-from api.mcp_server import build_server
-from api.responses import json_response, json_route
-from api.services import Services
-from api.settings import Settings
-from api.tool_routes import openapi, tool_route
-from api.toolkit import Family
+from api import VERSION, oauth
+from api.config.services import Services
+from api.config.settings import Settings
+from api.framework.toolset import Family
+from api.mcp_server.endpoint import McpEndpoint
+from api.mcp_server.server import build_server
+from api.routes import pages
+from api.routes.middleware import Gate
+from api.routes.responses import json_response, json_route
+from api.routes.tools import openapi, tool_route
+from api.toolsets.registry import FAMILIES, TOOLS
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -34,7 +35,7 @@ def create_app(settings: Settings) -> FastAPI:
             *(Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()),
             tool_route(services, TOOLS),
             *(route for family in FAMILIES.values() for route in family_routes(services, family)),
-            *signin.routes(services),
+            *oauth.routes(services),
             *pages.city_routes,
             *pages.lesson_routes,
             Route("/health", _health),

@@ -6,9 +6,9 @@ with starting_up():
     from mangum import Mangum
 
     from api.app import create_app
-    from api.dispatch import log_to_stderr
-    from api.settings import Settings
-    from api.stages import under_any_stage
+    from api.config.settings import Settings
+    from api.framework.dispatch import log_to_stderr
+    from api.routes.api_gateway import under_any_stage
 
 # Vercel looks for `app` among the module's top-level statements.
 app = create_app(Settings.load(hosted=True))

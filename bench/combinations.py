@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from lexicon.vocabulary import load_vocabulary
-from orchestrator.combine import Offer, best_combinations
-from orchestrator.items import Item
-from orchestrator.replies import read_reply
+from lexicon.vocabulary.vocabulary import load_vocabulary
+from orchestrator.parsing.item import Item
+from orchestrator.parsing.reply import read_reply
+from orchestrator.results.combinations import Offer, best_combinations
 
 SIZE = 1500
 TODAY = dt.date(2026, 11, 4)

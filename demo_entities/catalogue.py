@@ -6,7 +6,7 @@ from typing import Any
 
 from mcp_types import ToolAnnotations
 
-from lexicon.text import content_words
+from lexicon.words.normalize import content_words
 
 Row = dict[str, Any]
 LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)

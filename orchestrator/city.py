@@ -4,12 +4,12 @@ import datetime as dt
 from dataclasses import dataclass
 
 from lexicon.errors import LexiconError
-from lexicon.vocabulary import Vocabulary, load_vocabulary
+from lexicon.vocabulary.vocabulary import Vocabulary, load_vocabulary
 from orchestrator.client import EntityClient
-from orchestrator.directory import Directory
-from orchestrator.records import Table
-from orchestrator.registry import Registry
-from orchestrator.residents import Resident
+from orchestrator.records.collection import Table
+from orchestrator.records.resident import Resident
+from orchestrator.registry.entities import Registry
+from orchestrator.registry.index import Directory
 from store.documents import Documents
 from store.errors import StoreError
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from lexicon.request import Language
+from lexicon.sentences.request import Language
 
 
 def say(language: Language, phrase: str, **values: object) -> str:

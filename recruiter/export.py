@@ -11,7 +11,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from store.text import decode
+from store.json_text import decode
 from tutor.exercise.config import CONFIG_FILE
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from store.text import decode
+from store.json_text import decode
 from tutor.exercise.config import CONFIG_FILE, LOG_FILE, load_config
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.log import FORMAT, Line

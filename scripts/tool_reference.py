@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from api.families import FAMILIES
-from api.toolkit import Tool
+from api.framework.toolset import Tool
+from api.toolsets.registry import FAMILIES
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
 _OPENING = """# Tool reference

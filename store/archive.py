@@ -13,8 +13,8 @@ from typing import NoReturn, Self
 
 from store.documents import Documents
 from store.errors import StoreError
+from store.json_text import Json, format_json, parse_json
 from store.names import PUBLIC_NAMES, is_name
-from store.text import Json, format_json, parse_json
 
 FORMAT = "gta7-backup"
 VERSION = 1

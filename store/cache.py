@@ -14,11 +14,11 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from store.backend import Backend, Stored
+from store.backends.base import Backend, Stored
 from store.errors import Outage, StoreError
-from store.text import Json, parse_json
+from store.json_text import Json, parse_json
 from store.timing import Timing
-from store.traces import Trace, found_in, traces_of
+from store.write_markers import Trace, found_in, traces_of
 
 MOST_DOCUMENTS = 512
 MOST_BYTES = 32_000_000

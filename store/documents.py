@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from store.backend import Backend, Kind
+from store.backends.base import Backend, Kind
 from store.cache import Cache, Entry, Seed, Snapshot
-from store.changes import Change, Outcome, Writer
 from store.errors import Outage, StoreError
+from store.json_text import Json
 from store.names import check_name
-from store.text import Json
 from store.timing import ON_FILES, Timing
+from store.writer import Change, Outcome, Writer
 
 __all__ = ["Documents", "Json", "Snapshot"]
 

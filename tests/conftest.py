@@ -1,7 +1,7 @@
 import pytest
 
-from tests.client.stage import staged
-from tests.product import Product
+from tests.support.product import Product
+from tests.support.stage import staged
 
 pytest_plugins = ["tests.store.backends"]
 

@@ -1,7 +1,7 @@
 """The entity client: the only code that talks to other people's servers."""
 
-from orchestrator.client.catalogue import EntityTool
 from orchestrator.client.entity_client import EntityClient
 from orchestrator.client.errors import EntityError
+from orchestrator.client.tool_list import EntityTool
 
 __all__ = ["EntityClient", "EntityError", "EntityTool"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import httpx
 
 from orchestrator.client.errors import EntityError
-from orchestrator.client.headers import is_header_safe
+from orchestrator.client.transports.headers import is_header_safe
 
 # Anything shorter would also match ordinary words in an entity's replies.
 MIN_SECRET_LENGTH = 8

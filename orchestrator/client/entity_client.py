@@ -8,16 +8,16 @@ from typing import Any
 
 import httpx
 
-from orchestrator.client.addresses import check_url
-from orchestrator.client.catalogue import EntityTool
-from orchestrator.client.channel import Channel
 from orchestrator.client.credentials import credential_headers, secrets_in
+from orchestrator.client.entity_state import Link
 from orchestrator.client.errors import EntityError
-from orchestrator.client.http import HttpChannel
-from orchestrator.client.link import Link
 from orchestrator.client.session import Session
-from orchestrator.client.stdio import StdioChannel
-from orchestrator.entities import Entity
+from orchestrator.client.tool_list import EntityTool
+from orchestrator.client.transports.address_guard import check_url
+from orchestrator.client.transports.base import Channel
+from orchestrator.client.transports.http import HttpChannel
+from orchestrator.client.transports.stdio import StdioChannel
+from orchestrator.records.entity import Entity
 
 MAX_LINKS = 1000
 DEMO_URL = "http://localhost/mcp"
@@ -140,7 +140,7 @@ class EntityClient:
 
     def _connections(self) -> httpx.AsyncBaseTransport:
         if self._network is None:
-            from orchestrator.client.connections import Connections  # httpcore is slow to import
+            from orchestrator.client.transports.pool import Connections  # httpcore is slow to import
 
             self._network = Connections(allow_private=self._allow_private)
         return self._network

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from orchestrator.client.errors import EntityError
-from store.text import mend_escapes
+from store.json_text import mend_escapes
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
 MAX_NESTING = 64

@@ -11,12 +11,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from orchestrator.client.channel import Channel, Received
 from orchestrator.client.errors import EntityError, Refusal, SessionLost
-from orchestrator.client.headers import header_value, is_header_safe
 from orchestrator.client.messages import Message
-from orchestrator.client.sharing import Shared
-from orchestrator.client.statuses import UNSUPPORTED_VERSION
+from orchestrator.client.single_flight import Shared
+from orchestrator.client.transports.base import Channel, Received
+from orchestrator.client.transports.headers import header_value, is_header_safe
+from orchestrator.client.transports.http_errors import UNSUPPORTED_VERSION
 
 MODERN_VERSION = "2026-07-28"
 HANDSHAKE_VERSION = "2025-11-25"

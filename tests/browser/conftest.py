@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.people import Tutor
-from tests.product import served
+from tests.support.product import served
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = [

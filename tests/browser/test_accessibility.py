@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.people import HTML, PLAN, QUIZ, activity, button, heading, npm_file, open_tab, send_attempt
-from tests.product import WORD
+from tests.support.product import WORD
 
 AUDIT = """axe.run({ iframes: false, runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] })
     .then(({ violations }) => violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))"""

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.people import PLAN, REFLECTION, activity, button, heading, say, send_attempt
-from tests.lessons.scripted_model import ScriptedModel, calls, fails, hangs, says
-from tests.product import WORD, served
+from tests.support.product import WORD, served
+from tests.tutor.lessons.scripted_model import ScriptedModel, calls, fails, hangs, says
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.loopback import loopback
 from tests.browser.people import HOSTILE, PHONE, Tutor, button, heading
-from tests.product import KEEPER, WORD, served
+from tests.support.product import KEEPER, WORD, served
 
 MENU = {"name": "list_desserts", "description": HOSTILE, "inputSchema": {"type": "object"}}
 

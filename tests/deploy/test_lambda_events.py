@@ -10,8 +10,8 @@ import pytest
 
 from scripts.deploy.lambda_events import DOORS
 from scripts.deploy.probe import WORD_ONLY, probe_with_word_only, probe_without_settings
-from tests.product import environment_in
-from tests.signin.connector import Connector
+from tests.api.oauth.connector import Connector
+from tests.support.product import environment_in
 
 ON_LAMBDA = {"AWS_LAMBDA_FUNCTION_NAME": "city"}
 

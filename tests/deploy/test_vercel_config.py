@@ -9,10 +9,10 @@ from fnmatch import fnmatch
 
 import pytest
 
-from api.settings import PACKAGE_ROOT
-from api.stores import PRIVATE_BRANCH
-from tests.product import KEEPER
+from api.config.settings import PACKAGE_ROOT
+from api.config.stores import PRIVATE_BRANCH
 from tests.store.github import FakeGitHub
+from tests.support.product import KEEPER
 
 CONFIG = json.loads((PACKAGE_ROOT / "vercel.json").read_bytes())
 PROJECT = tomllib.loads((PACKAGE_ROOT / "pyproject.toml").read_text(encoding="utf-8"))

@@ -1,7 +1,7 @@
 import datetime as dt
 
-from lexicon.reader import read_request
-from lexicon.vocabulary import load_vocabulary
+from lexicon.sentences.parse import read_request
+from lexicon.vocabulary.vocabulary import load_vocabulary
 
 TODAY = dt.date(2026, 11, 4)  # a Wednesday
 

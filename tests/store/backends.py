@@ -21,7 +21,7 @@ KINDS = ("files", "github", "postgres")
 def bundled(tmp_path_factory, monkeypatch):
     """The folder that a remote store starts from, emptied: a real city keeps its records in the checkout's."""
     root = tmp_path_factory.mktemp("checkout")
-    monkeypatch.setattr("api.stores.PACKAGE_ROOT", root)
+    monkeypatch.setattr("api.config.stores.PACKAGE_ROOT", root)
     (root / "data").mkdir()
     return root / "data"
 

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from api.cli import main
-from tests.product import environment_in
 from tests.store.instances import Instances
+from tests.support.product import environment_in
 
 
 @pytest.fixture

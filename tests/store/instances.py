@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from api.settings import Settings
-from api.stores import open_private, open_public
+from api.config.settings import Settings
+from api.config.stores import open_private, open_public
+from store.backends.encrypted import Sealed
+from store.backends.github import GitHubFolder
+from store.backends.github_api import Repository
 from store.documents import Documents
 from store.errors import StoreError
-from store.github import GitHubFolder
-from store.github_api import Repository
-from store.sealed import Sealed
 from store.timing import ON_GITHUB
-from tests.product import environment_in
 from tests.store.github import REPOSITORY, TOKEN
+from tests.support.product import environment_in
 
 SECRET = "a secret for tests, long enough to pass"
 

@@ -5,9 +5,9 @@ import socket
 import pytest
 
 from demo_entities.city import ENTITIES
-from tests.product import WORD
 from tests.store.github import TOKEN
 from tests.store.instances import SECRET, put
+from tests.support.product import WORD
 
 
 @pytest.fixture

@@ -6,15 +6,15 @@ import sys
 
 import pytest
 
-from tests.product import environment_in
 from tests.store.instances import append, failure, put, value_of
+from tests.support.product import environment_in
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
 
 WRITER = """
 import asyncio, os, signal, sys
-from api.settings import Settings
-from api.stores import open_public
+from api.config.settings import Settings
+from api.config.stores import open_public
 
 async def write(documents):
     for item in sys.argv[2:]:

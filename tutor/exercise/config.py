@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from pydantic_core import ErrorDetails
 
 from store.errors import StoreError
-from store.text import parse_json
+from store.json_text import parse_json
 from tutor.exercise.errors import ExerciseError
 
 TUTOR_FOLDER = ".tutor"

@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from store.errors import StoreError
-from tutor.exercise import posture
+from tutor.exercise import instructions
 from tutor.exercise.command import command_line
 from tutor.exercise.config import CONFIG_FILE
 from tutor.exercise.endpoints import about_endpoint
@@ -57,7 +57,7 @@ class Interview:
             ]
             call.line["count"] = len(todos)
             call.answer |= {"exo": config.exo, "todos": todos, "test_command": config.test_command}
-            notice = f"Tell the candidate: {posture.NOTICE}"
+            notice = f"Tell the candidate: {instructions.NOTICE}"
             if self.project.origin == "sample" and self.environment is not None:
                 notice += (
                     f" This is the sample. To work on it, copy {self.project.root} and pass the copy to --project."
@@ -77,7 +77,7 @@ class Interview:
             ]
             files = ", ".join(every_test_file(self.project)[:MOST_MATCHES]) if not cases else ""
             retry = f"No test matches. Try fewer words, or one of these files: {files or 'none was found'}."
-            instruction = self._instruction(posture.EXPLAIN) if cases else retry
+            instruction = self._instruction(instructions.EXPLAIN) if cases else retry
             call.answer |= {"matches": matches, "total": len(cases), "instruction": instruction}
         return call.answer
 
@@ -114,13 +114,13 @@ class Interview:
                 )
             call.line |= {"todo_id": todo.id, "hint_excerpt": hint[:_HINT_EXCERPT]}
             call.answer |= {"todo_id": todo.id, "level": level, "hint": hint}
-            call.answer["instruction"] = self._instruction(posture.PASS_ON)
+            call.answer["instruction"] = self._instruction(instructions.PASS_ON)
         return call.answer
 
     async def review_my_code(self, file: str, content: str | None) -> Answer:
         async with self._logged(tool="review_my_code", file=file) as call:
             name = self.project.sandbox.admit(file)
-            instruction = posture.REVIEW
+            instruction = instructions.REVIEW
             if self.environment is not None:
                 if content:
                     call.answer["note"] = "The content that was sent is not used: a local server reads the file."
@@ -183,7 +183,7 @@ class Interview:
         return await run_process(command, project.root, environment, project.config.test_timeout_seconds, progress)
 
     def _instruction(self, instruction: str) -> str:
-        return posture.in_language(instruction, self.project.config.language)
+        return instructions.in_language(instruction, self.project.config.language)
 
     @asynccontextmanager
     async def _logged(self, *, must_be_stored: bool = False, **asked: object) -> AsyncIterator[_Call]:

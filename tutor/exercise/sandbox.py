@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from store.text import decode
+from store.json_text import decode
 from tutor.exercise.config import CONFIG_FILE, TUTOR_FOLDER, Config
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.spoilers import is_config_or_log, quotes_hints

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from tutor.lessons.models import Shape, Time
 from tutor.lessons.progress import Outcome, Stage
-from tutor.lessons.shapes import Shape, Time
 
 
 def _cut_to(length: int) -> BeforeValidator:

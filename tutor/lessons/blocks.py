@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Discriminator, Field, model_validator
 
+from tutor.lessons.models import NOT_BLANK, Long, Shape, Short
 from tutor.lessons.progress import STAGES, Stage
-from tutor.lessons.shapes import NOT_BLANK, Long, Shape, Short
 
 Level = Literal["beginner", "intermediate", "advanced"]
 Note = Annotated[str, Field(max_length=2_000)]

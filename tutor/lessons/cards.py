@@ -8,7 +8,7 @@ from pydantic import Field
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import SessionId, key_of, new_id
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.shapes import JsonObject, Shape, Time, iso, now
+from tutor.lessons.models import JsonObject, Shape, Time, iso, now
 
 if TYPE_CHECKING:
     from fsrs.card import CardDict

@@ -3,11 +3,11 @@
 from functools import cache
 from importlib.resources import files
 
-from tutor.lessons import moves
+from tutor.lessons import actions
 from tutor.lessons.blocks import Content, LearnerProfile, Plan
 from tutor.lessons.lesson import Language, Lesson, Topic
+from tutor.lessons.models import Shape
 from tutor.lessons.progress import Stage
-from tutor.lessons.shapes import Shape
 
 
 class _Script(Shape):
@@ -19,9 +19,9 @@ class _Script(Shape):
 
 def begin(language: Language) -> Lesson:
     script = _script(language)
-    lesson = moves.begin(script.topic, "demo")
+    lesson = actions.begin(script.topic, "demo")
     lesson.demo_language = language
-    moves.set_plan(lesson, LearnerProfile(time_available_minutes=10), script.plan)
+    actions.set_plan(lesson, LearnerProfile(time_available_minutes=10), script.plan)
     _teach(lesson, script)
     return lesson
 
@@ -35,13 +35,13 @@ def carry_on(lesson: Lesson) -> None:
         lesson.move_to(lesson.progress.model_copy(update={"status": "ready_for_transition"}))
     if lesson.progress.status == "ready_for_transition":
         attempt = lesson.attempts[-1]
-        moves.advance(lesson, attempt.id, "The answer passed." if attempt.passed else "Recorded, and not marked.")
+        actions.advance(lesson, attempt.id, "The answer passed." if attempt.passed else "Recorded, and not marked.")
         _teach(lesson, _script(lesson.demo_language))
 
 
 def _teach(lesson: Lesson, script: _Script) -> None:
     for content in [script.ending] if lesson.progress.status == "completed" else script.stages[lesson.progress.stage]:
-        moves.add_block(lesson, content)
+        actions.add_block(lesson, content)
 
 
 @cache

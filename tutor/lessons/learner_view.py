@@ -3,7 +3,7 @@
 from tutor.lessons.attempts import Attempt
 from tutor.lessons.blocks import Activity, Code, Message, Quiz
 from tutor.lessons.lesson import Block, Lesson
-from tutor.lessons.shapes import JsonObject, iso, weight
+from tutor.lessons.models import JsonObject, iso, weight
 
 
 def lesson_view(lesson: Lesson, base_url: str) -> JsonObject:

@@ -8,8 +8,8 @@ from tutor.lessons.attempts import Attempt
 from tutor.lessons.blocks import Content, LearnerProfile, Level, Message, Plan
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import SessionId, key_of
+from tutor.lessons.models import JsonObject, Long, Shape, Short, Time, iso, now
 from tutor.lessons.progress import Progress, Stage
-from tutor.lessons.shapes import JsonObject, Long, Shape, Short, Time, iso, now
 
 FORMAT = 1
 

@@ -16,8 +16,8 @@ from tutor.lessons.cards import Card
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import SessionId, key_of, new_notebook, read_notebook
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.shapes import Shape, load, weight
-from tutor.lessons.shelf import MOST_BYTES, Shelf
+from tutor.lessons.models import Shape, load, weight
+from tutor.lessons.repository import MOST_BYTES, Shelf
 
 T = TypeVar("T")
 

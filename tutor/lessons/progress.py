@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from pydantic import ConfigDict
 
 from tutor.lessons.errors import LessonError
-from tutor.lessons.shapes import JsonObject, Shape
+from tutor.lessons.models import JsonObject, Shape
 
 Stage = Literal["predict", "practice", "explain", "transfer"]
 Status = Literal["ready_for_activity", "awaiting_attempt", "awaiting_review", "ready_for_transition", "completed"]

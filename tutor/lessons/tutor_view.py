@@ -6,7 +6,7 @@ from tutor.lessons import learner_view
 from tutor.lessons.attempts import Attempt
 from tutor.lessons.blocks import Activity, Quiz
 from tutor.lessons.lesson import Block, Event, Lesson
-from tutor.lessons.shapes import JsonObject, iso, weight
+from tutor.lessons.models import JsonObject, iso, weight
 
 # A page goes out twice, as text and as data, and Claude Code stops reading at 25,000 tokens.
 PAGE_CHARACTERS = 30_000

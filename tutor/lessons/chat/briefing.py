@@ -5,7 +5,7 @@ import json
 from tutor.lessons import guide, tutor_view
 from tutor.lessons.chat import runs
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.shapes import JsonObject
+from tutor.lessons.models import JsonObject
 
 _SECRETS = ("sessionId", "notebook", "url")
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tutor.lessons.chat.model import Function, ToolCall, Utterance, failure
-from tutor.lessons.shapes import JsonObject
+from tutor.lessons.models import JsonObject
 
 _CONFINEMENT = ("--ephemeral", "--sandbox", "read-only", "--ignore-user-config", "--ignore-rules")
 _FEATURES_OFF = (

@@ -8,7 +8,7 @@ import httpx
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tutor.lessons.chat.model import Utterance, failure
-from tutor.lessons.shapes import JsonObject
+from tutor.lessons.models import JsonObject
 
 _MOST_REPLY_BYTES = 1_000_000
 

@@ -6,7 +6,7 @@ from typing import Protocol
 from pydantic import BaseModel, ConfigDict
 
 from tutor.lessons.errors import LessonError
-from tutor.lessons.shapes import JsonObject
+from tutor.lessons.models import JsonObject
 
 # Some servers leave an open model's reasoning in its reply, where it would give a quiz's answer away.
 _REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from tutor.lessons.blocks import Activity
 from tutor.lessons.lesson import Block, Lesson, Phase, Run
-from tutor.lessons.shapes import JsonObject, iso, now
+from tutor.lessons.models import JsonObject, iso, now
 
 TURN_SECONDS = 100  # With its last write, a turn must fit the 120 s that vercel.json allows a request.
 _LIFETIME = timedelta(seconds=TURN_SECONDS + 30)

@@ -15,14 +15,14 @@ from typing import Literal
 from pydantic_core import from_json
 
 from store.errors import StoreError
-from tutor.lessons import moves
+from tutor.lessons import actions
 from tutor.lessons.chat import briefing, runs
 from tutor.lessons.chat.model import Model, ToolCall, Utterance, failure
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import new_id
 from tutor.lessons.lesson import Block, Lesson, Phase
-from tutor.lessons.shapes import JsonObject
-from tutor.lessons.shelf import Shelf
+from tutor.lessons.models import JsonObject
+from tutor.lessons.repository import Shelf
 
 MOST_STEPS = 12
 MOST_CALLS = 24
@@ -100,7 +100,7 @@ class Turn:
         if not runs.mark(lesson, self._id, "completed"):
             return None
         lesson.chat.answered = as_it_began.cursor
-        return moves.say(lesson, "tutor", reply[:_LONGEST_REPLY]) if reply else None
+        return actions.say(lesson, "tutor", reply[:_LONGEST_REPLY]) if reply else None
 
     async def _fail(self, reason: str) -> None:
         with suppress(LessonError, StoreError):  # If even this cannot be stored, the run expires.
@@ -171,7 +171,7 @@ def leave_message(lesson: Lesson, body: str) -> None:
     for last in runs.conversation(lesson)[-1:]:
         if last.speaker == "learner" and last.cursor > lesson.chat.answered and last.body == body:
             return
-    moves.say(lesson, "learner", body)
+    actions.say(lesson, "learner", body)
 
 
 def _arguments_of(call: ToolCall) -> JsonObject | None:

@@ -1,9 +1,0 @@
-"""The city's tools. Importing a module declares its tools, and clients list them in this order.
-
-A connector's first requests only list them, so the entity client and the lexicon are loaded by the first call.
-"""
-
-from api.city import requests, entity_tools, registry, joining, residents  # noqa: F401, I001
-from api.city.family import family
-
-__all__ = ["family"]

@@ -1,0 +1,1 @@
+"""The settings, and the stores and services that are built from them."""

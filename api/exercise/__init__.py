@@ -1,9 +1,0 @@
-"""The exercise family. Importing a module declares its tools.
-
-Most instances never serve an interview, so `tutor.exercise` is loaded by the first call and not at start-up.
-"""
-
-from api.exercise import candidate, keeper
-from api.exercise.desk import family
-
-__all__ = ["candidate", "family", "keeper"]

@@ -1,0 +1,55 @@
+"""Runs a tool the same way for every door: access, arguments, refusals, size and the log line."""
+
+import json
+import logging
+import time
+import traceback
+from collections.abc import Mapping
+from typing import Any
+
+from api.errors import REFUSALS, ApiError
+from api.framework.access import WORD_ARGUMENTS, word_in
+from api.framework.context import Call, Reply
+from api.framework.result_size import fit
+from api.framework.toolset import Tool
+
+log = logging.getLogger("gta7")
+
+
+def log_to_stderr() -> None:
+    if not log.handlers:
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        log.propagate = False
+
+
+async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
+    started = time.perf_counter()
+    try:
+        call.word = word_in(given)
+        if tool.access == "keeper":
+            call.require_keeper()
+        reply = fit(await tool.run(call, **await _arguments(tool, call, given)))
+        outcome = "ok" if reply.status < 400 else "error"
+    except REFUSALS as refusal:
+        reply, outcome = fit(Reply.refusing(refusal)), refusal.code
+    except Exception as fault:
+        reply, outcome = Reply.refusing(report_fault(fault)), "internal"
+    milliseconds = round((time.perf_counter() - started) * 1000, 1)
+    log.info(json.dumps({"tool": tool.name, "entity": call.entity, "outcome": outcome, "ms": milliseconds}))
+    return reply
+
+
+async def _arguments(tool: Tool, call: Call, given: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return tool.arguments.read({name: value for name, value in given.items() if name not in WORD_ARGUMENTS})
+    except ApiError as malformed:
+        if tool.witness:
+            await tool.witness(call, tool.name, str(malformed))
+        raise
+
+
+def report_fault(fault: Exception) -> ApiError:
+    """Logs where it happened, and not its message, which may quote a key or somebody's data."""
+    log.error("%s in\n%s", type(fault).__name__, "".join(traceback.format_tb(fault.__traceback__)))
+    return ApiError("internal", f"The server hit a fault of its own ({type(fault).__name__}). Its log has the place.")

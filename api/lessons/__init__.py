@@ -1,6 +1,0 @@
-"""The lessons family: the tutor's tools, the learner's routes and the lesson inside a chat."""
-
-from api.lessons import chat_routes, in_chat, reviews, routes, tools  # noqa: F401  Importing them declares them.
-from api.lessons.family import family
-
-__all__ = ["family"]

@@ -1,0 +1,150 @@
+"""Families of tools as one MCP server."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import mcp_types as types
+from mcp.server import CacheHint, Server, ServerRequestContext
+from mcp.shared.exceptions import MCPError
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from api import VERSION
+from api.config.services import Services
+from api.errors import REFUSALS, Refusal, body_of
+from api.framework.context import Call
+from api.framework.dispatch import run_tool
+from api.framework.toolset import Family, Resource
+
+Context = ServerRequestContext[Any, Any]
+_HANDSHAKE_ERA_NOT_FOUND = -32002
+_UNTIL_THE_NEXT_RELEASE = CacheHint(ttl_ms=3_600_000, scope="public")
+
+
+def build_server(services: Services, families: Sequence[Family], *, signed_in: bool = False) -> Server[Any]:
+    """With `signed_in`, every caller is the keeper: put a token check in front."""
+    handlers = _Handlers(services, families, signed_in)
+    server: Server[Any] = Server(
+        "gta7-city",
+        title="GTA7 City",
+        version=VERSION,
+        instructions="\n\n".join(family.instructions for family in families),
+        cache_hints={"tools/list": _UNTIL_THE_NEXT_RELEASE, "prompts/list": _UNTIL_THE_NEXT_RELEASE},
+        get_tool_input_schema=lambda _: None,  # No argument travels in a header, so there is none to check.
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_prompts=handlers.list_prompts,
+        on_get_prompt=handlers.get_prompt,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_resource_templates,
+        on_read_resource=handlers.read_resource,
+    )
+    server.middleware.clear()  # The default one makes a tracing span for every call; we log a line instead.
+    return server
+
+
+class _Handlers:
+    def __init__(self, services: Services, families: Sequence[Family], signed_in: bool) -> None:
+        self._services, self._signed_in = services, signed_in
+        self._tools = {name: tool for family in families for name, tool in family.tools.items()}
+        self._prompts = {name: prompt for family in families for name, prompt in family.prompts.items()}
+        self._shelves = [shelf for family in families for shelf in family.shelves]
+
+    def _call(self, context: Context) -> Call:
+        return Call(self._services, context.request, self._signed_in, context.session.report_progress)
+
+    async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+        tools = [
+            {
+                "name": tool.name,
+                "title": tool.title,
+                "description": tool.description,
+                "inputSchema": tool.input_schema(signed_in=self._signed_in),
+                "annotations": tool.effect.annotations,
+                "_meta": tool.meta,
+            }
+            for tool in self._tools.values()
+        ]
+        return types.ListToolsResult.model_validate({"tools": tools})
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if (tool := self._tools.get(params.name)) is None:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name[:80]!r}. Use: {', '.join(self._tools)}.")
+        reply = await run_tool(tool, self._call(context), params.arguments or {})
+        return types.CallToolResult.model_validate(
+            {
+                "content": [{"type": "text", "text": reply.text}] if reply.blocks is None else reply.blocks,
+                "isError": reply.status >= 400,
+                **({} if reply.data is None else {"structuredContent": reply.data}),
+                **({} if reply.meta is None else {"_meta": reply.meta}),
+            }
+        )
+
+    async def list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(
+            prompts=[
+                types.Prompt(name=prompt.name, title=prompt.title, description=prompt.description)
+                for prompt in self._prompts.values()
+            ]
+        )
+
+    async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if (prompt := self._prompts.get(params.name)) is None:
+            known = ", ".join(self._prompts) or "none at this address"
+            raise MCPError(types.INVALID_PARAMS, f"Unknown prompt {params.name[:80]!r}. Prompts: {known}.")
+        try:
+            text = await prompt.text(self._call(context))
+        except REFUSALS as refusal:
+            raise _protocol_error(refusal) from None
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=prompt.description, messages=[message])
+
+    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
+        resources, _refusals = await self._resources(context)
+        return types.ListResourcesResult(
+            resources=[
+                types.Resource(
+                    uri=found.uri,
+                    name=found.name,
+                    description=found.description,
+                    mime_type=found.mime_type,
+                    _meta=found.meta,
+                )
+                for found in resources
+            ]
+        )
+
+    async def list_resource_templates(self, context: Context, _: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        resources, refusals = await self._resources(context)
+        if (found := next((resource for resource in resources if resource.uri == params.uri), None)) is None:
+            modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
+            raise MCPError(
+                types.INVALID_PARAMS if modern else _HANDSHAKE_ERA_NOT_FOUND,
+                " ".join(["Resource not found: use a URI from resources/list.", *map(str, refusals)]),
+                {"uri": params.uri},
+            )
+        try:
+            text = await found.read()
+        except REFUSALS as refusal:
+            raise _protocol_error(refusal) from None
+        contents = types.TextResourceContents(uri=found.uri, mime_type=found.mime_type, text=text, _meta=found.meta)
+        return types.ReadResourceResult(contents=[contents])
+
+    async def _resources(self, context: Context) -> tuple[list[Resource], list[Refusal]]:
+        """One family's trouble leaves the others' resources listed."""
+        resources: list[Resource] = []
+        refusals: list[Refusal] = []
+        for shelf in self._shelves:
+            try:
+                resources += await shelf(self._call(context))
+            except REFUSALS as refusal:
+                refusals.append(refusal)
+        return resources, refusals
+
+
+def _protocol_error(refusal: Refusal) -> MCPError:
+    return MCPError(types.INVALID_PARAMS, str(refusal), body_of(refusal))

@@ -1,0 +1,100 @@
+"""The city page, the lesson panel and their assets, as ordinary routes.
+
+A static mount could be moved to a CDN and lose its headers, so every file is served from here with its own policy.
+Only listed files are served: no part of a URL is ever joined to a path.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from api.routes.js_bundler import link
+
+WEB = Path(__file__).parents[2] / "web"
+EDITOR = "vendor/codemirror.js"
+
+_NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_CITY_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"
+# The preview of a learner's HTML inherits this policy, and needs the learner's own styles and data: images.
+_LESSON_POLICY = (
+    f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    "style-src 'self' 'unsafe-inline'"
+)
+_WORKER_POLICY = "default-src 'none'; script-src 'unsafe-eval'"
+
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def _read(name: str) -> str:
+    return (WEB / name).read_text(encoding="utf-8")
+
+
+def _linked(entry: str) -> str:
+    return link(entry, _read)
+
+
+def _route(path: str, name: str, policy: str = _NOTHING, load: Callable[[str], str] = _read) -> Route:
+    """Serves one file of web/, loaded on the first request and revalidated by its ETag."""
+
+    @cache
+    def content() -> tuple[bytes, str]:
+        body = load(name).encode()
+        return body, f'"{hashlib.sha256(body).hexdigest()[:20]}"'
+
+    async def serve(request: Request) -> Response:
+        body, etag = content()
+        headers = {
+            "ETag": etag,
+            "Cache-Control": "no-cache",
+            "Content-Security-Policy": policy,
+            "Referrer-Policy": "no-referrer",
+            "X-Content-Type-Options": "nosniff",
+        }
+        # A proxy that compresses the reply makes the tag weak: W/"…".
+        if etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(body, media_type=_MEDIA_TYPES[Path(name).suffix], headers=headers)
+
+    return Route(path, serve, methods=["GET"], include_in_schema=False)
+
+
+def _assets(*names: str) -> list[Route]:
+    return [_route(f"/assets/{name}", name) for name in names if (WEB / name).exists()]
+
+
+_shared_routes = _assets("icon.svg", "styles/base.css")
+
+city_routes = [
+    _route("/", "city.html", _CITY_POLICY),
+    _route("/assets/city/main.js", "city/main.js", load=_linked),
+    *_assets("styles/city.css"),
+    *_shared_routes,
+]
+
+lesson_routes = [
+    _route("/lesson", "lesson.html", _LESSON_POLICY),
+    _route("/assets/lesson/main.js", "lesson/main.js", load=_linked),
+    _route("/exercise-worker.js", "exercise-worker.js", _WORKER_POLICY),
+    *_assets("styles/lesson.css", "styles/study.css", EDITOR),
+    *_shared_routes,
+]
+
+
+@cache
+def study_app() -> str:
+    """The Study surface as one HTML document, for chat hosts, which load nothing from the network."""
+    styles = "".join(f"<style>{_read(f'styles/{name}.css')}</style>" for name in ("base", "study", "app"))
+    editor = f"<script>{_inline(_read(EDITOR))}</script>" if (WEB / EDITOR).exists() else ""
+    script = f'<script type="module">{_inline(_linked("app/main.js"))}</script>'
+    return _read("app.html").replace("<!-- styles and scripts -->", styles + editor + script)
+
+
+def _inline(script: str) -> str:
+    """Escapes what an HTML parser would act on inside a script element."""
+    return re.sub(r"<(?=/script|!--)", r"\\x3C", script, flags=re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""The tools that clients see: the city, lessons and interview exercises."""

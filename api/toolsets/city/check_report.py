@@ -1,0 +1,50 @@
+"""An author's report as text, the same in the terminal and in a chat."""
+
+from collections.abc import Iterator
+
+from api.toolsets.city.record_lists import line_of
+from orchestrator.joining.check import ITEMS_SHOWN, Report, ToolReport
+from orchestrator.parsing.item import clean_line
+from orchestrator.parsing.reply import Reading
+
+_LONGEST_NAME = 60
+_GETS = {
+    "people": "the party size",
+    "max_price": "the budget",
+    "date": "the date",
+    "time": "the time",
+    "area": "the area",
+    "query": "the subject's words",
+    "choice": "one of its values, when a request says it",
+}
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    yield "\nStorefronts, which the city calls to answer a request:"
+    for tool in report.tools:
+        if tool.storefront:
+            yield from _storefront_lines(tool)
+    if others := [tool for tool in report.tools if not tool.storefront]:
+        yield "\nOther tools, which are called only when a user asks:"
+        for tool in others:
+            yield f"- {tool.name}: {tool.reason}{'; answers offer it for booking' if tool.books else ''}"
+    if report.advice:
+        yield "\nTo appear in more answers:"
+        yield from (f"- {advice}" for advice in report.advice)
+
+
+def _storefront_lines(tool: ToolReport) -> Iterator[str]:
+    yield f"- {tool.name}: {tool.reason}"
+    for parameter in tool.parameters:
+        name = clean_line(parameter.name, _LONGEST_NAME)
+        yield f"  {name} gets " + (_GETS[parameter.concept] if parameter.concept else f"nothing: {parameter.reason}")
+    if tool.sample:
+        yield from _sample_lines(tool.sample)
+
+
+def _sample_lines(sample: Reading) -> Iterator[str]:
+    if sample.error or sample.text:
+        yield f"  Called with no arguments: {line_of({'error': sample.error, 'text': sample.text})}"
+        return
+    yield f"  Items read from a call with no arguments: {len(sample.items)}"
+    yield from (f"    {line_of(item.as_json())}" for item in sample.items[:ITEMS_SHOWN])

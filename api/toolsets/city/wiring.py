@@ -1,0 +1,41 @@
+"""Hands the city what it needs from the settings."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from api.config.services import Services
+from api.framework.context import Call
+
+if TYPE_CHECKING:
+    from orchestrator.city import City
+
+
+def open_city(services: Services) -> "City":
+    import httpx
+
+    from orchestrator.city import City, Locale
+    from orchestrator.client import EntityClient
+
+    settings = services.settings
+    locale = Locale(settings.timezone, settings.currency)
+    # Whoever can write to a remote store must not be able to run commands on this machine.
+    runs_processes = not settings.hosted and services.public.kind == "files"
+
+    @cache
+    def demo_transports() -> dict[str, httpx.AsyncBaseTransport]:
+        from demo_entities.servers import SERVERS, InProcess
+
+        return {name: InProcess(build(locale.today)) for name, build in SERVERS.items()}
+
+    client = EntityClient(
+        timeout_s=settings.tool_timeout_ms / 1000,
+        allow_private=settings.allow_private,
+        process_environment=settings.child_environment if runs_processes else None,
+        credentials=settings.entity_credentials,
+        demos=lambda name: demo_transports().get(name),
+    )
+    return City(services.public, client, locale, runs_processes=runs_processes)
+
+
+def city_of(call: Call) -> "City":
+    return call.services.use(open_city)

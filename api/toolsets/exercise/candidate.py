@@ -1,0 +1,102 @@
+"""The candidate's tools, resources and prompt. A line in the log does not make a tool less read-only to its user."""
+
+from functools import partial
+from typing import Annotated
+from urllib.parse import quote
+
+from pydantic import Field
+
+from api.framework.context import Call, Reply
+from api.framework.toolset import ADDS, READS, Resource
+from api.toolsets.exercise import texts
+from api.toolsets.exercise.access import family, interview_of
+from tutor.exercise.instructions import POSTURE, in_language
+
+_MIME_TYPES = {"md": "text/markdown", "json": "application/json"}
+
+
+async def _log_malformed(call: Call, tool: str, fault: str) -> None:
+    await (await interview_of(call)).log_refusal({"tool": tool, "fault": fault}, "invalid")
+
+
+logged_tool = partial(family.tool, witness=_log_malformed)
+
+
+@logged_tool("List the TODOs", READS)
+async def list_todos(call: Call) -> Reply:
+    """Start an interview exercise here: each TODO's id, file, line and summary. Only tests tell which are done.
+    Every exercise call is logged for the recruiter."""
+    return texts.todos(await (await interview_of(call)).list_todos())
+
+
+@logged_tool("Explain a test", READS)
+async def explain_test(
+    call: Call, name: Annotated[str, Field(max_length=1000), "Part of a test's name, a test file or a TODO id."]
+) -> Reply:
+    """The whole source of the exercise's matching tests, to explain what they expect without solving them."""
+    return texts.matches(await (await interview_of(call)).explain_test(name))
+
+
+@logged_tool("Run the tests", ADDS)
+async def run_tests(
+    call: Call,
+    filter: Annotated[str | None, "A TODO id, a test file or part of a test's name. Default: all tests."] = None,
+    output: Annotated[str | None, "Hosted only: all that the candidate's own test run printed, unedited."] = None,
+    exit: Annotated[int | None, Field(ge=-(2**31), le=2**32), "Hosted only: that run's exit code."] = None,
+) -> Reply:
+    """Counts the exercise's passing and failing tests and gives each failure's first error. A local server runs them.
+    A hosted one runs nothing: send output and exit."""
+    return texts.run(await (await interview_of(call)).run_tests(filter, output, exit, call.progress))
+
+
+@logged_tool("Get a hint", ADDS)
+async def get_hint(
+    call: Call,
+    todo_id: Annotated[str, Field(alias="todo_id"), "An id from list_todos."],
+    level: Annotated[int, Field(ge=1, le=3), "1 direction, 2 approach, 3 pseudo-code."],
+) -> Reply:
+    """The recruiter's hint for one TODO. Call it only when the candidate asks, lowest level first:
+    the recruiter sees every level taken."""
+    return texts.hint(await (await interview_of(call)).get_hint(todo_id, level))
+
+
+@logged_tool("Review my code", READS)
+async def review_my_code(
+    call: Call,
+    file: Annotated[str, "Its path from the project's folder."],
+    content: Annotated[str | None, "Hosted only: the candidate's current version of the file."] = None,
+) -> Reply:
+    """One of the candidate's files, to review by asking questions and never by rewriting it."""
+    return texts.review(await (await interview_of(call)).review_my_code(file, content))
+
+
+@logged_tool("Read the API contract", READS)
+async def get_api_contract(
+    call: Call,
+    endpoint: Annotated[str | None, Field(max_length=1000), "Such as GET /api/items/{id}. Default: everything."] = None,
+) -> Reply:
+    """The API that the exercise is written against, or its sections and table rows on one endpoint."""
+    return texts.contract(await (await interview_of(call)).get_api_contract(endpoint))
+
+
+@family.resources
+async def exercise_files(call: Call) -> list[Resource]:
+    interview = await interview_of(call)
+    return [
+        Resource(
+            # A client would tidy `../` out of a URI.
+            f"exercise://files/{quote(file).replace('../', '..%2F')}",
+            file,
+            description,
+            _MIME_TYPES.get(file.rpartition(".")[2], "text/plain"),
+            partial(interview.read_resource, file),
+        )
+        for file, description in interview.shelf().items()
+    ]
+
+
+@family.prompt("Interview tutor")
+async def tutor(call: Call) -> str:
+    """Makes the assistant a tutor for the interview exercise: questions and hints, never the solution."""
+    config = (await interview_of(call)).project.config
+    return in_language(f"{POSTURE}\n\nThe exercise is {config.exo!r}.", config.language)

@@ -1,0 +1,62 @@
+"""The built-in tutor's tools: the MCP tutor's own, bound to one lesson."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from api.errors import ApiError, body_of
+from api.framework import toolset
+from api.framework.access import WORD_ARGUMENTS
+from api.framework.context import Call
+from api.framework.dispatch import run_tool
+from api.toolsets.lessons.toolset import family
+from tutor.lessons.blocks import Activity
+from tutor.lessons.chat import runs
+from tutor.lessons.chat.turn import Tool
+from tutor.lessons.lesson import Lesson, Phase
+from tutor.lessons.models import JsonObject
+
+_PHASES: dict[str, Phase] = {
+    "tutor_get_session": "reading_session",
+    "tutor_get_events": "reading_session",
+    "tutor_set_learning_plan": "updating_plan",
+    "tutor_add_block": "creating_activity",
+    "tutor_review_attempt": "reviewing_attempt",
+    "tutor_advance_stage": "advancing_stage",
+    "tutor_schedule_review": "updating_plan",
+}
+_WITHHELD = ("sessionId", "waitSeconds", *WORD_ARGUMENTS)
+
+
+def bound_tools(call: Call) -> dict[str, Tool]:
+    return {
+        name: Tool(_definition(family.tools[name]), phase, partial(_run, call, family.tools[name]))
+        for name, phase in _PHASES.items()
+    }
+
+
+def _definition(tool: toolset.Tool) -> JsonObject:
+    schema = tool.input_schema()
+    parameters = {
+        "type": "object",
+        "properties": {name: kind for name, kind in schema["properties"].items() if name not in _WITHHELD},
+        "required": [name for name in schema["required"] if name not in _WITHHELD],
+    }
+    return {"name": tool.name, "description": tool.description, "parameters": _without_lengths(parameters)}
+
+
+def _without_lengths(schema: Any) -> Any:
+    """llama.cpp turns a schema into a grammar, and gives up on a long maxLength. The tool still checks it."""
+    if isinstance(schema, dict):
+        return {key: _without_lengths(inner) for key, inner in schema.items() if key != "maxLength"}
+    return [_without_lengths(inner) for inner in schema] if isinstance(schema, list) else schema
+
+
+async def _run(call: Call, tool: toolset.Tool, lesson: Lesson, given: JsonObject) -> JsonObject:
+    arguments = {name: value for name, value in given.items() if name not in _WITHHELD} | {"sessionId": lesson.id}
+    try:
+        if runs.is_first_turn(lesson) and isinstance(tool.arguments.read(arguments).get("block"), Activity):
+            raise ApiError("illegal_move", "No activity on your first turn. Teach with a message, then reply.")
+    except ApiError as refusal:
+        return body_of(refusal)
+    return (await run_tool(tool, replace(call), arguments)).data or {}

@@ -1,0 +1,1 @@
+"""Parses a sentence into a request."""

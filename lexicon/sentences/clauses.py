@@ -1,0 +1,51 @@
+"""Cuts a sentence where one thing asked for may end and the next begin."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.sentences.mentions import Mention
+from lexicon.sentences.sentence import Mark, Sentence
+
+# When several stand together (", e depois"), the earliest in this row says how the clauses relate.
+_JOINERS = ("earlier", "then", "after", "before", "or", "and", "but", "stop", "comma")
+SEQUENCE = ("earlier", "then", "after", "before")
+
+
+@dataclass(slots=True)
+class Clause:
+    start: int
+    end: int
+    joiner: str
+    is_fronted: bool
+    """Whether it opens a thought ("antes do show, ...") rather than closes one ("... antes do show")."""
+    mentions: list[Mention] = field(default_factory=list)
+
+
+def split_clauses(sentence: Sentence, mentions: Sequence[Mention]) -> list[Clause]:
+    """The mentions are in order; a joiner inside one ("bed and breakfast") cuts nothing."""
+    clauses = [Clause(0, 0, "stop", is_fronted=True)]
+    starting: dict[int, list[Mention]] = {}
+    for mention in mentions:
+        starting.setdefault(mention.start, []).append(mention)
+    at = 0
+    while at < len(sentence):
+        clause = clauses[-1]
+        if at in starting:
+            clause.mentions += starting[at]
+            at = clause.end = max(mention.end for mention in starting[at])
+        elif joiner := _joiner(sentence, at):
+            at = joiner.end
+            if clause.end > clause.start:
+                clauses.append(Clause(at, at, joiner.name, is_fronted=False))
+            else:
+                clauses[-1] = Clause(at, at, min(clause.joiner, joiner.name, key=_JOINERS.index), is_fronted=True)
+        else:
+            at = clause.end = at + 1
+    return [clause for clause in clauses if clause.end > clause.start]
+
+
+def _joiner(sentence: Sentence, at: int) -> Mark | None:
+    if not sentence.at(at, *_JOINERS) or sentence.tokens[at].text.lower() == "é":
+        return None
+    marks = filter(None, (sentence.at(at, name) for name in _JOINERS))
+    return max(marks, key=lambda mark: mark.end)

@@ -1,0 +1,112 @@
+"""The time of day that a sentence asks for.
+
+Without "pm" or "da noite", the rest of the sentence decides: dinner at 8 is at 20:00, and breakfast at 8 is not.
+A length of time and a deadline are not times of day.
+"""
+
+import datetime as dt
+from typing import Literal
+
+from lexicon.sentences.sentence import Match, Sentence
+
+_TAIL = "hours? oclock? meridiem? period?"
+_COUNTED = "!person|kin|ticket"
+_LATEST_AFTERNOON_HOUR = 6
+# The hours that are after noon when said of each period: "2 at night" is not.
+_AFTER_NOON = {"pm": range(1, 12), "afternoon": range(1, 9), "evening": range(4, 12), "evening out": range(1, 10)}
+
+Occasion = Literal["any", "evening out", "timetable"]
+"""In a timetable, 6:00 is in the morning."""
+
+_WORDINGS = (
+    "between hour and|to hour hours|meridiem|period",
+    f"fraction past|to|short_of hour|noon {_TAIL}",
+    f"minute minutes? past|short_of hour|noon {_TAIL}",
+    f"minute minutes to hour|noon {_TAIL}",
+    f"clock|dotted_clock {_TAIL}",
+    f"hour|noon hours? and fraction|minute {_COUNTED} minutes? {_TAIL}",
+    f"hour hours? minute {_COUNTED} minutes? {_TAIL}",
+    f"hour|noon {_TAIL}",
+)
+
+
+def read_time_of_day(sentence: Sentence, occasion: Occasion) -> dt.time | None:
+    """The first one said."""
+    said = []
+    usual = _usual_period(sentence) or occasion
+    for pattern in _WORDINGS:
+        for match in sentence.find(pattern):
+            if _is_well_formed(sentence, match) and _is_time_of_day(sentence, match):
+                sentence.claim(match.start, match.end)
+                if not _is_deadline(sentence, match):
+                    said.append((match.start, _resolve(sentence, match, usual)))
+    return min(said)[1] if said else None
+
+
+def _is_well_formed(sentence: Sentence, match: Match) -> bool:
+    minute = match.get("minute")
+    if minute is None:
+        return True
+    token = sentence.tokens[minute.start]
+    if minute.start == match.start:  # "quinze pras oito", but not "mesa pra dez pras oito"
+        return match.whole("minute") % 5 == 0 and not sentence.before(match.start, "for", "party_of")
+    if minute.start == match.marks[0].end:  # "seven thirty", but not "for 2 10 am" or "pra 4 20h"
+        return token.is_word and match.whole("minute") >= 10
+    return len(token.word) > 1 and not sentence.counts_things(minute.start)
+
+
+def _is_time_of_day(sentence: Sentence, match: Match) -> bool:
+    if match.get("meridiem", "oclock", "noon", "clock", "past", "short_of", "fraction"):
+        return True
+    hour = match.whole("hour")
+    if period := match.text("period"):  # "for 2 in the evening" is a party
+        return not (period == "evening" and 0 < hour < 4 and sentence.before(match.start, "for"))
+    if sentence.before(match.start, "at", over="about") or sentence.tokens[match.start - 1].text.lower() == "à":
+        return len(match.marks) > 1 or not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
+    if match.get("hours"):
+        return hour < 24 and (hour > 12 or not _is_length(sentence, match))
+    is_roughly = sentence.before(match.start, "around", "daypart") and 0 < hour <= 12
+    return bool(is_roughly) and not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
+
+
+def _is_length(sentence: Sentence, match: Match) -> bool:
+    """As in "por 8 horas" and "2h de massagem", but not "amanhã 6h"."""
+    follows_day = match.start > 0 and sentence.claimed[match.start - 1]
+    is_few = match.whole("hour") <= _LATEST_AFTERNOON_HOUR and not (match.get("minute") or follows_day)
+    return is_few or bool(sentence.before(match.start, "lasting", "within", over="about"))
+
+
+def _is_quantity(sentence: Sentence, match: Match) -> bool:
+    return bool(sentence.at(match.end, "person", "kin", "ticket", "unit", "each", "of_us"))
+
+
+def _is_deadline(sentence: Sentence, match: Match) -> bool:
+    until = sentence.before(match.start, "until", over="at")
+    return bool(until and not sentence.before(until.start, "open"))
+
+
+def _usual_period(sentence: Sentence) -> str:
+    """What the sentence says of the time of day in words, or failing that by its subject."""
+    marks = sentence.marks("daypart") or sentence.marks("usually")
+    return marks[0].value if marks else ""
+
+
+def _resolve(sentence: Sentence, match: Match, usual: str) -> dt.time:
+    face = match.text("clock", "dotted_clock").split(":")
+    if len(face) > 1:
+        hour, minute = int(face[0]), int(face[1])
+    else:
+        hour, minute = match.whole("hour", "noon"), match.whole("minute", "fraction")
+    if match.get("to", "short_of") and not match.get("between"):
+        minute = -minute
+    period = match.text("meridiem", "period")
+    if not period and hour != 12 and not sentence.tokens[match.start].word.startswith("0"):
+        is_24_hour_style = match.get("hours") is not None
+        period = "pm" if usual == "any" and hour <= _LATEST_AFTERNOON_HOUR and not is_24_hour_style else usual
+    return dt.time(*divmod((_on_24_hours(hour, period) * 60 + minute) % (24 * 60), 60))
+
+
+def _on_24_hours(hour: int, period: str) -> int:
+    if hour == 12:
+        return 0 if period in ("am", "evening") else 12
+    return hour + 12 if hour in _AFTER_NOON.get(period, ()) else hour

@@ -1,0 +1,1 @@
+"""Works out what a tool does and what its parameters mean."""

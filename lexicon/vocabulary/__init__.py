@@ -1,0 +1,1 @@
+"""Maps words to tags, from the bundled lists and the keeper's own."""

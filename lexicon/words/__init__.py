@@ -1,0 +1,1 @@
+"""Splits text into words and numbers, and compares their spellings."""

@@ -1,0 +1,81 @@
+"""Spelling does not matter: case, accents, naming style and grammatical number are taken off before comparing."""
+
+import re
+import unicodedata
+from functools import cache
+
+from lexicon.words.wordlists import read_lists, spellings
+
+_MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\ufe0f\ufeff]")
+_WORD = re.compile(r"[^\W_]+")
+_PHRASE_PIECE = re.compile(r"[^\W\d_]+|\d+|[&\u2600-\u27bf\U0001f300-\U0001faff]")
+_NAME_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W_A-Za-z0-9]+")
+
+# (plural ending, singular ending, shortest word it holds for); the first that fits is used.
+_ENDINGS = (
+    ("sses", "ss", 5), ("ches", "ch", 6), ("shes", "sh", 6), ("xes", "x", 5), ("ies", "y", 5),
+    ("oes", "ao", 5), ("aes", "ao", 4), ("ais", "al", 5), ("eis", "el", 5), ("ois", "ol", 5), ("gens", "gem", 6),
+    ("eses", "e", 7), ("ores", "or", 5), ("ares", "ar", 5), ("eres", "er", 7), ("ss", "ss", 2), ("s", "", 4),
+)  # fmt: skip
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    return _unaccented(text).lower()
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def name_parts(identifier: str) -> list[str]:
+    """The folded words of a name in any style: `maxPriceBRL2` gives max, price, brl, 2."""
+    return [part.lower() for part in _NAME_PART.findall(_unaccented(identifier))]
+
+
+def singular(word: str) -> str:
+    """The key that a folded word shares with its plural. Not always a word: compare keys with keys."""
+    if listed := _word_forms().get(word):
+        return listed
+    if word.endswith("s"):
+        for plural, ending, shortest in _ENDINGS:
+            if word.endswith(plural) and len(word) >= shortest:
+                return word.removesuffix(plural) + ending
+    return word
+
+
+def keys(text: str) -> tuple[str, ...]:
+    """The keys of a phrase, with digits and emoji apart from letters as in a sentence's tokens."""
+    return tuple(map(singular, _PHRASE_PIECE.findall(fold(text))))
+
+
+def content_words(text: str) -> list[str]:
+    """The keys of the words that say what a text is about."""
+    return [singular(word) for word in words(text) if is_content(word)]
+
+
+def is_content(word: str) -> bool:
+    return len(word) > 1 and not word.isdigit() and word not in _stop_words()
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    return frozenset(words(" ".join(spellings("stop_words", language))))
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    # Letter by letter, since normalising a long run of combining marks at once takes quadratic time.
+    return _MARKS.sub("", "".join([unicodedata.normalize("NFKD", letter) for letter in text]))
+
+
+@cache
+def _word_forms() -> dict[str, str]:
+    entries = [entry for entries in read_lists("word_forms").values() for entry in entries]
+    return {fold(form): fold(entry[0]) for entry in entries for form in entry}
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return stop_words("en") | stop_words("pt")

@@ -1,0 +1,1 @@
+"""Presents the answer as data and as text."""

@@ -1,0 +1,200 @@
+"""An answer as text, in the request's language. It is enough alone: ids, failures and how to book are all there.
+
+Whatever an entity wrote is put on one line and inside quotes, so that it cannot pass for our words.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+from lexicon.sentences.request import Part, Slots
+from orchestrator.answer.model import MAX_SKIPPED
+from orchestrator.orchestrate import Answer
+from orchestrator.parsing.item import Item, clean_line
+from orchestrator.phrases import say
+from orchestrator.results.combinations import Combination, Offer
+from orchestrator.results.filters import Dropped
+from orchestrator.results.merge import COMBINED_PARTS, Result
+
+_SYMBOLS = {"BRL": "R$", "USD": "US$", "EUR": "€", "GBP": "£"}
+_DESCRIPTION_SHOWN = 160
+_NO_QUOTES = str.maketrans("“”", "''")
+
+
+def plan_text(answer: Answer) -> str:
+    return _Writer(answer).plan()
+
+
+def answer_text(answer: Answer) -> str:
+    return _Writer(answer).answer()
+
+
+class _Writer:
+    def __init__(self, answer: Answer) -> None:
+        self._answer, self._language = answer, answer.request.language
+
+    def plan(self) -> str:
+        lines = [self._say("plan")] if self._answer.steps else []
+        for step in self._answer.steps:
+            lines.append(f"- {step.entity.id}: {_line(step.tool)} {_json(step.arguments)}")
+            lines += [f"  - {_line(binding.name)}: {_line(binding.reason)}" for binding in step.bindings]
+        return self._framed([lines])
+
+    def answer(self) -> str:
+        results = self._answer.results
+        entities = [list(self._entity(list(group))) for _, group in groupby(results, lambda result: result.entity.id)]
+        notes = [self._say("booking")] if any(result.actions and result.status == "ok" for result in results) else []
+        if any(result.items or result.outcome.text or result.outcome.error for result in results):
+            notes.append(self._say("theirs"))
+        return self._framed([list(self._combinations()), *entities, notes])
+
+    def _framed(self, sections: list[list[str]]) -> str:
+        answer = self._answer
+        opening = [self._understood(), *(self._say("unmatched", words=_quoted(words)) for words in answer.unmatched)]
+        if not answer.steps and not answer.results:
+            offers = ", ".join(map(self._label, answer.directory.offered))
+            opening.append(self._say("no_match", offers=offers) if offers else self._say("no_entities"))
+        # That a demo gave way is no news to somebody who asked for dinner.
+        skipped = islice(((id, skip) for id, skip in answer.skipped.items() if skip.phrase != "demo"), MAX_SKIPPED)
+        closing = [
+            *(self._say("skipped", entity=id, reason=skip.said(self._language)) for id, skip in skipped),
+            *(self._say("warning", warning=warning) for warning in answer.warnings),
+        ]
+        return "\n\n".join("\n".join(lines) for lines in (opening, *sections, closing) if lines)
+
+    def _understood(self) -> str:
+        request, slots = self._answer.request, self._answer.request.slots
+        facts = [
+            self._say("then").join(map(self._part, request.parts)),
+            slots.people and self._say("person" if slots.people == 1 else "people", count=slots.people),
+            self._budget(slots),
+            " – ".join(self._say("date", day=day) for day in (slots.date, slots.last_date) if day),
+            slots.time and slots.time.isoformat("minutes"),
+            slots.area and self._say("area", area=_line(slots.area)),
+            slots.origin and self._say("origin", place=_line(slots.origin)),
+            slots.destination and self._say("destination", place=_line(slots.destination)),
+        ]
+        what = "; ".join(str(fact) for fact in facts if fact)
+        return self._say("understood", what=what) if what else self._say("nothing_understood")
+
+    def _part(self, part: Part) -> str:
+        labels = self._say("or").join(map(self._label, part.tags))
+        if not labels:
+            return _line(part.query or " ".join(part.words))
+        return f"{labels} ({_line(part.query)})" if part.query else labels
+
+    def _budget(self, slots: Slots) -> str | None:
+        if slots.budget is None or slots.max_price_per_person is None:
+            return None
+        if not slots.budget:
+            return self._say("free")
+        amount, each = (self._money(value, slots.currency) for value in (slots.budget, slots.max_price_per_person))
+        phrase = "budget_each" if slots.budget_per == "person" else "budget" if amount == each else "budget_total"
+        return self._say(phrase, amount=amount, each=each)
+
+    def _combinations(self) -> Iterator[str]:
+        answer = self._answer
+        if answer.combinations:
+            yield self._say("alternatives" if answer.alternatives else "combinations")
+            yield from (f"{number}. {self._combination(found)}" for number, found in enumerate(answer.combinations, 1))
+        elif answer.results and len(answer.request.parts) in COMBINED_PARTS:
+            lacking = ", ".join(map(self._part, answer.lacking))
+            yield self._say("lacking", parts=lacking) if lacking else self._say("no_combination")
+
+    def _combination(self, combination: Combination) -> str:
+        items, total = [offer.item for offer in combination.offers], combination.total_per_person
+        currency = next((item.currency for item in items if item.price), None)
+        cost = self._say("unknown_total") if total is None else self._say("each", amount=self._money(total, currency))
+        place = f", {self._say('same_area')} ({_line(items[0].area or '')})" if combination.same_area else ""
+        return f"{' + '.join(map(self._offer, combination.offers))}: {cost}{place}"
+
+    def _offer(self, offer: Offer) -> str:
+        """With its day and time, since it may be an item that the limit hides below."""
+        item, slots = offer.item, self._answer.request.slots
+        words = [_quoted(item.name), f"[{offer.entity_id}{_id(item, ' {}')}]"]
+        if item.date and (slots.last_date or item.date != slots.date):
+            words.append(self._say("date", day=item.date))
+        if item.time:
+            words.append(item.time.isoformat("minutes"))
+        return " ".join(words)
+
+    def _entity(self, results: Sequence[Result]) -> Iterator[str]:
+        entity = results[0].entity
+        demo = f", {self._say('fictional')}" if entity.transport == "demo" else ""
+        yield f"{_line(entity.name)} [{entity.id}]{demo}"
+        for result in results:
+            lines = list(self._result(result))
+            if lines and result.step and len(results) > 1:
+                yield f"{_line(result.step.tool)} {_json(result.step.arguments)}:".replace(" {}:", ":")
+            yield from lines
+        for action in results[0].actions if any(result.status == "ok" for result in results) else ():
+            required = _line(", ".join(action.required)) or self._say("no_arguments")
+            known = f" {self._say('action_known', known=_json(action.known))}" if action.known else ""
+            yield self._say("action", tool=_line(action.tool), required=required) + known
+
+    def _result(self, result: Result) -> Iterator[str]:
+        outcome = result.outcome
+        if outcome.relaxed:
+            yield self._say("relaxed", names=_line(", ".join(outcome.relaxed)))
+        yield from (f"- {self._item(item)}" for item in result.items)
+        if outcome.text:
+            yield f"- {_quoted(outcome.text)}"
+        if outcome.error:
+            yield self._say(result.status, error=_line(outcome.error))
+        elif result.status == "empty":
+            yield self._say("none_fit" if result.dropped else "empty")
+        if result.items and result.kept > len(result.items):
+            yield self._say("more", count=result.kept - len(result.items))
+        if outcome.cut:
+            yield self._say("cut")
+        if result.dropped and (result.items or not result.kept):
+            yield self._say("dropped", reasons="; ".join(map(self._dropped, result.dropped)))
+
+    def _dropped(self, dropped: Dropped) -> str:
+        item = dropped.nearest
+        price, day = self._money(item.price or 0, item.currency), item.date and self._say("date", day=item.date)
+        return self._say(f"dropped_{dropped.reason}", count=dropped.count, price=price, day=day, seats=item.capacity)
+
+    def _item(self, item: Item) -> str:
+        facts = [
+            item.price is not None and self._money(item.price, item.currency),
+            item.area and _line(item.area),
+            item.date and self._say("date", day=item.date),
+            item.time and item.time.isoformat("minutes"),
+            item.capacity and self._say("seats", count=item.capacity),
+            item.description and _quoted(item.description, _DESCRIPTION_SHOWN),
+            (details := item.details) and _quoted(details),
+        ]
+        name = _quoted(item.name) + _id(item, " [{}]")
+        return ", ".join([name, *(str(fact) for fact in facts if fact)])
+
+    def _money(self, amount: float, currency: str | None) -> str:
+        if not amount:
+            return self._say("free")
+        digits = f"{amount:,.2f}".removesuffix(".00")
+        if self._language == "pt":
+            digits = digits.translate(str.maketrans(",.", ".,"))
+        return f"{_SYMBOLS.get(currency or '', currency or '')} {digits}".strip()
+
+    def _label(self, tag: str) -> str:
+        return self._answer.directory.vocabulary.label(tag, self._language)
+
+    def _say(self, phrase: str, **values: object) -> str:
+        return say(self._language, phrase, **values)
+
+
+def _line(text: str) -> str:
+    return " ".join(clean_line(text, len(text)).split())
+
+
+def _id(item: Item, form: str) -> str:
+    return "" if item.id is None else form.format(item.id)
+
+
+def _quoted(text: str, longest: int | None = None) -> str:
+    line = _line(text).translate(_NO_QUOTES)
+    return f"“{line[:longest]}…”" if longest and len(line) > longest else f"“{line}”"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

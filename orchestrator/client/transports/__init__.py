@@ -1,0 +1,1 @@
+"""The ways to reach an entity: Streamable HTTP and stdio."""

@@ -1,0 +1,76 @@
+"""One step: call a storefront, read its reply, and try once more with fewer filters if it gave nothing."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from orchestrator.client import EntityClient
+from orchestrator.errors import CityError
+from orchestrator.parsing.item import Item
+from orchestrator.parsing.reply import Reading
+from orchestrator.planning.steps import Step
+
+ReadReply = Callable[[dict[str, Any]], Reading]
+
+_ENFORCED_ON_ITEMS = ("people", "max_price", "date")
+_LONGEST_APOLOGY = 200
+"""Prose this short, in reply to filters, is probably "nothing found"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    items: tuple[Item, ...] = ()
+    text: str | None = None
+    error: str | None = None
+    timed_out: bool = False
+    relaxed: tuple[str, ...] = ()
+    milliseconds: int = 0
+    cut: bool = False
+    """The reply held more objects than are read."""
+
+    @classmethod
+    def failing(cls, error: CityError, started: float) -> "Outcome":
+        return cls(error=str(error), timed_out=error.code == "entity_timeout", milliseconds=_since(started))
+
+
+async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> Outcome:
+    started = time.perf_counter()
+
+    async def ask(without: tuple[str, ...]) -> Reading:
+        arguments = {name: value for name, value in step.arguments.items() if name not in without}
+        try:
+            return read(await client.call(step.entity, step.tool, arguments, repeatable=True, deadline=deadline))
+        except CityError as error:
+            if error.code != "entity_refused":
+                raise
+            return Reading((), None, str(error))
+
+    try:
+        reading = await ask(())
+    except CityError as error:
+        return Outcome.failing(error, started)
+    if relaxed := _to_relax(step, reading):
+        try:
+            second = await ask(relaxed)
+        except CityError:
+            second = reading
+        # The same prose again means that the filters were never the trouble.
+        if second.error or (not second.items and reading.text and second.text == reading.text):
+            relaxed = ()
+        else:
+            reading = second
+    return Outcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started), reading.cut)
+
+
+def _to_relax(step: Step, reading: Reading) -> tuple[str, ...]:
+    """After a refusal any filter may be the cause. An empty reply first loses those that only express a taste."""
+    if reading.items or len(reading.text or "") > _LONGEST_APOLOGY:
+        return ()
+    sent = [binding for binding in step.bindings if binding.sent]
+    tastes = [] if reading.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]
+    return tuple(binding.name for binding in tastes or sent)
+
+
+def _since(started: float) -> int:
+    return round((time.perf_counter() - started) * 1000)

@@ -1,0 +1,1 @@
+"""Takes a stranger's server from submission to approval."""

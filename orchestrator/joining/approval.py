@@ -1,0 +1,195 @@
+"""How a stranger's server joins: it is checked when submitted, and again when the keeper approves it.
+
+Until then it is reached by a client that holds no credential, and only its id, name, description, endpoint, tags and
+contact pass into the registry. Approval writes the entity first and closes the submission second, so a crash between
+the two leaves both, and approving again completes it.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import httpx
+
+from lexicon.vocabulary.vocabulary import Vocabulary
+from orchestrator.city import City
+from orchestrator.client import EntityTool
+from orchestrator.errors import CityError
+from orchestrator.joining.check import Report, inspect, require_storefront
+from orchestrator.joining.submissions import (
+    Submission,
+    Submissions,
+    check_endpoint_is_free,
+    check_place,
+    no_submission,
+    server_of,
+    taken_id,
+)
+from orchestrator.records.collection import Entry
+from orchestrator.records.entity import Entity
+from orchestrator.tools.analysis import Drift, digests_of, drift_of
+
+MAX_TAGS = 5
+MAX_TOOLS_NOTED = 50
+
+Status = Literal["pending", "approved", "denied", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    entity: Entity
+    drift: Drift
+    """What differs from the tools that were last approved, or else from those that were submitted."""
+
+
+class Admission:
+    def __init__(self, city: City) -> None:
+        self._city = city
+        self.submissions = Submissions(city.documents)
+
+    async def submit(self, entry: Entry, receipt: str | None, *, dry_run: bool) -> tuple[Report, str | None]:
+        """The author's report, and the receipt if it was stored. What `entry` leaves out stays as it was."""
+        city, today = self._city, self._city.locale.today()
+        queue = await self.submissions.current(today)
+        earlier = queue.get(entry["id"])
+        kept = earlier.model_dump(include={"description", "contato"}) if earlier else {}
+        submission = self.submissions.validate(kept | entry)
+        vocabulary, _ = await city.vocabulary()
+        candidate = self._candidate(submission, vocabulary, (await city.registry.read(fresh=True)).records)
+        # A receipt is always one that we minted, so that none can be guessed.
+        if not receipt or earlier is None:
+            receipt = secrets.token_hex(16)
+        check_place(submission, receipt, queue)
+        async with aclosing(city.client.for_strangers()) as visitor:
+            report = await inspect(visitor, candidate, vocabulary, city.locale)
+        report = replace(report, advice=(*report.advice, *_record_advice(submission)))
+        if dry_run:
+            return report, None
+        noted = tuple(tool.name for tool in report.tools[:MAX_TOOLS_NOTED])
+        checked = {"tags": candidate.tags, "enviado_em": today.isoformat(), "tools_verificadas": noted}
+        await self.submissions.put(submission.model_copy(update=checked), receipt, today)
+        return report, receipt
+
+    async def status(self, id: str) -> tuple[Status, str | None]:
+        """With the keeper's reason, if it was denied."""
+        submission, entity = await self._look_up(id, keeper=False)
+        if submission and not _is_in(submission, entity):
+            return submission.status, submission.motivo if submission.status == "denied" else None
+        return "approved" if entity else "unknown", None
+
+    async def approve(self, id: str) -> Approval:
+        """For an entity that is already registered, approves the tools that it has now."""
+        submission, entity = await self._look_up(id, keeper=True)
+        pending = submission if submission and submission.status == "pending" else None
+        if entity and (pending is None or _is_in(pending, entity)):
+            approval = await self._approve_tools(entity)
+        elif pending:
+            approval = await self._admit(pending)
+        elif submission:
+            raise CityError("conflict", f"{id} was denied. Its author can send it again, or use register_entity.")
+        else:
+            raise no_submission(id)
+        if pending:
+            await self.submissions.close(pending)
+        return approval
+
+    async def deny(self, id: str, reason: str | None) -> None:
+        submission, entity = await self._look_up(id, keeper=True)
+        if entity and (submission is None or _is_in(submission, entity)):
+            raise CityError("conflict", f"{id} is already in the city. Use remove_entity, or disable it.")
+        if submission is None:
+            raise no_submission(id)
+        await self.submissions.deny(id, reason, self._city.locale.today())
+
+    async def _look_up(self, id: str, *, keeper: bool) -> tuple[Submission | None, Entity | None]:
+        # In the reverse order of approval's writes, so that one under way is seen in at least one of the files.
+        today = self._city.locale.today()
+        submission = (await self.submissions.current(today, keeper=keeper)).get(id)
+        entity = (await self._city.registry.read(fresh=True, keeper=keeper)).records.get(id)
+        if submission is None and entity is None:  # a remote store may be slow to show another instance's write
+            submission, entity = await asyncio.gather(
+                self.submissions.find(id, keeper=keeper), self._city.registry.find(id, keeper=keeper)
+            )
+            if submission and submission.has_lapsed(today):
+                submission = None
+        return submission, entity
+
+    async def _admit(self, submission: Submission) -> Approval:
+        city = self._city
+        vocabulary, _ = await city.vocabulary()
+        candidate = self._candidate(submission, vocabulary, (await city.registry.read()).records)
+        async with aclosing(city.client.for_strangers()) as visitor:
+            tools = await visitor.tools(candidate)
+        require_storefront(tools)
+        now, entity = await self._look_up(submission.id, keeper=True)
+        if entity and _is_in(submission, entity):  # another keeper was quicker
+            return Approval(entity, drift_of(entity, tools))
+        if now != submission:
+            raise CityError("conflict", f"{submission.id} changed while it was being checked. Read it again first.")
+        entry = candidate.model_dump(mode="json", exclude_unset=True) | {
+            "enabled": True,
+            "approvedTools": digests_of(tools),
+        }
+        return Approval(await city.registry.register(entry), _drift_since(submission, tools))
+
+    async def _approve_tools(self, entity: Entity) -> Approval:
+        tools = await self._city.client.tools(entity, fresh=True)
+
+        def is_unmoved(latest: Entity) -> None:
+            if (latest.endpoint, latest.command, latest.args) != (entity.endpoint, entity.command, entity.args):
+                raise CityError("conflict", f"{entity.id} moved while it was being checked. Approve it again.")
+
+        approved = await self._city.registry.update(entity.id, {"approvedTools": digests_of(tools)}, is_unmoved)
+        return Approval(approved, drift_of(entity, tools))
+
+    def _candidate(self, submission: Submission, vocabulary: Vocabulary, registered: Mapping[str, Entity]) -> Entity:
+        """The entity that a submission would become, if nothing on paper is against it."""
+        self._city.client.check_address(submission.endpoint)
+        if httpx.URL(submission.endpoint).userinfo:
+            raise CityError(
+                "address_not_allowed",
+                "The endpoint holds a user name or password, and submissions may be public. Remove it; "
+                "for an entity behind a login, ask the keeper to give the city a credential.",
+            )
+        fields = submission.model_dump(
+            include={"id", "name", "description", "endpoint", "tags", "contato"}, exclude_none=True
+        )
+        candidate = self._city.registry.validate(fields | {"transport": "http"})
+        _check_tags(candidate.tags, vocabulary)
+        if candidate.id in registered:
+            raise taken_id(candidate.id)
+        endpoints = ((entity.id, entity.endpoint or "") for entity in registered.values() if entity.transport == "http")
+        check_endpoint_is_free(submission.endpoint, endpoints, "entity")
+        return candidate
+
+
+def _check_tags(tags: Sequence[str], vocabulary: Vocabulary) -> None:
+    known = f"The tags are: {', '.join(vocabulary.tags)}."
+    if not 1 <= len(tags) <= MAX_TAGS:
+        raise CityError(
+            "invalid", f"An entity has one to five tags (the limit is {MAX_TAGS}), not {len(tags)}. {known}"
+        )
+    if unknown := [tag for tag in tags if tag not in vocabulary.tags]:
+        guesses = (f"Unknown tag {tag[:40]!r}: the nearest is {vocabulary.nearest_tag(tag)!r}." for tag in unknown)
+        raise CityError("invalid", " ".join([*guesses, known]))
+
+
+def _record_advice(submission: Submission) -> Iterator[str]:
+    if not submission.description:
+        yield "Add a description: a request that names no tag finds an entity by its own words."
+    if httpx.URL(submission.endpoint).query:
+        yield "The endpoint's query is stored in the city's files, which may be public. Keep secrets out of it."
+
+
+def _is_in(submission: Submission, entity: Entity | None) -> bool:
+    return entity is not None and server_of(entity.endpoint or "") == server_of(submission.endpoint)
+
+
+def _drift_since(submission: Submission, tools: Sequence[EntityTool]) -> Drift:
+    """A submission notes names only, and not all of a long list."""
+    live, noted = [tool.name for tool in tools], submission.tools_verificadas
+    added = [name for name in live[:MAX_TOOLS_NOTED] if name not in noted]
+    return Drift(added, [name for name in noted if name not in live], [])

@@ -1,0 +1,168 @@
+"""Requests to join, and the rules of the queue.
+
+A submission belongs to whoever holds its receipt, of which only a hash is stored. It leaves the file when it is
+approved, or thirty days after it is denied.
+"""
+
+import datetime as dt
+import hashlib
+import hmac
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from orchestrator.errors import CityError
+from orchestrator.records.collection import Entry, Record, Table, entry_of
+from store.documents import Documents
+
+MAX_PENDING = 200
+DENIAL_DAYS = 30
+_DENIAL_KEYS = ("motivo", "negadoEm")
+
+
+class Submission(Record):
+    description: str = ""
+    endpoint: str
+    tags: tuple[str, ...] = ()
+    contato: str | None = None
+    enviado_em: str | None = None
+    tools_verificadas: tuple[str, ...] = ()
+    status: Literal["pending", "denied"] = "pending"
+    motivo: str | None = None
+    negado_em: str | None = None
+    receipt_hash: str | None = None
+
+    def has_lapsed(self, today: dt.date) -> bool:
+        """A denial written by hand may have no date of its own, and then counts from the day it was sent."""
+        if self.status == "denied":
+            with suppress(ValueError):
+                return (
+                    today - dt.date.fromisoformat((self.negado_em or self.enviado_em or "")[:10])
+                ).days > DENIAL_DAYS
+        return False
+
+    def is_held_by(self, receipt: str) -> bool:
+        return hmac.compare_digest((self.receipt_hash or "").encode(errors="replace"), hash_of(receipt).encode())
+
+    def for_keeper(self) -> dict[str, Any]:
+        shown = {"id", "name", "description", "endpoint", "tags", "contato", "enviado_em", "tools_verificadas"}
+        return self.model_dump(mode="json", include=shown, exclude_none=True)
+
+
+class Submissions(Table[Submission]):
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents, "submissions", Submission)
+
+    async def current(self, today: dt.date, *, keeper: bool = False) -> dict[str, Submission]:
+        """Read afresh, without the denials that have lapsed."""
+        rows = await self.read(fresh=True, keeper=keeper)
+        return {id: submission for id, submission in rows.records.items() if not submission.has_lapsed(today)}
+
+    async def put(self, submission: Submission, receipt: str, today: dt.date) -> None:
+        """Running this twice does no harm: the second time, the entry is the receipt's own."""
+        written = submission.model_dump(mode="json", exclude_none=True) | {"receiptHash": hash_of(receipt)}
+
+        def edit(entries: list[Any]) -> None:
+            queue = _sweep(entries, today)
+            present = entry_of(entries, submission.id)
+            if present is not None and submission.id not in queue:
+                raise taken_id(submission.id)
+            check_place(submission, receipt, queue)
+            if present is None:
+                entries.append(dict(written))
+            else:
+                present.update(written)
+                for key in _DENIAL_KEYS:
+                    present.pop(key, None)
+
+        await self.change(edit, message=f"Submit entity {submission.id}", keeper=False)
+
+    async def deny(self, id: str, reason: str | None, today: dt.date) -> None:
+        def edit(entries: list[Any]) -> None:
+            if id not in _sweep(entries, today) or (entry := entry_of(entries, id)) is None:
+                raise no_submission(id)
+            entry.update({"status": "denied", "negadoEm": today.isoformat()} | ({"motivo": reason} if reason else {}))
+
+        await self.change(edit, message=f"Deny entity {id}", keeper=True)
+
+    async def close(self, approved: Submission) -> None:
+        def edit(entries: list[Any]) -> None:
+            entry = entry_of(entries, approved.id)
+            if entry is not None and entry.get("endpoint") == approved.endpoint:
+                entries.remove(entry)
+
+        await self.change(edit, message=f"Close the approved submission {approved.id}", keeper=True)
+
+
+def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submission]) -> None:
+    """Refuses a submission that would take another's place, or one place too many."""
+    if earlier := queue.get(submission.id):
+        if not earlier.is_held_by(receipt):
+            raise CityError(
+                "taken",
+                f"The id {submission.id!r} is taken by a {earlier.status} submission. "
+                "If it is yours, pass the receipt that you were given for it; if not, choose another id.",
+            )
+        if earlier.status == "pending" and earlier.endpoint != submission.endpoint:
+            raise CityError(
+                "conflict",
+                "The endpoint cannot change while a submission is pending, so that the keeper approves what they read. "
+                "Submit the new one under another id, or ask the keeper to deny this one first.",
+            )
+    others = [other for other in queue.values() if other.status == "pending" and other.id != submission.id]
+    check_endpoint_is_free(submission.endpoint, ((other.id, other.endpoint) for other in others), "pending submission")
+    if len(others) >= MAX_PENDING and not (earlier and earlier.status == "pending"):
+        raise CityError(
+            "limit_reached",
+            f"The city is at its limit of {MAX_PENDING} pending submissions. Try again once the keeper has read some.",
+        )
+
+
+def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], kind: str) -> None:
+    wanted = server_of(endpoint)
+    for id, held in holders:
+        if server_of(held) == wanted:
+            raise CityError(
+                "taken", f"That endpoint is taken by the {kind} {id!r}. One server joins once, with up to five tags."
+            )
+
+
+def server_of(endpoint: str) -> tuple[str, str]:
+    """Equal for two spellings of one server: scheme, default port, final slash and query do not count."""
+    import httpx
+
+    try:
+        url = httpx.URL(endpoint)
+    except (httpx.InvalidURL, ValueError):
+        return endpoint, ""
+    port = "" if url.port in (None, 80, 443) else f":{url.port}"
+    return url.raw_host.decode().rstrip(".") + port, url.path.rstrip("/")
+
+
+def hash_of(receipt: str) -> str:
+    return hashlib.sha256(receipt.encode(errors="replace")).hexdigest()
+
+
+def taken_id(id: str) -> CityError:
+    return CityError("taken", f"The id {id!r} is taken. Choose another; if it is yours, the keeper can update it.")
+
+
+def no_submission(id: str) -> CityError:
+    return CityError("not_found", f"There is no submission {id[:80]!r}. list_submissions shows the pending ones.")
+
+
+def _sweep(entries: list[Any], today: dt.date) -> dict[str, Submission]:
+    """Drops the denials that have lapsed, and returns the valid submissions that remain."""
+    queue: dict[str, Submission] = {}
+    kept: list[Entry] = []
+    for entry in entries:
+        with suppress(ValidationError):
+            submission = Submission.model_validate(entry)
+            if submission.has_lapsed(today):
+                continue
+            queue.setdefault(submission.id, submission)
+        kept.append(entry)
+    entries[:] = kept
+    return queue

@@ -1,0 +1,1 @@
+"""Turns an entity's reply into items."""

@@ -1,0 +1,161 @@
+"""Finds the items in JSON of any shape.
+
+The objects in lists are items, at any depth and in every sibling list. An object with no price of its own that holds
+priced or scheduled things is a group: it is opened, and lends them its area, date and currency. Other lists inside an
+item are only its details. Where no list has items, a lone object is one; failing that, names or descriptions will do.
+"""
+
+import json
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import islice
+
+from lexicon.replies.fields import Fields, is_listed
+from orchestrator.parsing.item import Item, clean_line
+from orchestrator.parsing.row import LONGEST_NAME, Row, RowReader
+from orchestrator.parsing.tables import as_rows
+from orchestrator.parsing.unnamed_rows import name_for, renamed
+
+DEEPEST = 64
+MOST_VALUES = 30_000  # objects and lists: about a second of work
+
+_SAMPLE = 3  # the rows that tell what a list holds
+_DETAILS_LENT = 10
+
+
+class Catalogue:
+    def __init__(self, fields: Fields, rows: RowReader, currency: str) -> None:
+        self.has_empty_list = False
+        self._visits = 0
+        self._fields, self._layout = fields, fields.layout
+        self._rows, self._currency = rows, currency
+        self._listed: list[Item] = []
+        self._alone: list[Item] = []
+        self._names: list[Item] = []
+
+    def add(self, payload: object) -> None:
+        """Raises RecursionError if it nests deeper than `DEEPEST`."""
+        self._visit(as_rows(payload, self._fields), Item(currency=self._currency), depth=0, listed=False)
+
+    @property
+    def cut(self) -> bool:
+        return self._visits > MOST_VALUES
+
+    def items(self) -> tuple[Item, ...]:
+        distinct: dict[Hashable, Item] = {}
+        # Beside an empty list, a lone object with no price is the shop itself.
+        alone = [item for item in self._alone if item.price is not None or not self.has_empty_list]
+        for item in self._listed or alone or (() if self.has_empty_list else self._names):
+            if item.name:
+                distinct.setdefault(item.identity, item)
+        return tuple(distinct.values())
+
+    def _visit(self, value: object, around: Item, depth: int, *, listed: bool) -> None:
+        if depth > DEEPEST:
+            raise RecursionError
+        self._visits += 1
+        if self.cut:
+            return
+        if isinstance(value, dict):
+            self._visit_object(self._unwrapped(value) if listed else value, around, depth, listed=listed)
+        elif isinstance(value, list):
+            self.has_empty_list |= not value
+            for each in value[:MOST_VALUES]:
+                if not isinstance(each, str) or each.startswith("{"):
+                    self._visit(each, around, depth + 1, listed=True)
+                elif not listed and not each.startswith("http") and len(self._names) < MOST_VALUES:
+                    self._names.append(replace(around, id=None, name=clean_line(each, LONGEST_NAME)))
+        elif isinstance(value, str) and value.startswith(("[", "{")):
+            self._visit(_decoded(value), around, depth + 1, listed=listed)
+
+    def _visit_object(self, row: Row, around: Item, depth: int, *, listed: bool) -> None:
+        item = self._rows.read(row, around)
+        if listed and item.name and item.price is not None:
+            self._listed.append(item)
+            return
+        containers = (key for key in self._layout(row).containers if _may_hold_items(row[key]))
+        nested = {key: as_rows(row[key], self._fields, key) for key in containers}
+        signs = _signs_of_items(item, around, listed=listed)
+        groups = {key: value for key, value in nested.items() if self._holds_items(key, value, signs)}
+        named = self._named(item, row, around, listed=listed)
+        before = len(self._listed)
+        if groups or not named:
+            inside = _surroundings(item, around, listed=listed)
+            for key, value in islice((groups if item.name else nested).items(), MOST_VALUES):
+                self._visit(value, self._under(key, inside) if len(groups) > 1 else inside, depth + 1, listed=False)
+        is_empty_group = bool(groups) and not any(groups.values())
+        if named and len(self._listed) == before and not is_empty_group:
+            (self._listed if listed else self._alone).append(named)
+        elif listed and not named and item.description and item.description != around.description:
+            self._names.append(renamed(item, item.description))
+
+    def _unwrapped(self, row: Row) -> Row:
+        """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
+        fields = self._layout(row).fields
+        for field in (*fields.get("wrapper", ())[:2], *fields.get("name", ())[:1]):
+            inner = row.get(field.key)
+            if isinstance(inner, dict) and (is_listed(field.key, "wrapper") or "name" in self._layout(inner).fields):
+                row = {key: value for key, value in row.items() if key != field.key}
+                row |= {key: value for key, value in inner.items() if key not in row}
+        return row
+
+    def _holds_items(self, key: str, value: object, signs: tuple[str, ...], depth: int = 0) -> bool:
+        if isinstance(value, dict):
+            inner = self._layout(value).containers if depth < _SAMPLE else ()
+            return any(
+                self._holds_items(each, as_rows(value[each], self._fields, each), signs, depth + 1)
+                for each in inner
+                if isinstance(value[each], dict | list)
+            )
+        if not isinstance(value, list):
+            return False
+        rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
+        if "item lists" in signs and (rows or not value) and is_listed(key, "item lists"):
+            return True
+        return any(sign in self._layout(row).fields for row in rows for sign in signs)
+
+    def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
+        if item.name:
+            return None if "href" in row and "rel" in row else item
+        return name_for(item, row, self._layout(row), around) if listed else None
+
+    def _under(self, key: str, around: Item) -> Item:
+        """Among sibling lists, a key such as "bebidas", "sábado" or "2026-11-07" tells of the items under it."""
+        if date := self._rows.full_date(key) or self._rows.weekday(key):
+            return replace(around, date=date)
+        return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
+
+
+def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:
+    """What shows that a nested list holds items. The more its holder looks like an item itself, the more it takes."""
+    if holder.price is not None:
+        return ("price",)
+    if not listed:
+        return "price", "date", "time", "item lists", "name"
+    if holder.name and (holder.area, holder.capacity) != (around.area, around.capacity):
+        return "price", "date", "time"
+    return "price", "date", "time", "item lists"
+
+
+def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
+    """What an envelope or a group lends to the items inside it."""
+    lent = replace(around, currency=holder.currency, area=holder.area, fictional=holder.fictional)
+    if not listed:
+        # An envelope's time is mostly when the reply was made, and so is a date that comes with one.
+        return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)
+    lent = replace(lent, id=holder.id, name=holder.name, date=holder.date, time=holder.time, capacity=holder.capacity)
+    lent = replace(lent, others=dict(islice(holder.others.items(), _DETAILS_LENT)))
+    if holder.area == around.area and holder.category == around.category:
+        return replace(lent, category=holder.name or holder.category)
+    return replace(lent, category=holder.category, description=holder.name or None, text=holder.text)
+
+
+def _may_hold_items(value: object) -> bool:
+    return isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
+
+
+def _decoded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,92 @@
+"""One thing that an entity offers, in the city's own terms. What the entity did not say is None, never 0."""
+
+import datetime as dt
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from orchestrator.parsing.details import details_of
+
+LONGEST_DETAILS = 240
+
+# Control characters, lone surrogates, and the invisible marks that reorder or hide text.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str | int | None = None
+    """As the entity wrote it, since its booking tool wants it back."""
+    name: str = ""
+    price: float | None = None
+    currency: str | None = None
+    area: str | None = None
+    capacity: int | None = None
+    """The places that are left, if the entity says; else all that there are."""
+    date: dt.date | None = None
+    time: dt.time | None = None
+    description: str | None = None
+    category: str | None = None
+    available: bool | None = None
+    text: str = ""
+    """The item's other words, for ranking."""
+    fictional: bool = False
+    others: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """What else the entity said of it, as it came."""
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two mentions of one item within an entity. An id alone may repeat across its lists and sessions."""
+        return self.name, self.date, self.time, (self.area, self.price) if self.id is None else self.id
+
+    @property
+    def details(self) -> str:
+        facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
+        return clean_line(details_of(facts, known=(self.name, self.area, self.description)), LONGEST_DETAILS)
+
+    def as_json(self) -> dict[str, object]:
+        shown: dict[str, object] = {
+            "id": self.id,
+            "name": self.name,
+            "price": self.price,
+            "currency": self.currency,
+            "area": self.area,
+            "capacity": self.capacity,
+            "date": self.date.isoformat() if self.date else None,
+            "time": self.time.isoformat("minutes") if self.time else None,
+            "description": self.description,
+        }
+        extras = {"details": self.details, "fictional": self.fictional}
+        return shown | {key: value for key, value in extras.items() if value}
+
+
+def side_lists(replies: Sequence[Sequence[Item]]) -> set[int]:
+    """Of one entity's replies, those that tell of the shop and not of its wares: its card, sections or delivery areas.
+
+    Beside a reply with prices, they have no price, and are one object or bare names.
+    """
+    unpriced = {at for at, items in enumerate(replies) if all(item.price is None for item in items)}
+    if len(unpriced) == len(replies):
+        return set()
+    return {at for at in unpriced if replies[at] and _tells_of_the_shop(replies[at])}
+
+
+def _tells_of_the_shop(items: Sequence[Item]) -> bool:
+    if len(items) == 1:
+        return items[0].date is None
+    return not any(item.area or item.capacity or item.date or item.time or item.description for item in items)
+
+
+def clean_prose(text: str, longest: int) -> str:
+    """A stranger's text, safe to encode and to show, with an ellipsis where it was cut."""
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return (text if text.isprintable() else _UNPRINTABLE.sub("", text)).strip()
+
+
+def clean_line(text: str, longest: int) -> str:
+    """The same on one line, so that it cannot pass for a line of ours."""
+    text = clean_prose(text, longest)
+    return text if text.isprintable() else " ".join(text.split())

@@ -1,0 +1,156 @@
+"""A tool's result becomes items, prose or an error, whatever its shape.
+
+Structured content is tried first, then JSON in the text. Prose is kept only if there is no list, even an empty one.
+"""
+
+import datetime as dt
+import itertools
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lexicon.replies.fields import Fields, fields_for, is_listed
+from lexicon.vocabulary.vocabulary import Vocabulary
+from orchestrator.parsing.find_items import DEEPEST, MOST_VALUES, Catalogue
+from orchestrator.parsing.item import Item, clean_line, clean_prose
+from orchestrator.parsing.row import RowReader
+
+LONGEST_PROSE, LONGEST_ERROR = 2000, 300
+
+_JSON_START = re.compile(r"(?:^|[:`]|`json)[ \t\ufeff]{0,8}(?=[\[{])", re.MULTILINE | re.IGNORECASE)
+_JSON_END = re.compile(r"[ \t\r.,]{0,8}(?:$|`)", re.MULTILINE)
+_MOST_FALSE_STARTS = 8  # each may cost a pass over the text
+_WRAPPERS = ("result", "data", "response", "body")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    items: tuple[Item, ...] = ()
+    text: str | None = None
+    error: str | None = None
+    cut: bool = False
+    """The reply held more items than were read."""
+
+
+def read_reply(
+    result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str, asked: dt.date | None = None
+) -> Reading:
+    """`currency` is that of a price that names none, and `asked` the request's first day."""
+    fields = fields_for(vocabulary)
+    structured, texts = result.get("structuredContent"), _texts(result.get("content"))
+    # The Python SDK wraps whatever text a tool returns as {"result": text}.
+    if isinstance(structured, dict) and len(structured) == 1 and isinstance(text := structured.get("result"), str):
+        structured, texts = None, texts or [text]
+    if result.get("isError"):
+        failures = (_failure(payload, fields) for payloads in _payloads(structured, texts) for payload in payloads)
+        return _error(next(filter(None, failures), None), texts)
+
+    has_list = False
+    for payloads in _payloads(structured, texts):
+        sound = [payload for payload in payloads if _failure(payload, fields) is None]
+        catalogue = Catalogue(fields, RowReader(fields, today, asked), currency)
+        try:
+            catalogue.add(sound[0] if len(sound) == 1 else sound or None)
+        except RecursionError:
+            return Reading(error=f"The reply nests deeper than {DEEPEST} levels.")
+        if items := catalogue.items():
+            return Reading(items, cut=catalogue.cut)
+        for payload, find in itertools.product(payloads, (_failure, _listed_failure)):
+            if (failure := find(payload, fields)) is not None:
+                return _error(failure, texts)
+        has_list = has_list or catalogue.has_empty_list
+    return Reading() if has_list else Reading(text=_prose(structured, texts))
+
+
+def _texts(content: object) -> list[str]:
+    texts = []
+    for block in content if isinstance(content, list) else [content]:
+        holder = block.get("resource", block) if isinstance(block, dict) else {"text": block}
+        if isinstance(holder, dict) and isinstance(text := holder.get("text"), str) and text.strip():
+            texts.append(text)
+    return texts
+
+
+def _payloads(structured: object, texts: list[str]) -> Iterator[list[object]]:
+    """Lazily, since the text mostly repeats the structured content."""
+    if structured is not None:
+        yield [structured]
+    yield list(itertools.islice((payload for text in texts for payload in _json_in(text)), MOST_VALUES))
+
+
+def _json_in(text: str) -> Iterator[object]:
+    """Objects and arrays that stand alone: the whole text, a line each, in a code fence, or after a colon."""
+    decoder = json.JSONDecoder(strict=False)
+    text = _unquoted(text)
+    position = false_starts = 0
+    while false_starts < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
+        try:
+            payload, position = decoder.raw_decode(text, start.end())
+        except json.JSONDecodeError as error:
+            position, false_starts = max(error.pos, start.end() + 1), false_starts + 1
+        except (ValueError, RecursionError):  # a number of thousands of digits, or endless nesting
+            return
+        else:
+            if _JSON_END.match(text, position):
+                yield payload
+
+
+def _unquoted(text: str) -> str:
+    """A server that encodes JSON which was already text sends it as one quoted string."""
+    if text.startswith(('"[', '"{')):
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return text
+
+
+def _failure(payload: object, fields: Fields) -> str | None:
+    """What a payload that admits to failing says of it, which may be nothing. None if it does not."""
+    for _ in _WRAPPERS:
+        if not isinstance(payload, dict):
+            break
+        found = fields.layout(payload).fields
+        for field in found.get("failure", ()):
+            if payload[field.key]:
+                return _message(payload[field.key], fields, beside=payload)
+        status = payload.get("status")
+        if any(payload[field.key] is False for field in found.get("success", ())) or (
+            isinstance(status, str) and is_listed(status, "failed statuses")
+        ):
+            return _listed_failure(payload, fields) or _message(payload, fields)
+        payload = next((payload[key] for key in _WRAPPERS if key in payload), None)
+    return None
+
+
+def _listed_failure(payload: object, fields: Fields) -> str | None:
+    """A list of errors fails only a reply that has no items."""
+    if isinstance(payload, dict):
+        for field in fields.layout(payload).fields.get("failures", ()):
+            if isinstance(errors := payload[field.key], list) and errors:
+                return _message(errors[0], fields)
+    return None
+
+
+def _message(error: object, fields: Fields, beside: object = None) -> str:
+    said = [error] if isinstance(error, str) else []
+    for holder in (error, beside):
+        if isinstance(holder, dict):
+            values = (holder[field.key] for field in fields.layout(holder).fields.get("message", ()))
+            said += [value for value in values if isinstance(value, str)][:1]
+    return ": ".join(dict.fromkeys(said))
+
+
+def _error(message: str | None, texts: list[str]) -> Reading:
+    said = clean_line(message or " ".join(texts), LONGEST_ERROR)
+    return Reading(error=said or "The entity reported an error and gave no reason.")
+
+
+def _prose(structured: object, texts: list[str]) -> str | None:
+    if not texts and structured:
+        try:
+            texts = [json.dumps(structured, ensure_ascii=False)]
+        except (ValueError, RecursionError):
+            return None
+    prose = clean_prose("\n".join(texts), LONGEST_PROSE)
+    return None if prose in ("", "{}", "null") else prose

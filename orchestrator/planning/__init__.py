@@ -1,0 +1,1 @@
+"""Turns a request into a plan: which entities and tools to call, and with what."""

@@ -1,0 +1,1 @@
+"""The records that the city stores: entities and residents."""

@@ -1,0 +1,56 @@
+"""An entity's record: somebody's MCP server, and how to reach it."""
+
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator, model_validator
+
+from orchestrator.records.collection import Record
+
+HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$")]
+VariableName = Annotated[str, Field(pattern=r"^GTA7_ENTITY_[A-Z0-9_]+$")]
+
+
+class Entity(Record):
+    description: str = ""
+    transport: Literal["http", "stdio", "demo"] = "http"
+    endpoint: str | None = None
+    """A URL; for `demo`, the name of a built-in server, which is the id by default."""
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    enabled: bool = True
+    pinned: bool = False
+    approved_tools: dict[str, str] | None = None
+    """Each tool's hash, by name, as the keeper last approved it."""
+    credentials: dict[HeaderName, VariableName] = Field(default_factory=dict)
+    """Headers to send, each with the name of the variable that holds its value."""
+
+    @field_validator("tags")
+    @classmethod
+    def _lower_case(cls, tags: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(tag.strip().lower() for tag in tags))
+
+    @model_validator(mode="after")
+    def _reachable(self) -> Self:
+        if self.transport == "stdio" and not self.command:
+            raise ValueError("a stdio entity needs a command")
+        if self.transport == "http":
+            address = urlsplit(self.endpoint or "")
+            if address.scheme not in ("http", "https") or not address.hostname:
+                raise ValueError("an http entity needs an endpoint such as https://example.com/mcp")
+        return self
+
+    def public(self) -> dict[str, Any]:
+        """What anyone may see: no command, credential, or part of a URL that could hold a secret."""
+        view = self.model_dump(
+            mode="json", include={"id", "name", "description", "transport", "tags", "enabled", "pinned"}
+        )
+        if self.transport == "http":
+            view["endpoint"] = public_url(self.endpoint or "")
+        return view
+
+
+def public_url(url: str) -> str:
+    address = urlsplit(url)
+    return address._replace(netloc=address.netloc.rpartition("@")[2], query="", fragment="").geturl()

@@ -1,0 +1,1 @@
+"""The registered entities, and the index that finds them by tag and by word."""

@@ -1,0 +1,1 @@
+"""Filters, ranks and combines the items."""

@@ -1,0 +1,120 @@
+"""From what the entities said to results and combinations: filter, rank, count each item once, and only then cut."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from lexicon.sentences.request import Part, Request
+from orchestrator.execute import Outcome
+from orchestrator.parsing.item import Item, side_lists
+from orchestrator.planning.steps import Action, Step, Visit
+from orchestrator.records.entity import Entity
+from orchestrator.records.resident import Resident
+from orchestrator.registry.index import Directory
+from orchestrator.results.combinations import Combination, Offer, best_combinations
+from orchestrator.results.filters import Dropped, sift
+from orchestrator.results.ranking import Ranking, Scored
+
+COMBINED_PARTS = range(2, 5)
+Found = tuple[Entity, Scored]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    entity: Entity
+    step: Step | None
+    """None when the entity failed before its tools were known."""
+    outcome: Outcome
+    items: Sequence[Item] = ()
+    kept: int = 0
+    """How many fit, before the cut and with those that another of the entity's results shows."""
+    dropped: Sequence[Dropped] = ()
+    actions: Sequence[Action] = ()
+
+    @property
+    def status(self) -> Literal["ok", "empty", "error", "timeout"]:
+        if self.outcome.error:
+            return "timeout" if self.outcome.timed_out else "error"
+        return "ok" if self.kept or self.outcome.text else "empty"
+
+
+class Merger:
+    def __init__(
+        self, request: Request, resident: Resident | None, directory: Directory, *, limit: int, today: dt.date
+    ) -> None:
+        self._request, self._limit = request, limit
+        self._rankings = {
+            at: Ranking(request, at, resident, directory, today) for at in (None, *range(len(request.parts)))
+        }
+        self._shown: set[Hashable] = set()
+        self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
+
+    def add(self, visit: Visit, outcomes: Sequence[Outcome]) -> list[Result]:
+        """One entity's results, a step each."""
+        aside = side_lists([outcome.items for outcome in outcomes])
+        return [
+            self._result(step, outcome, visit.actions, combines=at not in aside)
+            for at, (step, outcome) in enumerate(zip(visit.steps, outcomes, strict=True))
+        ]
+
+    def _result(self, step: Step, outcome: Outcome, actions: Sequence[Action], *, combines: bool) -> Result:
+        entity = step.entity
+        kept, dropped = sift(outcome.items, self._request.slots)
+        ranked: list[tuple[int, Hashable, Item]] = []
+        parts: Sequence[int | None] = step.parts
+        for at in parts or [None]:
+            for rank, scored in enumerate(self._rankings[at].best_first(entity, kept)):
+                identity = (entity.id, scored.item.identity)
+                ranked.append((rank, identity, scored.item))
+                if combines:
+                    self._found[at].setdefault(identity, (entity, scored))
+        ranked.sort(key=lambda entry: entry[0])  # A step that serves several parts shows the best of each in turn.
+        new = {identity: item for _, identity, item in ranked if identity not in self._shown}
+        self._shown.update(new)
+        return Result(entity, step, outcome, list(new.values())[: self._limit], len(kept), dropped, actions)
+
+    def unmatched(self) -> list[str]:
+        """What was asked for by name, where there are items and none of them mentions it."""
+        return [
+            part.query
+            for at, part in enumerate(self._request.parts)
+            if part.query and self._found[at] and not any(scored.mentions for _, scored in self._found[at].values())
+        ]
+
+    def lacking(self) -> list[Part]:
+        """The parts that cannot be combined, because no item suits them."""
+        parts = enumerate(self._request.parts if len(self._request.parts) in COMBINED_PARTS else ())
+        return [part for at, part in parts if not any(scored.suits for _, scored in self._found[at].values())]
+
+    def combinations(self, currency: str) -> tuple[list[Combination], bool]:
+        """Of the items that are just what was asked. If those do not combine, of all that suit, and then with True."""
+        parts, slots = self._request.parts, self._request.slots
+        if len(parts) not in COMBINED_PARTS:
+            return [], False
+
+        def combine(candidates: list[list[Found]]) -> list[Combination]:
+            offers = [[Offer(entity.id, scored.item) for entity, scored in found] for found in candidates]
+            return best_combinations(offers, budget=slots.max_price_per_person, currency=slots.currency or currency)
+
+        suited = [_suited(self._found[at].values()) for at in range(len(parts))]
+        closest = [_closest(_not_before(found, slots.time if at else None)) for at, found in enumerate(suited)]
+        if (best := combine(closest)) or closest == suited:
+            return best, False
+        alternatives = combine(suited)
+        return alternatives, bool(alternatives)
+
+
+def _suited(found: Iterable[Found]) -> list[Found]:
+    return sorted((entry for entry in found if entry[1].suits), key=lambda entry: entry[1].score, reverse=True)
+
+
+def _not_before(found: list[Found], start: dt.time | None) -> list[Found]:
+    """The film that follows a dinner at eight is no matinee, though the restaurant states no time."""
+    return found if start is None else [entry for entry in found if (entry[1].item.time or start) >= start]
+
+
+def _closest(found: list[Found]) -> list[Found]:
+    best = max((scored.closeness for _, scored in found), default=None)
+    return [(entity, scored) for entity, scored in found if scored.closeness == best]

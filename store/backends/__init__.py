@@ -1,0 +1,1 @@
+"""The places that can hold documents: files, GitHub and Postgres."""

@@ -1,0 +1,119 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexicon.tools.classify import is_action, judge
+
+NO_ARGUMENTS = {"type": "object", "properties": {}}
+
+
+@pytest.mark.parametrize(
+    "name",
+    """search_shows searchShows SearchShows SEARCH_SHOWS search-shows cinema.list_movies hotels_search menu_get search
+    listar_pratos buscarRestaurantes ver_cardápio get_cardapio show_menu consultar_precos search_books get_schedule
+    list_open_restaurants get_set_menu list_plays find_rooms_and_suites search_or_list_tours get_store_hours
+    recommend_wines list_things_to_do browse_catalog_v2 list_personal_plans listar_marcas ver_agenda get_addresses
+    search_tickets list_cookies""".split(),  # noqa: SIM905
+)
+def test_a_catalogue_in_any_naming_style_is_a_storefront(name):
+    assert judge(name, NO_ARGUMENTS, None).storefront
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("search_and_book", '"book"'),
+        ("get_or_create_table", '"create"'),
+        ("listThenDelete", '"delete"'),
+        ("find_and_close", '"close"'),
+        ("search_and_frobnicate", '"and frobnicate"'),
+        ("buscar_e_reservar", '"reservar"'),
+        ("clear_search", '"clear"'),
+        ("shuffle_list", "catalogue verb"),
+        ("next_show", "catalogue verb"),
+        ("getaway", "catalogue verb"),
+        ("ping", "catalogue verb"),
+        ("", "catalogue verb"),
+        ("listEmployees", "people"),
+        ("listar_funcionários", "people"),
+        ("get_userdata", "people"),
+        ("get_my_tickets", "people"),
+        ("list_orders", "dealings"),
+        ("listar_consultas", "dealings"),
+        ("listar_cartoes", "dealings"),
+        ("ver_transações", "dealings"),
+        ("get_search_history", "dealings"),
+        ("getAPIKeys", "secrets"),
+        ("obter_senha", "secrets"),
+        ("list_" + "x" * 200, "longer"),
+    ],
+)
+def test_any_other_name_is_not_called_and_the_reason_names_the_cause(name, cause):
+    verdict = judge(name, NO_ARGUMENTS, None)
+    assert not verdict.storefront
+    assert cause in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"required": ["city"]},
+        {"allOf": [{"required": ["city"]}]},
+        {"anyOf": [{"required": ["city"]}, {"required": ["zip"]}]},
+        {"$ref": "#/$defs/Input", "$defs": {"Input": {"required": ["city"]}}},
+        {"$ref": "#"},
+        {"minProperties": 1},
+        {"required": "city"},
+    ],
+)
+def test_a_tool_that_may_need_an_argument_is_not_a_storefront(schema):
+    assert not judge("list_tours", schema, None).storefront
+
+
+@pytest.mark.parametrize(
+    ("annotations", "storefront"),
+    [
+        ({"readOnlyHint": False}, False),
+        ({"readOnlyHint": "false"}, False),
+        ({"destructiveHint": True}, False),
+        ({"readOnlyHint": True, "destructiveHint": True}, True),
+        ({"title": "Tours"}, True),
+    ],
+)
+def test_annotations_can_forbid_a_call(annotations, storefront):
+    assert judge("list_tours", NO_ARGUMENTS, annotations).storefront is storefront
+
+
+def test_annotations_cannot_allow_a_call():
+    assert not judge("delete_tours", NO_ARGUMENTS, {"readOnlyHint": True}).storefront
+
+
+@pytest.mark.parametrize(
+    "name",
+    """book_table reserveSeats buy_tickets create_reservation make_booking submit_order sign_up schedule_visit
+    cinema.book reservar_mesa fazer_pedido criarAgendamento matricular_aluno alugar_carro add_to_order
+    agendar_consulta marcarConsulta nova_consulta finalizar_compra adicionar_ao_carrinho add_to_cart""".split(),  # noqa: SIM905
+)
+def test_tools_that_book_order_or_enrol_are_actions(name):
+    assert is_action(name, None)
+
+
+@pytest.mark.parametrize(
+    "name",
+    """cancel_booking get_order order_status list_reservations estimate_order update_reservation create_dish book_delete
+    register_doctor cancelar_reserva ver_agenda search_books create_order_type send_money
+    consulta_reserva cancelar_consulta view_cart finalizar_turno""".split(),  # noqa: SIM905
+)
+def test_other_tools_are_not(name):
+    assert not is_action(name, None)
+
+
+def test_a_read_only_tool_books_nothing():
+    assert not is_action("book_of_the_month", {"readOnlyHint": True})
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(["list", "get", "book", "order", "and", "menu", "make", "schedule", "up", "é", "2"])))
+def test_no_tool_is_both_a_storefront_and_an_action(words):
+    name = "_".join(words)
+    assert not (judge(name, NO_ARGUMENTS, None).storefront and is_action(name, None))
