@@ -13,28 +13,28 @@ from starlette.routing import BaseRoute, Route
 from api import VERSION, oauth
 from api.config.services import Services
 from api.config.settings import Settings
-from api.framework.toolset import Family
+from api.framework.toolset import Toolset
 from api.mcp_server.endpoint import McpEndpoint
 from api.mcp_server.server import build_server
 from api.routes import pages
-from api.routes.middleware import Gate
+from api.routes.middleware import RequestGuardMiddleware
 from api.routes.responses import json_response, json_route
 from api.routes.tools import openapi, tool_route
-from api.toolsets.registry import FAMILIES, TOOLS
+from api.toolsets.registry import TOOLS, TOOLSETS
 
 
 def create_app(settings: Settings) -> FastAPI:
     services = Services(settings)
-    everything = McpEndpoint(build_server(services, list(FAMILIES.values())))
+    everything = McpEndpoint(build_server(services, list(TOOLSETS.values())))
     endpoints = {"/mcp": everything, "/api/mcp": everything}
-    endpoints |= {f"/mcp/{name}": McpEndpoint(build_server(services, [family])) for name, family in FAMILIES.items()}
+    endpoints |= {f"/mcp/{name}": McpEndpoint(build_server(services, [toolset])) for name, toolset in TOOLSETS.items()}
     endpoints["/mcp/exercise/{token}"] = endpoints["/mcp/exercise"]
-    return gated_app(
+    return guarded_app(
         services,
         [
             *(Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()),
             tool_route(services, TOOLS),
-            *(route for family in FAMILIES.values() for route in family_routes(services, family)),
+            *(route for toolset in TOOLSETS.values() for route in toolset_routes(services, toolset)),
             *oauth.routes(services),
             *pages.city_routes,
             *pages.lesson_routes,
@@ -44,15 +44,15 @@ def create_app(settings: Settings) -> FastAPI:
     )
 
 
-def family_routes(services: Services, family: Family) -> list[Route]:
-    return [json_route(services, *route) for route in family.routes]
+def toolset_routes(services: Services, toolset: Toolset) -> list[Route]:
+    return [json_route(services, *route) for route in toolset.routes]
 
 
-def gated_app(services: Services, routes: Sequence[BaseRoute]) -> FastAPI:
+def guarded_app(services: Services, routes: Sequence[BaseRoute]) -> FastAPI:
     """Just these routes, behind the gate."""
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=partial(_lifespan, services))
     app.router.routes.extend(routes)
-    app.add_middleware(Gate, hosted=services.settings.hosted)
+    app.add_middleware(RequestGuardMiddleware, hosted=services.settings.hosted)
     app.add_exception_handler(HTTPException, _no_such_route)
     app.state.services = services
     return app

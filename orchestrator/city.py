@@ -9,7 +9,7 @@ from orchestrator.client import EntityClient
 from orchestrator.records.collection import Table
 from orchestrator.records.resident import Resident
 from orchestrator.registry.entities import Registry
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 from store.documents import Documents
 from store.errors import StoreError
 
@@ -33,7 +33,7 @@ class City:
         self.registry = Registry(documents, client, runs_processes=runs_processes)
         self.residents = Table(documents, "residents", Resident)
         self._lexicon: tuple[object, Vocabulary] | None = None
-        self._directory: Directory | None = None
+        self._directory: EntityIndex | None = None
 
     async def vocabulary(self) -> tuple[Vocabulary, tuple[str, ...]]:
         """With warnings: a mistake in the keeper's file is named, and the city goes on with the built-in words."""
@@ -45,13 +45,13 @@ class City:
             return load_vocabulary(), (f"{mistake} Only the built-in words are in use.",)
         return self._lexicon[1], ()
 
-    async def directory(self) -> tuple[Directory, tuple[str, ...]]:
+    async def directory(self) -> tuple[EntityIndex, tuple[str, ...]]:
         """With warnings about the files that it was built from."""
         rows = await self.registry.read()
         vocabulary, warnings = await self.vocabulary()
         known = self._directory
         if known is None or known.entities is not rows.records or known.vocabulary is not vocabulary:
-            known = self._directory = Directory(rows.records, vocabulary)
+            known = self._directory = EntityIndex(rows.records, vocabulary)
         return known, warnings + rows.warnings[:_MAX_WARNINGS]
 
     async def aclose(self) -> None:

@@ -8,18 +8,18 @@ from typing import Any
 from orchestrator.client import EntityClient
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import Item
-from orchestrator.parsing.reply import Reading
+from orchestrator.parsing.reply import ParsedReply
 from orchestrator.planning.steps import Step
 
-ReadReply = Callable[[dict[str, Any]], Reading]
+ReadReply = Callable[[dict[str, Any]], ParsedReply]
 
 _ENFORCED_ON_ITEMS = ("people", "max_price", "date")
-_LONGEST_APOLOGY = 200
+_MAX_EMPTY_NOTICE_LENGTH = 200
 """Prose this short, in reply to filters, is probably "nothing found"."""
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StepOutcome:
     items: tuple[Item, ...] = ()
     text: str | None = None
     error: str | None = None
@@ -30,26 +30,26 @@ class Outcome:
     """The reply held more objects than are read."""
 
     @classmethod
-    def failing(cls, error: CityError, started: float) -> "Outcome":
+    def failing(cls, error: CityError, started: float) -> "StepOutcome":
         return cls(error=str(error), timed_out=error.code == "entity_timeout", milliseconds=_since(started))
 
 
-async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> Outcome:
+async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> StepOutcome:
     started = time.perf_counter()
 
-    async def ask(without: tuple[str, ...]) -> Reading:
+    async def ask(without: tuple[str, ...]) -> ParsedReply:
         arguments = {name: value for name, value in step.arguments.items() if name not in without}
         try:
             return read(await client.call(step.entity, step.tool, arguments, repeatable=True, deadline=deadline))
         except CityError as error:
             if error.code != "entity_refused":
                 raise
-            return Reading((), None, str(error))
+            return ParsedReply((), None, str(error))
 
     try:
         reading = await ask(())
     except CityError as error:
-        return Outcome.failing(error, started)
+        return StepOutcome.failing(error, started)
     if relaxed := _to_relax(step, reading):
         try:
             second = await ask(relaxed)
@@ -60,12 +60,12 @@ async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: 
             relaxed = ()
         else:
             reading = second
-    return Outcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started), reading.cut)
+    return StepOutcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started), reading.cut)
 
 
-def _to_relax(step: Step, reading: Reading) -> tuple[str, ...]:
+def _to_relax(step: Step, reading: ParsedReply) -> tuple[str, ...]:
     """After a refusal any filter may be the cause. An empty reply first loses those that only express a taste."""
-    if reading.items or len(reading.text or "") > _LONGEST_APOLOGY:
+    if reading.items or len(reading.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
         return ()
     sent = [binding for binding in step.bindings if binding.sent]
     tastes = [] if reading.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]

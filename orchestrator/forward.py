@@ -7,7 +7,7 @@ from orchestrator.city import City
 from orchestrator.client import EntityError, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import is_held, verdict_on
+from orchestrator.tools.analysis import classify_tool, is_held
 
 _NAMES_SHOWN = 40
 
@@ -18,7 +18,7 @@ async def forward(
     """The entity's own result."""
     deadline = city.client.deadline()
     tool = await _tool(city, entity, name, deadline)
-    storefront = verdict_on(tool).storefront
+    storefront = classify_tool(tool).storefront
     if entity.credentials and not storefront:
         require_keeper()  # It would act with the city's login.
     try:

@@ -9,7 +9,7 @@ from functools import partial
 from lexicon.sentences.request import Part, Request
 from orchestrator.city import City
 from orchestrator.errors import CityError
-from orchestrator.execute import Outcome, ReadReply, run_step
+from orchestrator.execute import ReadReply, StepOutcome, run_step
 from orchestrator.parsing.reply import read_reply
 from orchestrator.phrases import Skip
 from orchestrator.planning.query import Question, understand
@@ -22,18 +22,18 @@ from orchestrator.planning.select_entities import (
     choose_only,
     needs_own_words,
 )
-from orchestrator.planning.steps import Planner, Step, Visit
+from orchestrator.planning.steps import EntityPlan, Planner, Step
 from orchestrator.records.entity import Entity
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 from orchestrator.results.combinations import Combination
 from orchestrator.results.merge import Merger, Result
-from orchestrator.tools.analysis import study
+from orchestrator.tools.analysis import analyze_tool
 
 
 @dataclass(slots=True)
 class Answer:
     request: Request
-    directory: Directory
+    directory: EntityIndex
     warnings: tuple[str, ...]
     skipped: dict[str, Skip]
     steps: list[Step] = field(default_factory=list)
@@ -50,7 +50,7 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
     directory, warnings = await city.directory()
     today, currency = question.today or city.locale.today(), city.locale.currency
     request = understand(question, directory, today=today, currency=currency)
-    resident = await city.residents.get(question.resident_id, keeper=True) if question.resident_id else None
+    resident = await city.residents.get(question.resident_id, priority=True) if question.resident_id else None
     only = await city.registry.enabled(question.entity_id) if question.entity_id else None
 
     deadline = city.client.deadline()
@@ -83,23 +83,23 @@ async def answer(city: City, question: Question, *, run: bool) -> Answer:
 
 async def _visit(
     city: City, chosen: Chosen, planner: Planner, read: ReadReply | None, deadline: float
-) -> tuple[Visit, list[Outcome]]:
+) -> tuple[EntityPlan, list[StepOutcome]]:
     """An outcome for each step, or one failure and no steps."""
     started = time.perf_counter()
     try:
         tools = await city.client.tools(chosen.entity, deadline=deadline)
     except CityError as error:
-        return Visit(), [Outcome.failing(error, started)]
+        return EntityPlan(), [StepOutcome.failing(error, started)]
     visit = planner.visit(chosen, tools)
     if read is None:
         return visit, []
     return visit, await asyncio.gather(*(run_step(step, city.client, read, deadline) for step in visit.steps))
 
 
-async def _choose(city: City, request: Request, directory: Directory, deadline: float) -> Choice:
+async def _choose(city: City, request: Request, directory: EntityIndex, deadline: float) -> Choice:
     def tool_words(entity: Entity) -> Set[str]:
-        studies = (study(tool, directory.vocabulary) for tool in city.client.known_tools(entity) or ())
-        return frozenset().union(*(tool.words for tool in studies if tool.verdict.storefront))
+        analyses = (analyze_tool(tool, directory.vocabulary) for tool in city.client.known_tools(entity) or ())
+        return frozenset().union(*(tool.words for tool in analyses if tool.verdict.storefront))
 
     if needs_own_words(request, directory):
         # Some entity already looks right, or the others get longer; either way most of the time is left for calling.
@@ -112,7 +112,7 @@ async def _choose(city: City, request: Request, directory: Directory, deadline: 
 _learning: set[asyncio.Task[object]] = set()
 
 
-async def _learn_tools(city: City, directory: Directory, patience: float) -> None:
+async def _learn_tools(city: City, directory: EntityIndex, patience: float) -> None:
     """Lists some of the tools not yet known. A listing that we stop waiting for still fills the cache."""
     unknown = [entity for entity in directory.enabled if city.client.known_tools(entity) is None]
     listings = [asyncio.create_task(city.client.tools(entity)) for entity in unknown[:MAX_CALLED]]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from api.framework.toolset import Tool
-from api.toolsets.registry import FAMILIES
+from api.toolsets.registry import TOOLSETS
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
 _OPENING = """# Tool reference
@@ -22,9 +22,9 @@ What the results mean is in [the city](city.md), [lessons](lessons.md) and [exer
 
 def render() -> str:
     lines = [_OPENING]
-    for name, family in FAMILIES.items():
+    for name, toolset in TOOLSETS.items():
         lines.append(f"## {name.capitalize()}: `/mcp/{name}`\n")
-        for tool in family.tools.values():
+        for tool in toolset.tools.values():
             lines += _tool(tool)
     return "\n".join(lines)
 

@@ -30,7 +30,7 @@ class Archive:
     async def collect(cls, public: Documents, private: Documents | None) -> Self:
         return cls(
             await _read_all(public, PUBLIC_NAMES),
-            await _read_all(private, await private.names("", keeper=True)) if private else {},
+            await _read_all(private, await private.names("", priority=True)) if private else {},
         )
 
     @classmethod
@@ -76,7 +76,7 @@ class Restoration:
         missing, occupied, damaged = {}, [], set()
         for name, value in values.items():
             try:
-                present = (await store.read(name, fresh=True, keeper=True)).value
+                present = (await store.read(name, fresh=True, priority=True)).value
             except StoreError as error:
                 if error.code != "damaged":
                     raise
@@ -101,8 +101,8 @@ class Restoration:
             return self.values[name], None
 
         if name in self.damaged:
-            await self.store.delete(name, message=f"Remove the damaged {name}", keeper=True)
-        await self.store.change(name, apply, message=f"Restore {name} from a backup", keeper=True)
+            await self.store.delete(name, message=f"Remove the damaged {name}", priority=True)
+        await self.store.change(name, apply, message=f"Restore {name} from a backup", priority=True)
 
 
 async def _read_all(store: Documents, names: Iterable[str]) -> dict[str, Json]:
@@ -110,7 +110,7 @@ async def _read_all(store: Documents, names: Iterable[str]) -> dict[str, Json]:
 
     async def read(name: str) -> tuple[str, Json]:
         async with turns:
-            snapshot = await store.read(name, fresh=True, keeper=True)
+            snapshot = await store.read(name, fresh=True, priority=True)
         if snapshot.warning:
             raise StoreError("unavailable", snapshot.warning)
         return name, snapshot.value

@@ -18,12 +18,12 @@ from store.backends.base import Backend, Stored
 from store.errors import Outage, StoreError
 from store.json_text import Json, parse_json
 from store.timing import Timing
-from store.write_markers import Trace, found_in, traces_of
+from store.write_markers import WriteMarker, count_matches, traces_of
 
-MOST_DOCUMENTS = 512
-MOST_BYTES = 32_000_000
+MAX_DOCUMENTS = 512
+MAX_BYTES = 32_000_000
 _PARSED_ON_THE_LOOP = 50_000
-_LONGEST_ABSENCE = 60
+_MAX_ABSENCE_LENGTH = 60
 
 Seed: TypeAlias = Callable[[str], Json]
 
@@ -70,16 +70,16 @@ class Entry:
     turn: int
     """Orders reads and writes, which a coarse clock cannot."""
     superseded: dict[str | None, float] = field(default_factory=dict)
-    traces: list[Trace] = field(default_factory=list)
+    traces: list[WriteMarker] = field(default_factory=list)
     """Of our own latest writes, where reads lag and there are no revisions."""
-    doubted: Edition | None = None
+    possibly_stale: Edition | None = None
     trouble: str | None = None
     """Why the last attempt to refresh failed."""
 
     def showing(self, content: bytes | None) -> Edition | None:
         """The edition with this content, unless it is one that we saw replaced."""
-        is_new = self.doubted is not None and self.doubted.version not in self.superseded
-        editions = (self.edition, self.doubted if is_new else None)
+        is_new = self.possibly_stale is not None and self.possibly_stale.version not in self.superseded
+        editions = (self.edition, self.possibly_stale if is_new else None)
         return next((edition for edition in editions if edition and edition.content == content), None)
 
 
@@ -100,7 +100,7 @@ class Cache:
         lifetime = self._timing.cache
         if entry.edition.stored is None:
             # GitHub charges for every 404, so what stays missing is asked for less and less often.
-            lifetime = max(lifetime, min((entry.checked - entry.since) / 10, _LONGEST_ABSENCE))
+            lifetime = max(lifetime, min((entry.checked - entry.since) / 10, _MAX_ABSENCE_LENGTH))
         return entry if self._timing.now() - entry.checked < lifetime else None
 
     def within_lag(self) -> dict[str, bool]:
@@ -112,14 +112,14 @@ class Cache:
             if entry.since > horizon and (entry.edition.stored or entry.superseded)
         }
 
-    async def refresh(self, name: str, *, keeper: bool, timeout: float, or_recent: bool = False) -> Entry:
+    async def refresh(self, name: str, *, priority: bool, timeout: float, or_recent: bool = False) -> Entry:
         asked = next(self._turns)
         try:
             async with asyncio.timeout(timeout), self._lock(name):
                 entry = self._entries.get(name)
                 if entry and ((entry.turn > asked and not entry.trouble) or (or_recent and self.recent(name))):
                     return entry
-                return await self._fetch(name, entry.edition if entry else None, keeper)
+                return await self._fetch(name, entry.edition if entry else None, priority)
         except TimeoutError:
             raise Outage(f"Reading {self._backend.label(name)} took too long. Try again shortly.") from None
 
@@ -136,7 +136,7 @@ class Cache:
             entry = self._adopt(name, edition, next(self._turns))
         entry.traces += traces
 
-    def _overtook(self, known: Edition, base: Edition, written: Edition, traces: list[Trace]) -> bool:
+    def _overtook(self, known: Edition, base: Edition, written: Edition, traces: list[WriteMarker]) -> bool:
         """Whether a read brought our write, or a later one, before the reply to it came."""
         if known.version == base.version:
             return False
@@ -144,14 +144,14 @@ class Cache:
             return known.revision >= written.revision
         if not self._timing.lag and not self._timing.cache:  # then a wrong guess lasts only until the next read
             return True
-        return bool(traces) and found_in(known.snapshot.value, traces) == traces
+        return bool(traces) and count_matches(known.snapshot.value, traces) == traces
 
     def _lock(self, name: str) -> asyncio.Lock:
         return self._locks.setdefault((asyncio.get_running_loop(), name), asyncio.Lock())
 
-    async def _fetch(self, name: str, known: Edition | None, keeper: bool) -> Entry:
+    async def _fetch(self, name: str, known: Edition | None, priority: bool) -> Entry:
         turn = next(self._turns)
-        stored = await self._backend.read(name, known.stored if known else None, keeper=keeper)
+        stored = await self._backend.read(name, known.stored if known else None, priority=priority)
         if known and known.version == (stored.version if stored else None):
             edition = known if stored is known.stored else replace(known, stored=stored)
         else:
@@ -163,10 +163,10 @@ class Cache:
         if entry.turn > turn:  # our own write landed meanwhile
             return entry
         if edition.version == entry.edition.version:
-            entry.edition, entry.doubted = edition, None
+            entry.edition, entry.possibly_stale = edition, None
         elif self._looks_older(edition, entry):
             # Proving it would bring a deleted document back, if GitHub ignores the sha of a missing file.
-            entry.doubted = edition if entry.edition.stored else None
+            entry.possibly_stale = edition if entry.edition.stored else None
         else:
             return self._adopt(name, edition, turn)
         entry.checked, entry.turn, entry.trouble = self._timing.now(), turn, None
@@ -182,7 +182,7 @@ class Cache:
         if edition.stored is None or entry.superseded.get(edition.version, horizon) > horizon:
             return True
         traces = [trace for trace in entry.traces if trace.at > horizon]
-        return found_in(edition.snapshot.value, traces) != traces
+        return count_matches(edition.snapshot.value, traces) != traces
 
     async def _parse(self, name: str, stored: Stored | None) -> Edition:
         version, label = stored.version if stored else None, self._backend.label(name)
@@ -206,11 +206,11 @@ class Cache:
             history = before.superseded | {before.edition.version: now}
             entry.superseded = {version: at for version, at in history.items() if now - at < self._timing.lag}
             recent = [trace for trace in before.traces if now - trace.at < self._timing.lag]
-            entry.traces = found_in(edition.snapshot.value, recent)
+            entry.traces = count_matches(edition.snapshot.value, recent)
         self._entries[name] = entry
         # The few public documents all stay, however large: they are what an outage is served from.
         size = 0 if self._timing.cache else sum(len(kept.edition.content or b"") for kept in self._entries.values())
-        while len(self._entries) > MOST_DOCUMENTS or (size > MOST_BYTES and len(self._entries) > 1):
+        while len(self._entries) > MAX_DOCUMENTS or (size > MAX_BYTES and len(self._entries) > 1):
             size -= len(self._entries.pop(self._least_needed(name)).edition.content or b"")
         return entry
 

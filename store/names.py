@@ -13,11 +13,11 @@ PUBLIC_NAMES = ("entities", "submissions", "residents", "lexicon")
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}(/[^\x00\ud800-\udfff]+)?")
 # Capitals are escaped for disks that ignore case, and a first letter where Windows would see a device.
 _UNSAFE = re.compile(r"[^a-z0-9_-]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$).")
-_LONGEST_FILE_NAME = 240
+_MAX_FILE_NAME_LENGTH = 240
 
 
 def is_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and len(escape(name.partition("/")[2])) <= _LONGEST_FILE_NAME
+    return bool(_NAME.fullmatch(name)) and len(escape(name.partition("/")[2])) <= _MAX_FILE_NAME_LENGTH
 
 
 def check_name(name: str) -> None:

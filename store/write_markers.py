@@ -14,7 +14,7 @@ _ABSENT = object()
 
 
 @dataclass(frozen=True)
-class Trace:
+class WriteMarker:
     record: str
     field: str | None
     """None for the record itself: then `expected` is whether it is there."""
@@ -22,11 +22,11 @@ class Trace:
     at: float
 
 
-def traces_of(before: Json, after: Json, at: float) -> list[Trace]:
+def traces_of(before: Json, after: Json, at: float) -> list[WriteMarker]:
     old, new = _records(before), _records(after)
-    added_or_removed = [Trace(record, None, record in new, at) for record in old.keys() ^ new.keys()]
+    added_or_removed = [WriteMarker(record, None, record in new, at) for record in old.keys() ^ new.keys()]
     return added_or_removed + [
-        Trace(record, field, value, at)
+        WriteMarker(record, field, value, at)
         for record in old.keys() & new.keys()
         if old[record] != new[record]
         for field in old[record] | new[record]
@@ -38,10 +38,10 @@ def adds_a_record(before: Json, after: Json) -> bool:
     return bool(_records(after).keys() - _records(before).keys())
 
 
-def found_in(value: Json, traces: list[Trace]) -> list[Trace]:
+def count_matches(value: Json, traces: list[WriteMarker]) -> list[WriteMarker]:
     records = _records(value) if traces else {}
 
-    def is_found(trace: Trace) -> bool:
+    def is_found(trace: WriteMarker) -> bool:
         if trace.field is None:
             return trace.expected == (trace.record in records)
         return trace.record in records and trace.expected == records[trace.record].get(trace.field, _ABSENT)

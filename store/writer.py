@@ -23,13 +23,13 @@ from store.json_text import Json, format_json
 from store.timing import Timing
 from store.write_markers import adds_a_record
 
-_LONGEST_PAUSE = 3
+_MAX_PAUSE = 3
 _LAST_TRY = 0.2
 """The share of the deadline that must be left for another try to begin."""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ChangeOutcome:
     result: object = None
     error: Exception | None = None
     unproven: Edition | None = None
@@ -41,12 +41,12 @@ class Change:
     apply: Callable[[Json], tuple[Json, object]] | None
     """None deletes the document."""
     message: str
-    keeper: bool
+    priority: bool
     deadline: float
-    outcome: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
+    outcome: asyncio.Future[ChangeOutcome] = field(default_factory=asyncio.Future)
     was_sent: bool = False
 
-    def settle(self, outcome: Outcome) -> None:
+    def settle(self, outcome: ChangeOutcome) -> None:
         if not self.outcome.done():
             self.outcome.set_result(outcome)
 
@@ -56,14 +56,14 @@ class Draft:
     """What some changes make of one edition."""
 
     base: Edition
-    outcomes: dict[Change, Outcome] = field(default_factory=dict)
+    outcomes: dict[Change, ChangeOutcome] = field(default_factory=dict)
     authors: list[Change] = field(default_factory=list)
     """The changes that changed something. With none, there is nothing to write."""
     content: bytes | None = None
 
     def settle(self, *, proven: bool) -> None:
         for change, outcome in self.outcomes.items():
-            change.settle(outcome if proven else Outcome(outcome.result, outcome.error, self.base))
+            change.settle(outcome if proven else ChangeOutcome(outcome.result, outcome.error, self.base))
 
 
 class Writer:
@@ -96,7 +96,7 @@ class Writer:
                     self._give_up(batch, error)
                 except Exception as bug:
                     for change in batch:
-                        change.settle(Outcome(error=bug))
+                        change.settle(ChangeOutcome(error=bug))
         finally:
             for change in self._changes:
                 change.outcome.cancel()
@@ -107,30 +107,30 @@ class Writer:
             await self._write(draft)
             return
 
-        keeper = any(change.keeper for change in batch)
-        entry = await self._cache.refresh(self._name, keeper=keeper, timeout=self._time_left(batch))
-        edition, doubted = entry.edition, entry.doubted
+        priority = any(change.priority for change in batch)
+        entry = await self._cache.refresh(self._name, priority=priority, timeout=self._time_left(batch))
+        edition, possibly_stale = entry.edition, entry.possibly_stale
         if await self._recognise(entry):
             return
         draft = await _draft(edition, self._waiting())
         if not draft.authors:
-            await self._conclude(draft, doubted, keeper)
+            await self._conclude(draft, possibly_stale, priority)
             return
         try:
             await self._write(draft)
         except Conflict:
-            if not await self._prove(doubted, edition, keeper):
+            if not await self._prove(possibly_stale, edition, priority):
                 raise
 
-    async def _conclude(self, draft: Draft, doubted: Edition | None, keeper: bool) -> None:
+    async def _conclude(self, draft: Draft, possibly_stale: Edition | None, priority: bool) -> None:
         """Settles changes that have nothing to write, unless the edition that they saw turns out to be old."""
         edition = draft.base
-        would_write = doubted and (await _draft(doubted, self._waiting())).authors
-        if would_write and await self._prove(doubted, edition, keeper):
+        would_write = possibly_stale and (await _draft(possibly_stale, self._waiting())).authors
+        if would_write and await self._prove(possibly_stale, edition, priority):
             return
         seems_done = any(change.was_sent and not outcome.error for change, outcome in draft.outcomes.items())
         needs_proof = seems_done and self._may_be_old(edition)
-        if needs_proof and not await self._prove(edition, edition, keeper):
+        if needs_proof and not await self._prove(edition, edition, priority):
             raise Conflict(self._backend.label(self._name))
         draft.settle(proven=needs_proof)
 
@@ -151,11 +151,11 @@ class Writer:
                 return True
         return False
 
-    async def _prove(self, edition: Edition | None, held: Edition, keeper: bool) -> bool:
+    async def _prove(self, edition: Edition | None, held: Edition, priority: bool) -> bool:
         """Writes an edition over itself, which lands only if it is no stale read."""
         if edition is None or edition.stored is None:
             return False
-        commit = Commit((f"Confirm the content of {self._name}",), keeper)
+        commit = Commit((f"Confirm the content of {self._name}",), priority)
         # Counting on from the revision that we hold makes every other instance take it too.
         base = replace(edition, stored=replace(edition.stored, revision=held.revision))
         try:
@@ -165,7 +165,7 @@ class Writer:
         return True
 
     async def _write(self, draft: Draft) -> None:
-        commit = Commit(tuple(c.message for c in draft.authors), keeper=any(c.keeper for c in draft.authors))
+        commit = Commit(tuple(c.message for c in draft.authors), priority=any(c.priority for c in draft.authors))
         for change in draft.authors:
             change.was_sent = True
         try:
@@ -190,7 +190,7 @@ class Writer:
 
     async def _give_way(self) -> None:
         """Whoever just wrote knows the newest version and would win every race, so it sits out a turn or a few."""
-        rest = min(self._write_took * (1.5 + self._failures), _LONGEST_PAUSE)
+        rest = min(self._write_took * (1.5 + self._failures), _MAX_PAUSE)
         self._failures, self._write_took = 0, 0
         if rest and self._waiting():
             await self._timing.sleep(rest)
@@ -199,7 +199,7 @@ class Writer:
         # Random, so that instances that collided once do not collide again. A conflict means that somebody is making
         # progress, and waiting ever longer would only hand them every turn.
         growth = min(self._failures, 1 if isinstance(setback, Conflict) else 10)
-        pause = min(self._timing.first_pause * 2**growth, _LONGEST_PAUSE) * random.uniform(0.2, 1)
+        pause = min(self._timing.first_pause * 2**growth, _MAX_PAUSE) * random.uniform(0.2, 1)
         if isinstance(setback, Throttled):
             pause += setback.seconds
         self._failures += 1
@@ -213,13 +213,13 @@ class Writer:
     async def _look_once_more(self, expired: list[Change]) -> None:
         if self._unanswered:
             with suppress(StoreError):
-                entry = await self._cache.refresh(self._name, keeper=True, timeout=self._time_left(expired))
+                entry = await self._cache.refresh(self._name, priority=True, timeout=self._time_left(expired))
                 await self._recognise(entry)
 
     def _give_up(self, changes: list[Change], cause: StoreError) -> None:
         for change in changes:
             in_doubt = any(change in sent.authors for sent in self._unanswered)
-            change.settle(Outcome(error=not_stored(cause, in_doubt=in_doubt)))
+            change.settle(ChangeOutcome(error=not_stored(cause, in_doubt=in_doubt)))
 
     def _time_left(self, changes: list[Change]) -> float:
         return min((change.deadline for change in changes), default=0) - self._timing.now()
@@ -235,20 +235,20 @@ def _apply_all(base: Edition, changes: list[Change]) -> Draft:
     spelling = _spell(value)
     for change in changes:
         if change.apply is None:
-            draft.outcomes[change] = Outcome()
+            draft.outcomes[change] = ChangeOutcome()
             if exists:
                 draft.authors.append(change)
                 value, spelling, exists, damage = None, _spell(None), False, None
         elif damage:
-            draft.outcomes[change] = Outcome(error=not_stored(StoreError("damaged", damage)))
+            draft.outcomes[change] = ChangeOutcome(error=not_stored(StoreError("damaged", damage)))
         else:
             try:
                 changed, result = change.apply(pickle.loads(pickle.dumps(value)))  # a deep copy, at C's speed
                 respelling = _spell(changed)
             except Exception as refusal:
-                draft.outcomes[change] = Outcome(error=refusal)
+                draft.outcomes[change] = ChangeOutcome(error=refusal)
                 continue
-            draft.outcomes[change] = Outcome(result)
+            draft.outcomes[change] = ChangeOutcome(result)
             if respelling != spelling:
                 draft.authors.append(change)
                 value, spelling, exists = changed, respelling, True

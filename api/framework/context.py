@@ -19,7 +19,7 @@ async def _no_progress(done: float, total: float | None = None, message: str | N
 
 
 @dataclass(slots=True)
-class Call:
+class CallContext:
     services: Services
     request: Request | None = None
     """None over stdio and in the terminal."""

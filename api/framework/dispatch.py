@@ -9,7 +9,7 @@ from typing import Any
 
 from api.errors import REFUSALS, ApiError
 from api.framework.access import WORD_ARGUMENTS, word_in
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.result_size import fit
 from api.framework.toolset import Tool
 
@@ -23,7 +23,7 @@ def log_to_stderr() -> None:
         log.propagate = False
 
 
-async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
+async def run_tool(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> Reply:
     started = time.perf_counter()
     try:
         call.word = word_in(given)
@@ -40,12 +40,12 @@ async def run_tool(tool: Tool, call: Call, given: Mapping[str, Any]) -> Reply:
     return reply
 
 
-async def _arguments(tool: Tool, call: Call, given: Mapping[str, Any]) -> dict[str, Any]:
+async def _arguments(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> dict[str, Any]:
     try:
         return tool.arguments.read({name: value for name, value in given.items() if name not in WORD_ARGUMENTS})
     except ApiError as malformed:
-        if tool.witness:
-            await tool.witness(call, tool.name, str(malformed))
+        if tool.on_invalid_arguments:
+            await tool.on_invalid_arguments(call, tool.name, str(malformed))
         raise
 
 

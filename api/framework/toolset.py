@@ -1,6 +1,6 @@
 """How a family declares its tools, prompts, resources and routes, each in one place.
 
-@family.tool("Get an entity", READS)
+@toolset.tool("Get an entity", READS)
 async def get_entity(call: Call, id: Annotated[str, "The entity's id."]) -> Reply:
     '''The description that a model reads.'''
 """
@@ -14,15 +14,15 @@ from starlette.responses import Response
 
 from api.framework.access import WORD_ARGUMENTS
 from api.framework.arguments import Arguments
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 
 Access = Literal["anyone", "keeper", "either"]
 """`either` offers the magic word's argument, and leaves it to the tool to ask for `call.keeper`."""
 
 ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Awaitable[Reply]])
-RouteFunction = Callable[[Call, Request], Awaitable[Response]]
-PromptFunction = Callable[[Call], Awaitable[str]]
-Witness = Callable[[Call, str, str], Awaitable[None]]
+RouteFunction = Callable[[CallContext, Request], Awaitable[Response]]
+PromptFunction = Callable[[CallContext], Awaitable[str]]
+InvalidArgumentsHook = Callable[[CallContext, str, str], Awaitable[None]]
 """Is told the tool's name and the fault, when a call is refused for its arguments and so never reaches the tool."""
 
 _WORD_SCHEMAS = {
@@ -63,7 +63,7 @@ class Tool:
     arguments: Arguments
     run: Callable[..., Awaitable[Reply]]
     meta: dict[str, Any] | None
-    witness: Witness | None
+    on_invalid_arguments: InvalidArgumentsHook | None
 
     def input_schema(self, *, signed_in: bool = False) -> dict[str, Any]:
         schema = self.arguments.schema
@@ -90,16 +90,16 @@ class Resource:
     meta: dict[str, Any] | None = None
 
 
-Shelf = Callable[[Call], Awaitable[Sequence[Resource]]]
+ResourceLister = Callable[[CallContext], Awaitable[Sequence[Resource]]]
 
 
 @dataclass(eq=False)
-class Family:
+class Toolset:
     name: str
     instructions: str
     tools: dict[str, Tool] = field(default_factory=dict)
     prompts: dict[str, Prompt] = field(default_factory=dict)
-    shelves: list[Shelf] = field(default_factory=list)
+    resource_listers: list[ResourceLister] = field(default_factory=list)
     routes: list[tuple[str, str, RouteFunction]] = field(default_factory=list)
 
     def tool(
@@ -109,11 +109,13 @@ class Family:
         *,
         access: Access = "anyone",
         meta: dict[str, Any] | None = None,
-        witness: Witness | None = None,
+        on_invalid_arguments: InvalidArgumentsHook | None = None,
     ) -> Callable[[ToolFunction], ToolFunction]:
         def declare(run: ToolFunction) -> ToolFunction:
             name = run.__name__
-            self.tools[name] = Tool(name, title, _description(run), effect, access, Arguments(run), run, meta, witness)
+            self.tools[name] = Tool(
+                name, title, _description(run), effect, access, Arguments(run), run, meta, on_invalid_arguments
+            )
             return run
 
         return declare
@@ -125,10 +127,10 @@ class Family:
 
         return declare
 
-    def resources(self, shelf: Shelf) -> Shelf:
+    def resources(self, lister: ResourceLister) -> ResourceLister:
         """Declares a function that lists the resources which this caller may read."""
-        self.shelves.append(shelf)
-        return shelf
+        self.resource_listers.append(lister)
+        return lister
 
     def route(self, method: str, path: str) -> Callable[[RouteFunction], RouteFunction]:
         """Declares a plain HTTP route. Its refusals become `{error}` with a fitting status."""

@@ -11,23 +11,23 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from api import VERSION
 from api.config.services import Services
 from api.errors import REFUSALS, Refusal, body_of
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.framework.dispatch import run_tool
-from api.framework.toolset import Family, Resource
+from api.framework.toolset import Resource, Toolset
 
 Context = ServerRequestContext[Any, Any]
 _HANDSHAKE_ERA_NOT_FOUND = -32002
 _UNTIL_THE_NEXT_RELEASE = CacheHint(ttl_ms=3_600_000, scope="public")
 
 
-def build_server(services: Services, families: Sequence[Family], *, signed_in: bool = False) -> Server[Any]:
+def build_server(services: Services, toolsets: Sequence[Toolset], *, signed_in: bool = False) -> Server[Any]:
     """With `signed_in`, every caller is the keeper: put a token check in front."""
-    handlers = _Handlers(services, families, signed_in)
+    handlers = _Handlers(services, toolsets, signed_in)
     server: Server[Any] = Server(
         "gta7-city",
         title="GTA7 City",
         version=VERSION,
-        instructions="\n\n".join(family.instructions for family in families),
+        instructions="\n\n".join(toolset.instructions for toolset in toolsets),
         cache_hints={"tools/list": _UNTIL_THE_NEXT_RELEASE, "prompts/list": _UNTIL_THE_NEXT_RELEASE},
         get_tool_input_schema=lambda _: None,  # No argument travels in a header, so there is none to check.
         on_list_tools=handlers.list_tools,
@@ -43,14 +43,14 @@ def build_server(services: Services, families: Sequence[Family], *, signed_in: b
 
 
 class _Handlers:
-    def __init__(self, services: Services, families: Sequence[Family], signed_in: bool) -> None:
+    def __init__(self, services: Services, toolsets: Sequence[Toolset], signed_in: bool) -> None:
         self._services, self._signed_in = services, signed_in
-        self._tools = {name: tool for family in families for name, tool in family.tools.items()}
-        self._prompts = {name: prompt for family in families for name, prompt in family.prompts.items()}
-        self._shelves = [shelf for family in families for shelf in family.shelves]
+        self._tools = {name: tool for toolset in toolsets for name, tool in toolset.tools.items()}
+        self._prompts = {name: prompt for toolset in toolsets for name, prompt in toolset.prompts.items()}
+        self._shelves = [shelf for toolset in toolsets for shelf in toolset.resource_listers]
 
-    def _call(self, context: Context) -> Call:
-        return Call(self._services, context.request, self._signed_in, context.session.report_progress)
+    def _call(self, context: Context) -> CallContext:
+        return CallContext(self._services, context.request, self._signed_in, context.session.report_progress)
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         tools = [

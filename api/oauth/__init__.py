@@ -8,7 +8,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from api.config.services import Services
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.oauth import paths
 
 
@@ -24,5 +24,5 @@ class _Endpoint:
         from api.oauth.endpoints import respond
 
         request = Request(scope, receive)
-        response = await respond(self._path, Call(self._services, request), request)
+        response = await respond(self._path, CallContext(self._services, request), request)
         await response(scope, receive, send)

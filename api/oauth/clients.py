@@ -16,8 +16,8 @@ from api.oauth.tickets import Registration, Signer
 SCOPE = "keeper"
 GRANT_TYPES = ["authorization_code", "refresh_token"]
 
-_LONGEST_NAME = 80
-_LONGEST_ID = 2000
+_MAX_NAME_LENGTH = 80
+_MAX_ID_LENGTH = 2000
 """It travels in the authorization URL."""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _NOT_AN_APP = ("about", "blob", "data", "file", "ftp", "javascript", "vbscript", "view-source", "ws", "wss")
@@ -49,7 +49,7 @@ def register(signer: Signer, client: OAuthClientInformationFull) -> None:
             auth_method=client.token_endpoint_auth_method,
         )
     )
-    if len(client.client_id) > _LONGEST_ID:
+    if len(client.client_id) > _MAX_ID_LENGTH:
         raise RegistrationError(
             "invalid_redirect_uri", "The redirect URIs are too long. Register fewer or shorter ones."
         )
@@ -94,4 +94,4 @@ def _redirect_problem(uri: AnyUrl) -> str | None:
 def _readable(name: str) -> str:
     """Without the characters that hide or reorder the text around them."""
     visible = "".join(letter for letter in " ".join(name.split()) if not unicodedata.category(letter).startswith("C"))
-    return visible[:_LONGEST_NAME]
+    return visible[:_MAX_NAME_LENGTH]

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from api.config.services import Services
 from api.errors import REFUSALS, ApiError, Refusal, status_of
 from api.framework.access import check_word
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.framework.dispatch import log, report_fault
 from api.mcp_server.endpoint import McpEndpoint
 from api.mcp_server.server import build_server
@@ -26,10 +26,10 @@ from api.oauth.clients import GRANT_TYPES, SCOPE
 from api.oauth.provider import Provider
 from api.oauth.tickets import Consent
 from api.routes.responses import json_response, refusal_response
-from api.toolsets.registry import FAMILIES
+from api.toolsets.registry import TOOLSETS
 
 
-async def respond(path: str, call: Call, request: Request) -> ASGIApp:
+async def respond(path: str, call: CallContext, request: Request) -> ASGIApp:
     refusal: Refusal
     try:
         return await _RESPONDERS[path](Provider(call), call, request)
@@ -51,10 +51,10 @@ async def respond(path: str, call: Call, request: Request) -> ASGIApp:
 
 
 def _keeper_server(services: Services) -> McpEndpoint:
-    return McpEndpoint(build_server(services, list(FAMILIES.values()), signed_in=True))
+    return McpEndpoint(build_server(services, list(TOOLSETS.values()), signed_in=True))
 
 
-async def _keeper(provider: Provider, call: Call, request: Request) -> ASGIApp:
+async def _keeper(provider: Provider, call: CallContext, request: Request) -> ASGIApp:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or await provider.load_access_token(token.strip()) is None:
         metadata = quote(f"{provider.base_url}{paths.RESOURCE_METADATA}", safe=":/[]%")
@@ -67,7 +67,7 @@ async def _keeper(provider: Provider, call: Call, request: Request) -> ASGIApp:
     return call.services.use(_keeper_server)
 
 
-async def _describe_resource(provider: Provider, call: Call, request: Request) -> Response:
+async def _describe_resource(provider: Provider, call: CallContext, request: Request) -> Response:
     return json_response(
         {
             "resource": provider.resource,
@@ -79,7 +79,7 @@ async def _describe_resource(provider: Provider, call: Call, request: Request) -
     )
 
 
-async def _describe_server(provider: Provider, call: Call, request: Request) -> Response:
+async def _describe_server(provider: Provider, call: CallContext, request: Request) -> Response:
     return json_response(
         {
             "issuer": provider.resource,
@@ -96,13 +96,13 @@ async def _describe_server(provider: Provider, call: Call, request: Request) -> 
     )
 
 
-async def _register(provider: Provider, call: Call, request: Request) -> Response:
+async def _register(provider: Provider, call: CallContext, request: Request) -> Response:
     response = await RegistrationHandler(provider, ClientRegistrationOptions(enabled=True)).handle(request)
     response.headers["cache-control"] = "no-store"
     return response
 
 
-async def _authorize(provider: Provider, call: Call, request: Request) -> Response:
+async def _authorize(provider: Provider, call: CallContext, request: Request) -> Response:
     if await provider.get_client(request.query_params.get("client_id", "")) is None:
         raise ApiError("invalid", "This client is not registered here, or GTA7_SECRET has changed since it was.")
     response = await AuthorizationHandler(provider).handle(request)
@@ -114,7 +114,7 @@ async def _authorize(provider: Provider, call: Call, request: Request) -> Respon
     return response
 
 
-async def _consent(provider: Provider, call: Call, request: Request) -> Response:
+async def _consent(provider: Provider, call: CallContext, request: Request) -> Response:
     consent = provider.signer.read(Consent, request.query_params.get("request", ""))
     if consent is None:
         raise ApiError("expired", "This sign-in link has expired, or is not from this city.")
@@ -130,7 +130,7 @@ async def _consent(provider: Provider, call: Call, request: Request) -> Response
     return RedirectResponse(provider.answer(consent, allowed=allowed), 303, page.HEADERS)
 
 
-async def _token(provider: Provider, call: Call, request: Request) -> Response:
+async def _token(provider: Provider, call: CallContext, request: Request) -> Response:
     if (resource := (await _form(request)).get("resource")) and not provider.is_resource(resource):
         return _oauth_error("invalid_target", f"Tokens are only for {provider.resource}.", 400)
     response: Response = await TokenHandler(provider, ClientAuthenticator(provider)).handle(request)
@@ -150,7 +150,7 @@ def _oauth_error(error: str, description: str, status: int, headers: dict[str, s
     return json_response({"error": error, "error_description": description}, status, headers)
 
 
-_RESPONDERS: dict[str, Callable[[Provider, Call, Request], Awaitable[ASGIApp]]] = {
+_RESPONDERS: dict[str, Callable[[Provider, CallContext, Request], Awaitable[ASGIApp]]] = {
     paths.KEEPER: _keeper,
     paths.RESOURCE_METADATA: _describe_resource,
     paths.SERVER_METADATA: _describe_server,

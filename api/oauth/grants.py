@@ -41,7 +41,7 @@ class Grants:
 
     async def check_store(self) -> None:
         """Raises now what an exchange would raise later, inside a connector that would not show it."""
-        self._load((await self._private.read(DOCUMENT, keeper=True)).value)
+        self._load((await self._private.read(DOCUMENT, priority=True)).value)
 
     async def use(self, grant_id: str, turn: int) -> bool:
         """Whether the ticket of this turn may be exchanged. If so, it now has been."""
@@ -52,7 +52,7 @@ class Grants:
             allowed = _advance(grants, grant_id, used)
             return _Ledger(grants=grants).model_dump(), allowed
 
-        return await self._private.change(DOCUMENT, apply, message="Record a sign-in", keeper=True)
+        return await self._private.change(DOCUMENT, apply, message="Record a sign-in", priority=True)
 
     def _load(self, stored: Json) -> dict[str, _Grant]:
         try:

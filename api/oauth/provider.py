@@ -18,7 +18,7 @@ from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
 from pydantic import AnyUrl
 
 from api.errors import ApiError
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.oauth import clients, paths, tickets
 from api.oauth.clients import SCOPE
 from api.oauth.grants import Grants
@@ -37,7 +37,7 @@ class GrantRefresh(RefreshToken):
 
 
 class Provider(OAuthAuthorizationServerProvider[GrantCode, GrantRefresh, AccessToken]):
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: CallContext) -> None:
         """Refuses unless a sign-in could be finished here."""
         secret, word = _required_settings(call)
         self.base_url = call.base_url
@@ -146,7 +146,7 @@ class Provider(OAuthAuthorizationServerProvider[GrantCode, GrantRefresh, AccessT
         return construct_redirect_uri(consent.redirect_uri, **outcome, state=consent.state, iss=self.resource)
 
 
-def _required_settings(call: Call) -> tuple[str, str]:
+def _required_settings(call: CallContext) -> tuple[str, str]:
     settings = call.settings
     if not settings.hosted:
         raise ApiError(

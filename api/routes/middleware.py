@@ -21,7 +21,7 @@ _FORWARDED = ("forwarded", "x-forwarded-", "x-real-ip", "cf-connecting-ip")
 _USE_HOSTED = "To serve others, or through a tunnel, start it with --hosted."
 
 
-class Gate:
+class RequestGuardMiddleware:
     def __init__(self, app: ASGIApp, *, hosted: bool) -> None:
         self._app, self._hosted = app, hosted
 
@@ -59,11 +59,11 @@ async def _read_body(receive: Receive) -> bytes | None:
         if len(body) > MAX_BODY_BYTES:
             raise ApiError("too_large", "The request body is over the limit of 1 MB. Send less.")
         if not message.get("more_body"):
-            return _mended(bytes(body))
+            return _sanitize_body(bytes(body))
     return None
 
 
-def _mended(body: bytes) -> bytes:
+def _sanitize_body(body: bytes) -> bytes:
     """Without the mark that Windows puts before a saved file, or half an emoji: the parsers refuse both."""
     return mend_escapes(body.removeprefix(codecs.BOM_UTF8).decode("latin-1")).encode("latin-1")
 

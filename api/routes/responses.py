@@ -12,7 +12,7 @@ from starlette.routing import Route
 from api.config.services import Services
 from api.errors import REFUSALS, ApiError, Refusal, body_of, status_of
 from api.framework.arguments import refusal_of
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.framework.dispatch import report_fault
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -48,11 +48,11 @@ async def read_model(request: Request, model: type[Model]) -> Model:
 
 
 def json_route(
-    services: Services, method: str, path: str, respond: Callable[[Call, Request], Awaitable[Response]]
+    services: Services, method: str, path: str, respond: Callable[[CallContext, Request], Awaitable[Response]]
 ) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
-            return await respond(Call(services, request), request)
+            return await respond(CallContext(services, request), request)
         except REFUSALS as refusal:
             return refusal_response(refusal)
         except Exception as fault:

@@ -10,14 +10,14 @@ from starlette.routing import Route
 from api import VERSION
 from api.config.services import Services
 from api.errors import ApiError
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.framework.dispatch import run_tool
 from api.framework.toolset import Tool
 from api.routes.responses import json_response, json_route, read_object
 
 
 def tool_route(services: Services, tools: Mapping[str, Tool]) -> Route:
-    async def call_tool(call: Call, request: Request) -> Response:
+    async def call_tool(call: CallContext, request: Request) -> Response:
         if (tool := tools.get(name := request.path_params["name"])) is None:
             raise ApiError("not_found", f"Unknown tool {name[:80]!r}. Use: {', '.join(tools)}.")
         reply = await run_tool(tool, call, await read_object(request))

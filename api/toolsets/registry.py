@@ -2,5 +2,5 @@
 
 from api.toolsets import city, exercise, lessons
 
-FAMILIES = {family.name: family for family in (city.family, lessons.family, exercise.family)}
-TOOLS = {name: tool for family in FAMILIES.values() for name, tool in family.tools.items()}
+TOOLSETS = {toolset.name: toolset for toolset in (city.toolset, lessons.toolset, exercise.toolset)}
+TOOLS = {name: tool for toolset in TOOLSETS.values() for name, tool in toolset.tools.items()}

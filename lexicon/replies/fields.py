@@ -6,14 +6,14 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lexicon.vocabulary.vocabulary import Vocabulary
-from lexicon.words.identifiers import LONGEST_NAME, Unit, by_spelling, is_unit, joined, spelled, unit_in
+from lexicon.words.identifiers import MAX_NAME_LENGTH, Unit, by_spelling, is_unit, joined, spelled, unit_in
 from lexicon.words.normalize import name_parts
 from lexicon.words.wordlists import read_lists, spellings
 
-MOST_FIELDS = 100  # an object with more keys is a map of items, not an item
+MAX_FIELDS = 100  # an object with more keys is a map of items, not an item
 
 _KEEPERS_RANK, _WORD_RANK = -1, 1000
-_MOST_LAYOUTS, _LONGEST_LAYOUT = 1024, 2000
+_MAX_LAYOUTS, _MAX_LAYOUT_LENGTH = 1024, 2000
 
 
 class Field(NamedTuple):
@@ -44,16 +44,16 @@ class Fields:
         layout = self._layouts.get(keys)
         if layout is None:
             layout = self._read(keys)
-            if len(self._layouts) >= _MOST_LAYOUTS:
+            if len(self._layouts) >= _MAX_LAYOUTS:
                 self._layouts.clear()
-            if sum(map(len, keys)) <= _LONGEST_LAYOUT:
+            if sum(map(len, keys)) <= _MAX_LAYOUT_LENGTH:
                 self._layouts[keys] = layout
         return layout
 
     def _read(self, keys: tuple[str, ...]) -> Layout:
         fields: dict[str, list[Field]] = {}
-        for key in keys[:MOST_FIELDS]:
-            spelling, ranks, unit = _meanings(key[:LONGEST_NAME])
+        for key in keys[:MAX_FIELDS]:
+            spelling, ranks, unit = _meanings(key[:MAX_NAME_LENGTH])
             if spelling in self._aliases:
                 ranks = {self._aliases[spelling]: _KEEPERS_RANK}
             for heading, rank in ranks.items():
@@ -63,7 +63,7 @@ class Fields:
         figures = ("id", "price", "currency", "capacity", "date", "until", "time", "available", "fictional")
         shown.update(field.key for heading in figures for field in fields.get(heading, ()))
         closed = {field.key for field in fields.get("never items", ())}
-        others = tuple(key for key in keys[:MOST_FIELDS] if key not in shown)
+        others = tuple(key for key in keys[:MAX_FIELDS] if key not in shown)
         return Layout(best_first, others, tuple(key for key in keys if key not in closed))
 
 
@@ -74,7 +74,7 @@ def fields_for(vocabulary: Vocabulary) -> Fields:
 
 def is_listed(text: str, heading: str) -> bool:
     """Whether a key or a short value is in a list of `data/fields.txt`."""
-    return heading in _meanings(text[:LONGEST_NAME])[1]
+    return heading in _meanings(text[:MAX_NAME_LENGTH])[1]
 
 
 @lru_cache(maxsize=4096)

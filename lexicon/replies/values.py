@@ -14,7 +14,7 @@ from lexicon.sentences.slots.dates import names_several_days, read_days
 from lexicon.sentences.slots.times import read_time_of_day
 from lexicon.words.numbers import read_digits
 
-_LONGEST_VALUE = 200
+_MAX_VALUE_LENGTH = 200
 _THOUSANDS_GAP = re.compile(r"(?<=[0-9]) (?=[0-9]{3}(?![0-9]))")
 _ISO_DATETIME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2})(?![0-9:]* ?[AaPp]).*)?")
 _24_HOUR_CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9])(?::[0-9.]+)?(?:Z|[+-][0-9:]+)?)?")
@@ -30,7 +30,7 @@ class Money(NamedTuple):
 def read_money(text: str) -> Money | None:
     """The first amount, so the lower end of a range. Words around a number must show that it is money."""
     text = text.strip()
-    if len(text) > _LONGEST_VALUE or text.startswith("-"):
+    if len(text) > _MAX_VALUE_LENGTH or text.startswith("-"):
         return None
     text = _THOUSANDS_GAP.sub("\u00a0", text)  # In a sentence, a plain space there parts two numbers.
     plain = read_digits(text)
@@ -46,7 +46,7 @@ def read_date(text: str, today: dt.date) -> dt.date | None:
             return dt.date.fromisoformat(iso[1])
         except ValueError:
             return None
-    return _date_in_words(text, today) if len(text) <= _LONGEST_VALUE else None
+    return _date_in_words(text, today) if len(text) <= _MAX_VALUE_LENGTH else None
 
 
 @lru_cache(maxsize=4096)
@@ -55,7 +55,7 @@ def read_time(text: str) -> dt.time | None:
     iso = _ISO_DATETIME.fullmatch(text)
     if clock := _24_HOUR_CLOCK.fullmatch((iso[2] or "") if iso else text):
         return dt.time(int(clock[1]), int(clock[2] or 0))
-    return _time_in_words(text) if not iso and len(text) <= _LONGEST_VALUE else None
+    return _time_in_words(text) if not iso and len(text) <= _MAX_VALUE_LENGTH else None
 
 
 def _money_in_words(text: str) -> Money | None:

@@ -9,18 +9,18 @@ from lexicon.sentences.sentence import Mark, Sentence
 from lexicon.vocabulary.vocabulary import Kind
 from lexicon.words.normalize import is_content
 
-_LONGEST_LEAD = 7
-_LONGEST_THING = 4
-_MOST_THINGS = 5
+_MAX_LEAD_LENGTH = 7
+_MAX_THING_LENGTH = 4
+_MAX_THINGS = 5
 
 
-class Refusal(NamedTuple):
+class Negation(NamedTuple):
     words: tuple[str, ...]
     tags: tuple[str, ...]
     still_wanted: list[Mention]
 
 
-def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Language) -> Refusal:
+def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Language) -> Negation:
     """A tag is refused by its general word alone: "no restaurants" refuses food, and "no Thai food" only Thai."""
     refused = _refused_tokens(sentence, language)
     for at in refused:
@@ -36,7 +36,7 @@ def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Lang
         else:
             tags += mention.tags
     words = filter(is_content, (sentence.tokens[at].word for at in sorted(refused)))
-    return Refusal(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted)
+    return Negation(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted)
 
 
 def _refused_tokens(sentence: Sentence, language: Language) -> set[int]:
@@ -56,7 +56,7 @@ def _reach(sentence: Sentence, negation: Mark) -> Iterator[int]:
             yield from range(thing.start, thing.end)
         return
     at = negation.end
-    for _ in range(_MOST_THINGS):
+    for _ in range(_MAX_THINGS):
         start = _past_lead(sentence, at)
         at = _thing_end(sentence, start, greedy=negation.name != "without")
         yield from range(start, at)
@@ -67,7 +67,7 @@ def _reach(sentence: Sentence, negation: Mark) -> Iterator[int]:
 
 def _past_lead(sentence: Sentence, start: int) -> int:
     at = start
-    while at < start + _LONGEST_LEAD and not sentence.at(at, "known") and (lead := sentence.at(at, "wanting")):
+    while at < start + _MAX_LEAD_LENGTH and not sentence.at(at, "known") and (lead := sentence.at(at, "wanting")):
         at = lead.end
     return at
 
@@ -75,7 +75,7 @@ def _past_lead(sentence: Sentence, start: int) -> int:
 def _thing_end(sentence: Sentence, start: int, *, greedy: bool) -> int:
     """After "sem" one word or phrase is refused; after "não quero" a whole run, such as "comer comida japonesa"."""
     end = start
-    while end < start + _LONGEST_THING and (word := sentence.at(end, "known", "content")):
+    while end < start + _MAX_THING_LENGTH and (word := sentence.at(end, "known", "content")):
         end = word.end
         if not greedy:
             break

@@ -13,7 +13,7 @@ from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.subjects import Subject
 from lexicon.vocabulary.vocabulary import Vocabulary
 
-_LONGEST_QUERY = 4
+_MAX_QUERY_LENGTH = 4
 
 
 @dataclass(slots=True)
@@ -118,7 +118,7 @@ def _is_listed_after(sentence: Sentence, first: Mention, second: Mention) -> boo
 
 def _run(sentence: Sentence, at: int, belongs: Callable[[int], bool]) -> str:
     start, end = at - belongs(at - 1), at + 1
-    while end < start + _LONGEST_QUERY and belongs(end):
+    while end < start + _MAX_QUERY_LENGTH and belongs(end):
         end += 1
     return sentence.spelling(start, end)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from lexicon.tools.arguments.schema import read_object
-from lexicon.words.identifiers import LONGEST_NAME
+from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import fold, name_parts, singular
 from lexicon.words.wordlists import spellings
 
@@ -23,8 +23,8 @@ class Verdict:
 
 
 def judge(name: str, input_schema: object, annotations: Mapping[str, object] | None = None) -> Verdict:
-    if len(name) > LONGEST_NAME:
-        return Verdict(False, f"its name is longer than {LONGEST_NAME} characters")
+    if len(name) > MAX_NAME_LENGTH:
+        return Verdict(False, f"its name is longer than {MAX_NAME_LENGTH} characters")
     parts = name_parts(name)
     doubt = _annotated(annotations or {}) or _writes(parts) or _not_a_catalogue(parts) or _private(parts)
     if doubt := doubt or _needs_arguments(input_schema):
@@ -36,7 +36,7 @@ def is_action(name: str, annotations: Mapping[str, object] | None = None) -> boo
     """Whether the tool books, orders or enrols for a customer. The first verb of its name decides."""
     if (annotations or {}).get("readOnlyHint") is True:
         return False
-    parts = name_parts(name[:LONGEST_NAME])
+    parts = name_parts(name[:MAX_NAME_LENGTH])
     others = _listed("catalogue verbs", "writing verbs", "about bookings")
     verbs = others - _listed("bookings")  # after the verb, "consulta" is what is booked
     for place, word in enumerate(parts):

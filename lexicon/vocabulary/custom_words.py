@@ -11,7 +11,7 @@ from lexicon.words.normalize import words
 PARAMETER_CONCEPTS = ("people", "max_price", "date", "time", "area", "query")
 FIELD_CONCEPTS = ("id", "name", "price", "capacity", "area", "date", "time", "description", "category")
 WORD_LISTS = ("general", "specific", "hints")
-LONGEST_PHRASE = 8
+MAX_PHRASE_LENGTH = 8
 VERSION = 1
 
 _TAG = re.compile(r"[a-z][a-z0-9_-]{0,39}")
@@ -97,8 +97,8 @@ def _phrases(value: object, place: str) -> tuple[str, ...]:
 def _phrase(value: object, place: str) -> str:
     if not isinstance(value, str):
         raise _mistake(place, f"expected text in quotes, found {_kind(value)}")
-    if not 1 <= len(words(value)) <= LONGEST_PHRASE:
-        raise _mistake(place, f"expected 1 to {LONGEST_PHRASE} words, found {len(words(value))}")
+    if not 1 <= len(words(value)) <= MAX_PHRASE_LENGTH:
+        raise _mistake(place, f"expected 1 to {MAX_PHRASE_LENGTH} words, found {len(words(value))}")
     return value.strip()
 
 

@@ -6,7 +6,7 @@ from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import content_words
 
 
-class Wanted:
+class WordMatcher:
     """A word is found in any of its forms: plural, other gender, or the other language."""
 
     def __init__(self, texts: Iterable[str], vocabulary: Vocabulary) -> None:
@@ -18,5 +18,5 @@ class Wanted:
     def __len__(self) -> int:
         return len(self._forms)
 
-    def found_in(self, words: Set[str]) -> int:
+    def count_matches(self, words: Set[str]) -> int:
         return sum(any(form <= words for form in forms) for forms in self._forms)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lexicon.words.normalize import fold, name_parts
 from lexicon.words.wordlists import read_lists
 
-LONGEST_NAME = 128  # MCP's own advice for tools
+MAX_NAME_LENGTH = 128  # MCP's own advice for tools
 
 _LINKS = frozenset({"of", "de", "do", "da"})
 
@@ -19,7 +19,7 @@ class Unit(NamedTuple):
 
 def spelled(name: str) -> str:
     """The same for `horaDeInício`, `hora_inicio` and `HORAINICIO`."""
-    return joined(name_parts(name[:LONGEST_NAME]))
+    return joined(name_parts(name[:MAX_NAME_LENGTH]))
 
 
 def joined(parts: Iterable[str]) -> str:

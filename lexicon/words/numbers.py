@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-_LONGEST_IN_DIGITS = 18
-_LONGEST_IN_WORDS = 12
+_MAX_IN_DIGITS_LENGTH = 18
+_MAX_IN_WORDS_LENGTH = 12
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:([.,'’\s])[0-9]{3})(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
 _PLAIN = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
 _CONVERTED = re.compile(r"([0-9]+)(st|nd|rd|th)?")
@@ -22,7 +22,7 @@ class SpelledNumber(NamedTuple):
 
 def read_digits(digits: str) -> float | None:
     """Three digits after the only kind of separator are thousands: 1.200 and 1,200 are the same, 1,20 is not."""
-    if len(digits) > _LONGEST_IN_DIGITS:
+    if len(digits) > _MAX_IN_DIGITS_LENGTH:
         return None
     if grouped := _GROUPED.fullmatch(digits):
         return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
@@ -33,7 +33,7 @@ def read_digits(digits: str) -> float | None:
 def read_spelled(words: Sequence[str], start: int) -> SpelledNumber | None:
     """The longest number that the folded words spell from `start` on."""
     longest = None
-    for end in range(start + 1, min(start + _LONGEST_IN_WORDS, len(words)) + 1):
+    for end in range(start + 1, min(start + _MAX_IN_WORDS_LENGTH, len(words)) + 1):
         if longest and words[end - 1] in _JOINERS:
             continue
         number = _convert(words[end - 1]) and _convert(" ".join(words[start:end]))

@@ -13,7 +13,7 @@ from orchestrator.parsing.item import clean_prose
 from orchestrator.planning.steps import Step
 from orchestrator.results.merge import Result
 
-_MOST_ITEMS = 500  # more never fit
+_MAX_ITEMS = 500  # more never fit
 _ITEMS_WORTH_DESCRIBING = 3
 """An entity. With room for fewer, more items are of more use than their descriptions."""
 _SHORT_PROSE = 200
@@ -31,7 +31,7 @@ def abridgements(answer: Answer) -> Iterator[Answer]:
 
 def _fewer_items(answer: Answer, *, each: int) -> Iterator[Answer]:
     """From all the items down to `each` an entity."""
-    turns = _turns(answer.results)[:_MOST_ITEMS]
+    turns = _turns(answer.results)[:_MAX_ITEMS]
     fewest = min(each * len({result.entity.id for result in answer.results}), len(turns))
     count = len(turns)
     while True:
@@ -57,7 +57,7 @@ def _without_unsent(step: Step) -> Step:
 
 
 def _without_details(result: Result) -> Result:
-    return replace(result, items=[replace(item, category=None, others={}) for item in result.items[:_MOST_ITEMS]])
+    return replace(result, items=[replace(item, category=None, others={}) for item in result.items[:_MAX_ITEMS]])
 
 
 def _without_descriptions(result: Result) -> Result:

@@ -9,7 +9,7 @@ from orchestrator.client.errors import EntityError
 
 FAILURES_TO_OPEN = 3
 FIRST_REST_S = 10.0
-LONGEST_REST_S = 120.0
+MAX_REST_S = 120.0
 
 
 class Breaker:
@@ -35,5 +35,5 @@ class Breaker:
         self._last_failure = str(error)
         # Requests that were already under way when it opened are the same outage, not a failed try.
         if self._failures >= FAILURES_TO_OPEN and started > self._opened_at:
-            self._rest_s = min(self._rest_s * 2 or FIRST_REST_S, LONGEST_REST_S)
+            self._rest_s = min(self._rest_s * 2 or FIRST_REST_S, MAX_REST_S)
             self._opened_at, self._rests_until = now, now + self._rest_s

@@ -9,17 +9,17 @@ from typing import Any
 import httpx
 
 from orchestrator.client.credentials import credential_headers, secrets_in
-from orchestrator.client.entity_state import Link
+from orchestrator.client.entity_state import EntityState
 from orchestrator.client.errors import EntityError
 from orchestrator.client.session import Session
 from orchestrator.client.tool_list import EntityTool
 from orchestrator.client.transports.address_guard import check_url
-from orchestrator.client.transports.base import Channel
-from orchestrator.client.transports.http import HttpChannel
-from orchestrator.client.transports.stdio import StdioChannel
+from orchestrator.client.transports.base import Transport
+from orchestrator.client.transports.http import HttpTransport
+from orchestrator.client.transports.stdio import StdioTransport
 from orchestrator.records.entity import Entity
 
-MAX_LINKS = 1000
+MAX_ENTITY_STATES = 1000
 DEMO_URL = "http://localhost/mcp"
 
 
@@ -42,7 +42,7 @@ class EntityClient:
         self._demos = demos
         self._clock = clock
         self._network: httpx.AsyncBaseTransport | None = None
-        self._links: OrderedDict[str, tuple[tuple[Any, ...], Link]] = OrderedDict()
+        self._links: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
         self._closing: set[asyncio.Task[None]] = set()
 
     def for_strangers(self) -> "EntityClient":
@@ -94,18 +94,18 @@ class EntityClient:
         if self._network:
             await self._network.aclose()
 
-    def _link(self, entity: Entity) -> Link:
+    def _link(self, entity: Entity) -> EntityState:
         route, link = self._links.get(entity.id, (None, None))
         if link and route == _route(entity):
             self._links.move_to_end(entity.id)
             return link
         if link:
             self._retire(entity.id)
-        channel, unspoken = self._channel(entity)
+        channel, secrets_to_redact = self._channel(entity)
         session = Session(channel, timeout_s=self._timeout_s)
-        link = Link(session, timeout_s=self._timeout_s, unspoken=unspoken, clock=self._clock)
+        link = EntityState(session, timeout_s=self._timeout_s, secrets_to_redact=secrets_to_redact, clock=self._clock)
         self._links[entity.id] = (_route(entity), link)
-        if len(self._links) > MAX_LINKS:
+        if len(self._links) > MAX_ENTITY_STATES:
             self._retire(next(iter(self._links)))
         return link
 
@@ -115,21 +115,21 @@ class EntityClient:
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
 
-    def _channel(self, entity: Entity) -> tuple[Channel, tuple[str, ...]]:
+    def _channel(self, entity: Entity) -> tuple[Transport, tuple[str, ...]]:
         """The way to the entity, and the secrets in its address."""
         if entity.transport == "stdio":
             if self._process_environment is None:
                 raise EntityError(
                     "forbidden", "A stdio entity runs only in a local city kept in files. Give it an http endpoint."
                 )
-            return StdioChannel(entity.command or "", entity.args, self._process_environment), ()
+            return StdioTransport(entity.command or "", entity.args, self._process_environment), ()
         if entity.transport == "demo":
             if (demo := self._demos(entity.endpoint or entity.id)) is None:
                 raise EntityError("entity_unreachable", "No built-in demo has this name. Check the entity's record.")
-            return HttpChannel(demo, httpx.URL(DEMO_URL), allow_private=True, credentials={}, secrets=()), ()
+            return HttpTransport(demo, httpx.URL(DEMO_URL), allow_private=True, credentials={}, secrets=()), ()
         url = check_url(entity.endpoint or "", allow_private=self._allow_private)
         headers = credential_headers(entity.credentials, self._credentials, url)
-        channel = HttpChannel(
+        channel = HttpTransport(
             self._connections(),
             url,
             allow_private=self._allow_private,

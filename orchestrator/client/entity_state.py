@@ -24,14 +24,14 @@ DISCOVERY = None
 T = TypeVar("T")
 
 
-class Link:
+class EntityState:
     def __init__(
-        self, session: Session, *, timeout_s: float, unspoken: Sequence[str], clock: Callable[[], float]
+        self, session: Session, *, timeout_s: float, secrets_to_redact: Sequence[str], clock: Callable[[], float]
     ) -> None:
         """`unspoken` is what no error message may repeat."""
         self._session = session
         self._timeout_s = timeout_s
-        self._unspoken = unspoken
+        self._unspoken = secrets_to_redact
         self._clock = clock
         self._tools: tuple[EntityTool, ...] | None = None
         self._schemas: dict[str, Message] = {}

@@ -15,7 +15,7 @@ class EntityError(CityError):
         self.may_have_landed = may_have_landed
 
 
-class Refusal(EntityError):
+class EntityRefusedError(EntityError):
     """A JSON-RPC error: the entity is alive, and says no."""
 
     def __init__(self, error: Any) -> None:

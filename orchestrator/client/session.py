@@ -11,10 +11,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from orchestrator.client.errors import EntityError, Refusal, SessionLost
+from orchestrator.client.errors import EntityError, EntityRefusedError, SessionLost
 from orchestrator.client.messages import Message
 from orchestrator.client.single_flight import Shared
-from orchestrator.client.transports.base import Channel, Received
+from orchestrator.client.transports.base import Received, Transport
 from orchestrator.client.transports.headers import header_value, is_header_safe
 from orchestrator.client.transports.http_errors import UNSUPPORTED_VERSION
 
@@ -40,7 +40,7 @@ class _Agreement:
 
 
 class Session:
-    def __init__(self, channel: Channel, *, timeout_s: float) -> None:
+    def __init__(self, channel: Transport, *, timeout_s: float) -> None:
         self._channel = channel
         self._timeout_s = timeout_s
         self._ids = itertools.count(1)
@@ -115,7 +115,7 @@ class Session:
         received = await self._channel.send(self._message("initialize", offer), {}, repeatable=True)
         try:
             version = _result(received).get("protocolVersion")
-        except Refusal as refusal:
+        except EntityRefusedError as refusal:
             # A 2026 server that was slow to start has heard our first question by now, and holds us to it.
             if refusal.rpc_code == UNSUPPORTED_VERSION and (agreement := await self._discover()):
                 return agreement
@@ -135,7 +135,7 @@ class Session:
 
 def _result(received: Received) -> Message:
     if (error := received.reply.get("error")) is not None:
-        raise Refusal(error)
+        raise EntityRefusedError(error)
     if not isinstance(result := received.reply.get("result"), dict):
         raise EntityError("entity_not_mcp", "The entity's result is not a JSON object.", may_have_landed=True)
     return result

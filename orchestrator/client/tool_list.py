@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from orchestrator.client.errors import EntityError, Refusal
+from orchestrator.client.errors import EntityError, EntityRefusedError
 from orchestrator.client.messages import MAX_REPLY_BYTES, nests_too_deep, too_large
 from orchestrator.client.session import Session
 
@@ -51,7 +51,7 @@ async def list_tools(session: Session) -> tuple[EntityTool, ...]:
 async def _page(session: Session, cursor: str | int | None) -> tuple[list[Any], str | int | None]:
     try:
         page = await session.request("tools/list", {} if cursor is None else {"cursor": cursor}, repeatable=True)
-    except Refusal as refusal:
+    except EntityRefusedError as refusal:
         if refusal.rpc_code == METHOD_NOT_FOUND:  # a server of prompts or resources only
             return [], None
         raise

@@ -75,14 +75,14 @@ class Admission:
 
     async def status(self, id: str) -> tuple[Status, str | None]:
         """With the keeper's reason, if it was denied."""
-        submission, entity = await self._look_up(id, keeper=False)
+        submission, entity = await self._look_up(id, priority=False)
         if submission and not _is_in(submission, entity):
             return submission.status, submission.motivo if submission.status == "denied" else None
         return "approved" if entity else "unknown", None
 
     async def approve(self, id: str) -> Approval:
         """For an entity that is already registered, approves the tools that it has now."""
-        submission, entity = await self._look_up(id, keeper=True)
+        submission, entity = await self._look_up(id, priority=True)
         pending = submission if submission and submission.status == "pending" else None
         if entity and (pending is None or _is_in(pending, entity)):
             approval = await self._approve_tools(entity)
@@ -97,21 +97,21 @@ class Admission:
         return approval
 
     async def deny(self, id: str, reason: str | None) -> None:
-        submission, entity = await self._look_up(id, keeper=True)
+        submission, entity = await self._look_up(id, priority=True)
         if entity and (submission is None or _is_in(submission, entity)):
             raise CityError("conflict", f"{id} is already in the city. Use remove_entity, or disable it.")
         if submission is None:
             raise no_submission(id)
         await self.submissions.deny(id, reason, self._city.locale.today())
 
-    async def _look_up(self, id: str, *, keeper: bool) -> tuple[Submission | None, Entity | None]:
+    async def _look_up(self, id: str, *, priority: bool) -> tuple[Submission | None, Entity | None]:
         # In the reverse order of approval's writes, so that one under way is seen in at least one of the files.
         today = self._city.locale.today()
-        submission = (await self.submissions.current(today, keeper=keeper)).get(id)
-        entity = (await self._city.registry.read(fresh=True, keeper=keeper)).records.get(id)
+        submission = (await self.submissions.current(today, priority=priority)).get(id)
+        entity = (await self._city.registry.read(fresh=True, priority=priority)).records.get(id)
         if submission is None and entity is None:  # a remote store may be slow to show another instance's write
             submission, entity = await asyncio.gather(
-                self.submissions.find(id, keeper=keeper), self._city.registry.find(id, keeper=keeper)
+                self.submissions.find(id, priority=priority), self._city.registry.find(id, priority=priority)
             )
             if submission and submission.has_lapsed(today):
                 submission = None
@@ -124,7 +124,7 @@ class Admission:
         async with aclosing(city.client.for_strangers()) as visitor:
             tools = await visitor.tools(candidate)
         require_storefront(tools)
-        now, entity = await self._look_up(submission.id, keeper=True)
+        now, entity = await self._look_up(submission.id, priority=True)
         if entity and _is_in(submission, entity):  # another keeper was quicker
             return Approval(entity, drift_of(entity, tools))
         if now != submission:

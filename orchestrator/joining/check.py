@@ -15,9 +15,9 @@ from orchestrator.city import Locale
 from orchestrator.client import EntityClient, EntityError, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import side_lists
-from orchestrator.parsing.reply import Reading, read_reply
+from orchestrator.parsing.reply import ParsedReply, read_reply
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import Study, study, verdict_on
+from orchestrator.tools.analysis import ToolAnalysis, analyze_tool, classify_tool
 
 MAX_EXAMINED = 20
 MAX_SAMPLES = 5
@@ -39,7 +39,7 @@ class ToolReport:
     reason: str
     books: bool
     parameters: tuple[Parameter, ...]
-    sample: Reading | None
+    sample: ParsedReply | None
 
     def as_json(self) -> dict[str, Any]:
         view: dict[str, Any] = {"name": self.name, "storefront": self.storefront, "reason": self.reason}
@@ -77,21 +77,23 @@ async def inspect(client: EntityClient, entity: Entity, vocabulary: Vocabulary, 
     examined = require_storefront(tools)[:MAX_EXAMINED]
     sampled = examined[:MAX_SAMPLES]
 
-    async def sample(name: str) -> Reading:
+    async def sample(name: str) -> ParsedReply:
         try:
             result = await client.call(entity, name, {}, repeatable=True, deadline=deadline)
         except EntityError as error:
-            return Reading(error=str(error))
+            return ParsedReply(error=str(error))
         return read_reply(result, vocabulary, today=locale.today(), currency=locale.currency)
 
     samples = dict(zip(sampled, await asyncio.gather(*map(sample, sampled)), strict=True))
-    reports = tuple(_report(study(tool, vocabulary), tool.name in examined, samples.get(tool.name)) for tool in tools)
+    reports = tuple(
+        _report(analyze_tool(tool, vocabulary), tool.name in examined, samples.get(tool.name)) for tool in tools
+    )
     return Report(reports, tuple(_advice(reports)))
 
 
 def require_storefront(tools: Sequence[EntityTool]) -> list[str]:
     """The storefronts' names, or a refusal that says of each tool why it is not one."""
-    verdicts = {tool.name: verdict_on(tool) for tool in tools}
+    verdicts = {tool.name: classify_tool(tool) for tool in tools}
     if storefronts := [name for name, verdict in verdicts.items() if verdict.storefront]:
         return storefronts
     reasons = [f"- {name}: {verdict.reason}" for name, verdict in verdicts.items()]
@@ -109,7 +111,7 @@ def _slot_of(parameter: Parameter) -> str | None:
     return "maxPricePerPerson" if parameter.concept == "max_price" else parameter.concept
 
 
-def _report(tool: Study, examined: bool, sample: Reading | None) -> ToolReport:
+def _report(tool: ToolAnalysis, examined: bool, sample: ParsedReply | None) -> ToolReport:
     parameters = tool.signature.parameters if examined else ()
     return ToolReport(tool.name, tool.verdict.storefront, tool.verdict.reason, tool.books, parameters, sample)
 
@@ -129,7 +131,7 @@ def _advice(tools: Sequence[ToolReport]) -> Iterator[str]:
         yield "No tool books, orders or enrols. With one, such as book_table, answers offer it as the next step."
 
 
-def _sample_advice(name: str, sample: Reading) -> Iterator[str]:
+def _sample_advice(name: str, sample: ParsedReply) -> Iterator[str]:
     if sample.error:
         yield f"{name} failed when called with no arguments, which is how the city may call it."
     elif sample.text and _JSON_OPENING.match(sample.text):

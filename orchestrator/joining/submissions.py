@@ -55,9 +55,9 @@ class Submissions(Table[Submission]):
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents, "submissions", Submission)
 
-    async def current(self, today: dt.date, *, keeper: bool = False) -> dict[str, Submission]:
+    async def current(self, today: dt.date, *, priority: bool = False) -> dict[str, Submission]:
         """Read afresh, without the denials that have lapsed."""
-        rows = await self.read(fresh=True, keeper=keeper)
+        rows = await self.read(fresh=True, priority=priority)
         return {id: submission for id, submission in rows.records.items() if not submission.has_lapsed(today)}
 
     async def put(self, submission: Submission, receipt: str, today: dt.date) -> None:
@@ -77,7 +77,7 @@ class Submissions(Table[Submission]):
                 for key in _DENIAL_KEYS:
                     present.pop(key, None)
 
-        await self.change(edit, message=f"Submit entity {submission.id}", keeper=False)
+        await self.change(edit, message=f"Submit entity {submission.id}", priority=False)
 
     async def deny(self, id: str, reason: str | None, today: dt.date) -> None:
         def edit(entries: list[Any]) -> None:
@@ -85,7 +85,7 @@ class Submissions(Table[Submission]):
                 raise no_submission(id)
             entry.update({"status": "denied", "negadoEm": today.isoformat()} | ({"motivo": reason} if reason else {}))
 
-        await self.change(edit, message=f"Deny entity {id}", keeper=True)
+        await self.change(edit, message=f"Deny entity {id}", priority=True)
 
     async def close(self, approved: Submission) -> None:
         def edit(entries: list[Any]) -> None:
@@ -93,7 +93,7 @@ class Submissions(Table[Submission]):
             if entry is not None and entry.get("endpoint") == approved.endpoint:
                 entries.remove(entry)
 
-        await self.change(edit, message=f"Close the approved submission {approved.id}", keeper=True)
+        await self.change(edit, message=f"Close the approved submission {approved.id}", priority=True)
 
 
 def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submission]) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from lexicon.words.normalize import fold, name_parts, singular
 from lexicon.words.wordlists import spellings
 
-_LONGEST, _MOST_LISTED = 80, 12
+_MAX_LENGTH, _MAX_LISTED = 80, 12
 
 
 def details_of(facts: Mapping[str, object], *, known: Collection[str | None]) -> str:
@@ -21,19 +21,19 @@ def details_of(facts: Mapping[str, object], *, known: Collection[str | None]) ->
 
 def _spelled_out(value: object) -> str:
     if isinstance(value, dict):
-        told = ((key, _plain(inner)) for key, inner in islice(_public(value), _MOST_LISTED))
+        told = ((key, _plain(inner)) for key, inner in islice(_public(value), _MAX_LISTED))
         return ", ".join(f"{key} {text}" for key, text in told if text)
-    return ", ".join(filter(None, map(_plain, value[:_MOST_LISTED]))) if isinstance(value, list) else _plain(value)
+    return ", ".join(filter(None, map(_plain, value[:_MAX_LISTED]))) if isinstance(value, list) else _plain(value)
 
 
 def _plain(value: object) -> str:
     if isinstance(value, str):
-        return "" if value.startswith(("http", "data:")) else value[:_LONGEST].strip()
-    return str(value).lower().removesuffix(".0")[:_LONGEST] if isinstance(value, int | float) else ""
+        return "" if value.startswith(("http", "data:")) else value[:_MAX_LENGTH].strip()
+    return str(value).lower().removesuffix(".0")[:_MAX_LENGTH] if isinstance(value, int | float) else ""
 
 
 def _public(facts: Mapping[str, object]) -> Iterator[tuple[str, object]]:
-    return ((key[:_LONGEST], value) for key, value in facts.items() if not _is_private(key[:_LONGEST]))
+    return ((key[:_MAX_LENGTH], value) for key, value in facts.items() if not _is_private(key[:_MAX_LENGTH]))
 
 
 @lru_cache(maxsize=4096)

@@ -12,12 +12,12 @@ from itertools import islice
 
 from lexicon.replies.fields import Fields, is_listed
 from orchestrator.parsing.item import Item, clean_line
-from orchestrator.parsing.row import LONGEST_NAME, Row, RowReader
+from orchestrator.parsing.row import MAX_NAME_LENGTH, Row, RowReader
 from orchestrator.parsing.tables import as_rows
 from orchestrator.parsing.unnamed_rows import name_for, renamed
 
 DEEPEST = 64
-MOST_VALUES = 30_000  # objects and lists: about a second of work
+MAX_VALUES = 30_000  # objects and lists: about a second of work
 
 _SAMPLE = 3  # the rows that tell what a list holds
 _DETAILS_LENT = 10
@@ -39,7 +39,7 @@ class Catalogue:
 
     @property
     def cut(self) -> bool:
-        return self._visits > MOST_VALUES
+        return self._visits > MAX_VALUES
 
     def items(self) -> tuple[Item, ...]:
         distinct: dict[Hashable, Item] = {}
@@ -60,11 +60,11 @@ class Catalogue:
             self._visit_object(self._unwrapped(value) if listed else value, around, depth, listed=listed)
         elif isinstance(value, list):
             self.has_empty_list |= not value
-            for each in value[:MOST_VALUES]:
+            for each in value[:MAX_VALUES]:
                 if not isinstance(each, str) or each.startswith("{"):
                     self._visit(each, around, depth + 1, listed=True)
-                elif not listed and not each.startswith("http") and len(self._names) < MOST_VALUES:
-                    self._names.append(replace(around, id=None, name=clean_line(each, LONGEST_NAME)))
+                elif not listed and not each.startswith("http") and len(self._names) < MAX_VALUES:
+                    self._names.append(replace(around, id=None, name=clean_line(each, MAX_NAME_LENGTH)))
         elif isinstance(value, str) and value.startswith(("[", "{")):
             self._visit(_decoded(value), around, depth + 1, listed=listed)
 
@@ -81,7 +81,7 @@ class Catalogue:
         before = len(self._listed)
         if groups or not named:
             inside = _surroundings(item, around, listed=listed)
-            for key, value in islice((groups if item.name else nested).items(), MOST_VALUES):
+            for key, value in islice((groups if item.name else nested).items(), MAX_VALUES):
                 self._visit(value, self._under(key, inside) if len(groups) > 1 else inside, depth + 1, listed=False)
         is_empty_group = bool(groups) and not any(groups.values())
         if named and len(self._listed) == before and not is_empty_group:
@@ -123,7 +123,7 @@ class Catalogue:
         """Among sibling lists, a key such as "bebidas", "sábado" or "2026-11-07" tells of the items under it."""
         if date := self._rows.full_date(key) or self._rows.weekday(key):
             return replace(around, date=date)
-        return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, LONGEST_NAME))
+        return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, MAX_NAME_LENGTH))
 
 
 def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from orchestrator.parsing.details import details_of
 
-LONGEST_DETAILS = 240
+MAX_DETAILS_LENGTH = 240
 
 # Control characters, lone surrogates, and the invisible marks that reorder or hide text.
 _UNPRINTABLE = re.compile(
@@ -44,7 +44,7 @@ class Item:
     @property
     def details(self) -> str:
         facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
-        return clean_line(details_of(facts, known=(self.name, self.area, self.description)), LONGEST_DETAILS)
+        return clean_line(details_of(facts, known=(self.name, self.area, self.description)), MAX_DETAILS_LENGTH)
 
     def as_json(self) -> dict[str, object]:
         shown: dict[str, object] = {

@@ -13,20 +13,20 @@ from dataclasses import dataclass
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.parsing.find_items import DEEPEST, MOST_VALUES, Catalogue
+from orchestrator.parsing.find_items import DEEPEST, MAX_VALUES, Catalogue
 from orchestrator.parsing.item import Item, clean_line, clean_prose
 from orchestrator.parsing.row import RowReader
 
-LONGEST_PROSE, LONGEST_ERROR = 2000, 300
+MAX_PROSE_LENGTH, MAX_ERROR_LENGTH = 2000, 300
 
 _JSON_START = re.compile(r"(?:^|[:`]|`json)[ \t\ufeff]{0,8}(?=[\[{])", re.MULTILINE | re.IGNORECASE)
 _JSON_END = re.compile(r"[ \t\r.,]{0,8}(?:$|`)", re.MULTILINE)
-_MOST_FALSE_STARTS = 8  # each may cost a pass over the text
+_MAX_FALSE_STARTS = 8  # each may cost a pass over the text
 _WRAPPERS = ("result", "data", "response", "body")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedReply:
     items: tuple[Item, ...] = ()
     text: str | None = None
     error: str | None = None
@@ -36,7 +36,7 @@ class Reading:
 
 def read_reply(
     result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str, asked: dt.date | None = None
-) -> Reading:
+) -> ParsedReply:
     """`currency` is that of a price that names none, and `asked` the request's first day."""
     fields = fields_for(vocabulary)
     structured, texts = result.get("structuredContent"), _texts(result.get("content"))
@@ -54,14 +54,14 @@ def read_reply(
         try:
             catalogue.add(sound[0] if len(sound) == 1 else sound or None)
         except RecursionError:
-            return Reading(error=f"The reply nests deeper than {DEEPEST} levels.")
+            return ParsedReply(error=f"The reply nests deeper than {DEEPEST} levels.")
         if items := catalogue.items():
-            return Reading(items, cut=catalogue.cut)
+            return ParsedReply(items, cut=catalogue.cut)
         for payload, find in itertools.product(payloads, (_failure, _listed_failure)):
             if (failure := find(payload, fields)) is not None:
                 return _error(failure, texts)
         has_list = has_list or catalogue.has_empty_list
-    return Reading() if has_list else Reading(text=_prose(structured, texts))
+    return ParsedReply() if has_list else ParsedReply(text=_prose(structured, texts))
 
 
 def _texts(content: object) -> list[str]:
@@ -77,7 +77,7 @@ def _payloads(structured: object, texts: list[str]) -> Iterator[list[object]]:
     """Lazily, since the text mostly repeats the structured content."""
     if structured is not None:
         yield [structured]
-    yield list(itertools.islice((payload for text in texts for payload in _json_in(text)), MOST_VALUES))
+    yield list(itertools.islice((payload for text in texts for payload in _json_in(text)), MAX_VALUES))
 
 
 def _json_in(text: str) -> Iterator[object]:
@@ -85,7 +85,7 @@ def _json_in(text: str) -> Iterator[object]:
     decoder = json.JSONDecoder(strict=False)
     text = _unquoted(text)
     position = false_starts = 0
-    while false_starts < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
+    while false_starts < _MAX_FALSE_STARTS and (start := _JSON_START.search(text, position)):
         try:
             payload, position = decoder.raw_decode(text, start.end())
         except json.JSONDecodeError as error:
@@ -141,9 +141,9 @@ def _message(error: object, fields: Fields, beside: object = None) -> str:
     return ": ".join(dict.fromkeys(said))
 
 
-def _error(message: str | None, texts: list[str]) -> Reading:
-    said = clean_line(message or " ".join(texts), LONGEST_ERROR)
-    return Reading(error=said or "The entity reported an error and gave no reason.")
+def _error(message: str | None, texts: list[str]) -> ParsedReply:
+    said = clean_line(message or " ".join(texts), MAX_ERROR_LENGTH)
+    return ParsedReply(error=said or "The entity reported an error and gave no reason.")
 
 
 def _prose(structured: object, texts: list[str]) -> str | None:
@@ -152,5 +152,5 @@ def _prose(structured: object, texts: list[str]) -> str | None:
             texts = [json.dumps(structured, ensure_ascii=False)]
         except (ValueError, RecursionError):
             return None
-    prose = clean_prose("\n".join(texts), LONGEST_PROSE)
+    prose = clean_prose("\n".join(texts), MAX_PROSE_LENGTH)
     return None if prose in ("", "{}", "null") else prose

@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from lexicon.replies.fields import MOST_FIELDS, Fields, Layout, is_listed
+from lexicon.replies.fields import MAX_FIELDS, Fields, Layout, is_listed
 from lexicon.replies.values import Money, read_date, read_money, read_time
 from lexicon.tools.arguments.moments import weekday_names
 from lexicon.words.identifiers import Unit, spelled, unit_in
 from lexicon.words.normalize import fold, singular
 from orchestrator.parsing.item import Item, clean_line
 
-LONGEST_NAME, LONGEST_DESCRIPTION, LONGEST_TEXT, LONGEST_VALUE = 120, 300, 400, 80
+MAX_NAME_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_TEXT_LENGTH, MAX_VALUE_LENGTH = 120, 300, 400, 80
 LARGEST_NUMBER = 10**12
 
 Row = dict[str, Any]
@@ -52,7 +52,7 @@ class RowReader:
             _first(row, layout, "description", _description) or around.description,
             _first(row, layout, "category", self._label) or around.category,
             False if _first(row, layout, "unavailable", _flag) else _first(row, layout, "available", _flag),
-            clean_line(" ".join([*_other_words(row, layout), around.text]), LONGEST_TEXT),
+            clean_line(" ".join([*_other_words(row, layout), around.text]), MAX_TEXT_LENGTH),
             _first(row, layout, "fictional", _flag) or around.fictional,
             {**around.others, **others} if around.others else others,
         )
@@ -83,7 +83,7 @@ class RowReader:
         if isinstance(value, dict):
             value = next((value[key] for key in ("available", "remaining", "max", "total") if key in value), None)
         if isinstance(value, str):  # "até 8 pessoas", "2-8"
-            counts = _COUNT.findall(value[:LONGEST_VALUE])
+            counts = _COUNT.findall(value[:MAX_VALUE_LENGTH])
             value = max((int(re.sub("[.,]", "", count)) for count in counts), default=None)
         number = _number(value)
         return None if number is None else int(number)
@@ -108,7 +108,7 @@ class RowReader:
     def _price_within(self, price: Row, unit: Unit) -> Money | None:
         """{"amount": 4590, "currency": "BRL", "unit": "cents"}"""
         layout = self._layout(price)
-        said = unit_in(fold(word[:LONGEST_VALUE]) for key in layout.others if isinstance(word := price[key], str))
+        said = unit_in(fold(word[:MAX_VALUE_LENGTH]) for key in layout.others if isinstance(word := price[key], str))
         money = self._price(price, layout, ("price", "amount"), Unit(unit.currency, unit.cents or said.cents))
         return money and Money(money.amount, _first(price, layout, "currency", _currency) or money.currency)
 
@@ -129,7 +129,7 @@ class RowReader:
     def _plain_date(self, value: object) -> dt.date | None:
         if not isinstance(value, str):
             return None
-        return self.weekday(value) or read_date(value[:LONGEST_VALUE], self._today)
+        return self.weekday(value) or read_date(value[:MAX_VALUE_LENGTH], self._today)
 
     def weekday(self, text: str) -> dt.date | None:
         return self._week.get(spelled(text)) if text[:1].isalpha() else None
@@ -144,7 +144,7 @@ class RowReader:
             return self._time_beside_date(value)
         if not isinstance(value, str):
             return None
-        return self._time_beside_date(value) if self.full_date(value) else read_time(value[:LONGEST_VALUE])
+        return self._time_beside_date(value) if self.full_date(value) else read_time(value[:MAX_VALUE_LENGTH])
 
     def _time_beside_date(self, value: object) -> dt.time | None:
         if isinstance(value, dict):
@@ -154,7 +154,7 @@ class RowReader:
 
 
 def says_price(key: str) -> bool:
-    return is_listed(key, "price") or is_listed(singular(fold(key[:LONGEST_VALUE])), "price words")
+    return is_listed(key, "price") or is_listed(singular(fold(key[:MAX_VALUE_LENGTH])), "price words")
 
 
 def is_price(value: object) -> bool:
@@ -164,7 +164,7 @@ def is_price(value: object) -> bool:
 def _money(value: object, unit: Unit) -> Money | None:
     currency = None
     if isinstance(value, str):
-        value, currency = read_money(value[:LONGEST_VALUE]) or (None, None)
+        value, currency = read_money(value[:MAX_VALUE_LENGTH]) or (None, None)
     if (amount := _number(value)) is None:
         return None
     return Money(round(amount / 100 if unit.cents else amount, 2), currency or unit.currency)
@@ -174,7 +174,7 @@ def _cheapest_size(key: str, prices: Row, unit: Unit) -> Money | None:
     """{"broto": 32, "grande": 62}. Under `sizes` or `tickets`, such numbers are as likely to be counts."""
     if not says_price(key):
         return None
-    sizes = (price for size, price in islice(prices.items(), MOST_FIELDS) if not is_listed(size, "other subjects"))
+    sizes = (price for size, price in islice(prices.items(), MAX_FIELDS) if not is_listed(size, "other subjects"))
     amounts = [money for price in sizes if (money := _money(price, unit))]
     return _lowest(amounts) if len(amounts) > 1 else None
 
@@ -202,27 +202,27 @@ def _other_words(row: Row, layout: Layout) -> list[str]:
         value = row[key]
         if isinstance(value, str):
             if not value.startswith("http"):
-                found.append(value[:LONGEST_TEXT])
+                found.append(value[:MAX_TEXT_LENGTH])
         elif isinstance(value, list):
-            found += [each[:LONGEST_NAME] for each in value[:20] if isinstance(each, str) and each[:4] != "http"]
+            found += [each[:MAX_NAME_LENGTH] for each in value[:20] if isinstance(each, str) and each[:4] != "http"]
         elif value is True:  # "vegan": true
-            found.append(key[:LONGEST_NAME])
+            found.append(key[:MAX_NAME_LENGTH])
     return found
 
 
 def _plain_time(value: object) -> dt.time | None:
-    return read_time(value[:LONGEST_VALUE]) if isinstance(value, str) else None
+    return read_time(value[:MAX_VALUE_LENGTH]) if isinstance(value, str) else None
 
 
 def _clock_in(value: object) -> dt.time | None:
-    clock = _CLOCK.search(value[:LONGEST_VALUE]) if isinstance(value, str) else None
+    clock = _CLOCK.search(value[:MAX_VALUE_LENGTH]) if isinstance(value, str) else None
     time = read_time(clock[0]) if clock else None
     # A timestamp at midnight is how many servers write a bare date.
     return None if time == dt.time() else time
 
 
 def _line(value: object) -> str | None:
-    return clean_line(value, LONGEST_NAME) or None if isinstance(value, str) else None
+    return clean_line(value, MAX_NAME_LENGTH) or None if isinstance(value, str) else None
 
 
 def _numeral(value: object) -> str | None:
@@ -231,7 +231,7 @@ def _numeral(value: object) -> str | None:
 
 
 def _description(value: object) -> str | None:
-    return clean_line(value, LONGEST_DESCRIPTION) or None if isinstance(value, str) else None
+    return clean_line(value, MAX_DESCRIPTION_LENGTH) or None if isinstance(value, str) else None
 
 
 def _id(value: object) -> str | int | None:
@@ -250,7 +250,7 @@ def _currency(value: object) -> str | None:
         value = value.get("currency") or value.get("code")
     if not isinstance(value, str):
         return None
-    text = value[:LONGEST_VALUE].strip()
+    text = value[:MAX_VALUE_LENGTH].strip()
     if len(text) == 3 and text.isascii() and text.isalpha():
         return text.upper()
     return unit_in([fold(text)]).currency

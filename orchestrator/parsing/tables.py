@@ -1,6 +1,6 @@
 """Catalogues that are not written as a list of objects: a table, a map of priced things, or a price list."""
 
-from lexicon.replies.fields import MOST_FIELDS, Fields, is_listed
+from lexicon.replies.fields import MAX_FIELDS, Fields, is_listed
 from orchestrator.parsing.row import Row, is_price, says_price
 
 
@@ -18,7 +18,7 @@ def _table(table: Row) -> list[Row]:
     """{"columns": ["name", "price"], "rows": [["Tour", 90]]}"""
     match [each for each in table.values() if isinstance(each, list) and each]:
         case [[str(), *_] as columns, [list(), *_] as rows] | [[list(), *_] as rows, [str(), *_] as columns]:
-            if len(columns) <= MOST_FIELDS and all(isinstance(name, str) for name in columns):
+            if len(columns) <= MAX_FIELDS and all(isinstance(name, str) for name in columns):
                 whole = (row for row in rows if isinstance(row, list) and len(row) == len(columns))
                 return [dict(zip(columns, row, strict=True)) for row in whole]
     return []

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from lexicon.replies.fields import Layout
 from orchestrator.parsing.item import Item, clean_line
-from orchestrator.parsing.row import LONGEST_NAME, Row
+from orchestrator.parsing.row import MAX_NAME_LENGTH, Row
 
-_LONGEST_LABEL = 80
+_MAX_LABEL_LENGTH = 80
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -28,12 +28,12 @@ def name_for(item: Item, row: Row, layout: Layout, around: Item) -> Item | None:
 
 def renamed(item: Item, *labels: str) -> Item:
     description = None if item.description in labels else item.description
-    return replace(item, name=clean_line(" · ".join(labels), LONGEST_NAME), description=description)
+    return replace(item, name=clean_line(" · ".join(labels), MAX_NAME_LENGTH), description=description)
 
 
 def _labels(item: Item, row: Row, layout: Layout, around: Item) -> list[str]:
     """A short description, or else the first two texts, such as origin and destination."""
-    if item.description and item.description != around.description and len(item.description) <= _LONGEST_LABEL:
+    if item.description and item.description != around.description and len(item.description) <= _MAX_LABEL_LENGTH:
         return [item.description]
     texts = (text for key in layout.others if isinstance(text := row[key], str))
     words = (text for text in texts if _LETTER.search(text) and not text.startswith("http"))

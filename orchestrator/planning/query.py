@@ -8,7 +8,7 @@ from lexicon.replies.values import read_date, read_time
 from lexicon.sentences.parse import read_request
 from lexicon.sentences.request import Part, Request, Slots
 from orchestrator.errors import CityError
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 
 MAX_SENTENCE = 2000
 
@@ -28,7 +28,7 @@ class Question:
     resident_id: str | None = None
 
 
-def understand(question: Question, directory: Directory, *, today: dt.date, currency: str) -> Request:
+def understand(question: Question, directory: EntityIndex, *, today: dt.date, currency: str) -> Request:
     if not question.sentence.strip():
         raise CityError("invalid", 'The request is empty. Say what is wanted, such as "jantar pra 6".')
     if (length := len(question.sentence)) > MAX_SENTENCE:
@@ -58,7 +58,7 @@ def _stated_slots(question: Question, slots: Slots, today: dt.date) -> Slots:
     return slots
 
 
-def _known_tag(word: str, directory: Directory) -> str:
+def _known_tag(word: str, directory: EntityIndex) -> str:
     vocabulary, name = directory.vocabulary, word.strip().lower()
     if tag := name if directory.has_tag(name) else vocabulary.tag_for(word):
         return tag

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 from lexicon.sentences.request import Part, Request
-from lexicon.vocabulary.matcher import Wanted
+from lexicon.vocabulary.matcher import WordMatcher
 from orchestrator.phrases import Skip
 from orchestrator.records.entity import Entity
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 
 MAX_CALLED = 50
 ToolWords = Callable[[Entity], Set[str]]
@@ -31,11 +31,11 @@ class Choice:
     """By id, why an entity that matched is not called."""
 
 
-def needs_own_words(request: Request, directory: Directory) -> bool:
+def needs_own_words(request: Request, directory: EntityIndex) -> bool:
     return any(not _is_served(part, directory) for part in request.parts)
 
 
-def choose(request: Request, directory: Directory, tool_words: ToolWords) -> Choice:
+def choose(request: Request, directory: EntityIndex, tool_words: ToolWords) -> Choice:
     skipped: dict[str, Skip] = {}
     matches: list[Sequence[Entity]] = []
     for part in request.parts:
@@ -56,7 +56,7 @@ def choose(request: Request, directory: Directory, tool_words: ToolWords) -> Cho
     return Choice(list(chosen.values()), {id: reason for id, reason in skipped.items() if id not in called})
 
 
-def choose_only(entity: Entity, request: Request, directory: Directory) -> Choice:
+def choose_only(entity: Entity, request: Request, directory: EntityIndex) -> Choice:
     """It gets the parts that its tags serve, or all of them if they serve none."""
     serves = [
         at
@@ -66,8 +66,8 @@ def choose_only(entity: Entity, request: Request, directory: Directory) -> Choic
     return Choice([Chosen(entity, serves or list(range(len(request.parts))))], {})
 
 
-def by_own_words(part: Part, directory: Directory, tool_words: ToolWords) -> list[Entity]:
-    wanted = Wanted(part.words, directory.vocabulary)
+def by_own_words(part: Part, directory: EntityIndex, tool_words: ToolWords) -> list[Entity]:
+    wanted = WordMatcher(part.words, directory.vocabulary)
     # With no tag to vouch for the subject, one stray word in a long sentence is not enough.
     least = 1 if part.tags else max(1, len(wanted) / 2)
     scores: list[tuple[int, Entity]] = []
@@ -75,21 +75,21 @@ def by_own_words(part: Part, directory: Directory, tool_words: ToolWords) -> lis
         if directory.is_superseded(entity):
             continue
         profile = directory.profile(entity)
-        evoked = not profile.evoked.isdisjoint(part.tags)
-        found = wanted.found_in(profile.words.union(tool_words(entity)))
-        if evoked or found >= least:
-            scores.append((2 * evoked + found + wanted.found_in(profile.words), entity))
+        implied_tags = not profile.implied_tags.isdisjoint(part.tags)
+        found = wanted.count_matches(profile.words.union(tool_words(entity)))
+        if implied_tags or found >= least:
+            scores.append((2 * implied_tags + found + wanted.count_matches(profile.words), entity))
     if any(entity.transport != "demo" for _, entity in scores):
         scores = [(score, entity) for score, entity in scores if entity.transport != "demo"]
     scores.sort(key=lambda scored: -scored[0])
     return [entity for score, entity in scores if 2 * score > scores[0][0]]
 
 
-def _is_served(part: Part, directory: Directory) -> bool:
+def _is_served(part: Part, directory: EntityIndex) -> bool:
     return any(entity.enabled for tag in part.tags for entity in directory.tagged(tag))
 
 
-def _by_tags(part: Part, directory: Directory, skipped: dict[str, Skip]) -> list[Entity]:
+def _by_tags(part: Part, directory: EntityIndex, skipped: dict[str, Skip]) -> list[Entity]:
     found: dict[str, Entity] = {}
     for tag in part.tags:
         is_real = not directory.real_tags.isdisjoint(directory.vocabulary.widen(tag))

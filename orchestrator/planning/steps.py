@@ -13,7 +13,7 @@ from orchestrator.client import EntityTool
 from orchestrator.phrases import Skip
 from orchestrator.planning.select_entities import Chosen
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import Study, is_held, study
+from orchestrator.tools.analysis import ToolAnalysis, analyze_tool, is_held
 
 _MAX_STEPS = 20
 _MAX_ACTIONS = 5
@@ -43,7 +43,7 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class EntityPlan:
     """What to do at one entity."""
 
     steps: list[Step] = field(default_factory=list)
@@ -57,21 +57,21 @@ class Planner:
         self._request, self._vocabulary, self._currency = request, vocabulary, currency
         self._days = _days_to_ask(request.slots)
 
-    def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> Visit:
-        studies = [(study(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
-        allowed = [tool for tool, held in studies if not held]
+    def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
+        analyses = [(analyze_tool(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
+        allowed = [tool for tool, held in analyses if not held]
         steps = [step for tool in allowed if tool.verdict.storefront for step in self._steps(chosen, tool)]
         skipped: Skip | None
-        if waiting := [tool.name for tool, held in studies if held and tool.verdict.storefront]:
+        if waiting := [tool.name for tool, held in analyses if held and tool.verdict.storefront]:
             skipped = Skip("pinned", ", ".join(waiting[:5]))
         elif len(steps) > _MAX_STEPS:
             skipped = Skip("many_storefronts", _MAX_STEPS)
         else:
             skipped = None if steps else Skip("no_storefront")
         actions = [self._action(chosen, tool) for tool in allowed if tool.books]
-        return Visit(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
+        return EntityPlan(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
 
-    def _steps(self, chosen: Chosen, tool: Study) -> list[Step]:
+    def _steps(self, chosen: Chosen, tool: ToolAnalysis) -> list[Step]:
         """One for each part and day, but one in all for those that would send the same."""
         steps: list[Step] = []
         parts: Sequence[int | None] = chosen.parts
@@ -86,13 +86,15 @@ class Planner:
                 step.parts.append(at)
         return steps
 
-    def _action(self, chosen: Chosen, tool: Study) -> Action:
+    def _action(self, chosen: Chosen, tool: ToolAnalysis) -> Action:
         day = self._days[0] if len(self._days) == 1 else None
         bindings = self._bind(tool, None, day, is_first=min(chosen.parts, default=0) == 0)
         known = {bound.name: bound.value for bound in bindings if bound.sent and bound.concept in _KNOWN_FOR_BOOKING}
         return Action(tool.name, tuple(tool.signature.required), known)
 
-    def _bind(self, tool: Study, part: Part | None, day: dt.date | None, *, is_first: bool) -> tuple[Binding, ...]:
+    def _bind(
+        self, tool: ToolAnalysis, part: Part | None, day: dt.date | None, *, is_first: bool
+    ) -> tuple[Binding, ...]:
         """The time is when the outing starts, so it is only the first part's."""
         slots = self._request.slots
         slots = replace(slots, date=day, last_date=None, time=slots.time if is_first else None)

@@ -15,7 +15,7 @@ from orchestrator.errors import CityError
 from store.documents import Documents
 
 ID_PATTERN = r"^[a-z0-9][a-z0-9_-]*$"
-LONGEST_PATCHED_TEXT = 2000
+MAX_PATCHED_TEXT_LENGTH = 2000
 Entry = dict[str, Any]
 
 # Where pydantic's own words would puzzle somebody who edits the file.
@@ -60,29 +60,29 @@ class Table(Generic[R]):
         self._noun = model.__name__.lower()
         self._parsed: tuple[object, Rows[R]] = (None, Rows({}, ()))
 
-    async def read(self, *, fresh: bool = False, keeper: bool = False) -> Rows[R]:
+    async def read(self, *, fresh: bool = False, priority: bool = False) -> Rows[R]:
         """`keeper`, here and below, exempts the call from the allowance that anonymous callers have on GitHub."""
-        snapshot = await self.documents.read(self._name, fresh=fresh, keeper=keeper)
+        snapshot = await self.documents.read(self._name, fresh=fresh, priority=priority)
         rows = self._rows(snapshot.value)
         return Rows(rows.records, (snapshot.warning, *rows.warnings)) if snapshot.warning else rows
 
-    async def find(self, id: str, *, keeper: bool = False) -> R | None:
+    async def find(self, id: str, *, priority: bool = False) -> R | None:
         """Never says None from a cache."""
-        return await self.documents.find(self._name, lambda value: self._rows(value).records.get(id), keeper=keeper)
+        return await self.documents.find(self._name, lambda value: self._rows(value).records.get(id), priority=priority)
 
-    async def get(self, id: str, *, keeper: bool = False) -> R:
-        if (record := await self.find(id, keeper=keeper)) is None:
+    async def get(self, id: str, *, priority: bool = False) -> R:
+        if (record := await self.find(id, priority=priority)) is None:
             raise self._unknown(id, self._parsed[0])
         return record
 
-    async def change(self, edit: Callable[[list[Any]], T], *, message: str, keeper: bool) -> T:
+    async def change(self, edit: Callable[[list[Any]], T], *, message: str, priority: bool) -> T:
         """`edit` alters the entries in place. It may run again on fresh ones, after a conflict or a lost reply."""
 
         def apply(value: Any) -> tuple[Any, T]:
             entries = self._entries(value)
             return entries, edit(entries)
 
-        return await self.documents.change(self._name, apply, message=message, keeper=keeper)
+        return await self.documents.change(self._name, apply, message=message, priority=priority)
 
     async def add(self, entry: Entry, *, most: int | None = None) -> R:
         record, sent = self.validate(entry), False
@@ -100,7 +100,7 @@ class Table(Generic[R]):
             entries.append(dict(entry))
             sent = True
 
-        await self.change(edit, message=f"Register {self._noun} {record.id}", keeper=True)
+        await self.change(edit, message=f"Register {self._noun} {record.id}", priority=True)
         return record
 
     async def update(self, id: str, patch: Entry, check: Callable[[R], None] | None = None) -> R:
@@ -108,8 +108,8 @@ class Table(Generic[R]):
         if patch.get("id", id) != id:
             raise CityError("invalid", f"An id is fixed. Register a new {self._noun} and remove {id!r} instead.")
         for key, value in patch.items():
-            if isinstance(value, str) and len(value) > LONGEST_PATCHED_TEXT:
-                raise CityError("too_large", f"{key[:60]} is over {LONGEST_PATCHED_TEXT:,} characters. Shorten it.")
+            if isinstance(value, str) and len(value) > MAX_PATCHED_TEXT_LENGTH:
+                raise CityError("too_large", f"{key[:60]} is over {MAX_PATCHED_TEXT_LENGTH:,} characters. Shorten it.")
 
         def edit(entries: list[Any]) -> R:
             if (entry := entry_of(entries, id)) is None:
@@ -130,7 +130,7 @@ class Table(Generic[R]):
                     entry[key] = clean[key]
             return record
 
-        return await self.change(edit, message=f"Update {self._noun} {_printable(id)}", keeper=True)
+        return await self.change(edit, message=f"Update {self._noun} {_printable(id)}", priority=True)
 
     async def remove(self, id: str) -> None:
         sent = False
@@ -142,7 +142,7 @@ class Table(Generic[R]):
             entries[:] = [entry for entry in entries if _id_of(entry) != id]
             sent = True
 
-        await self.change(edit, message=f"Remove {self._noun} {_printable(id)}", keeper=True)
+        await self.change(edit, message=f"Remove {self._noun} {_printable(id)}", priority=True)
 
     def validate(self, entry: Entry) -> R:
         try:

@@ -30,7 +30,7 @@ class Registry(Table[Entity]):
 
     async def patch(self, id: str, patch: Entry) -> Entity:
         """Pinning an entity that was never approved approves the tools it has now."""
-        if patch.get("pinned") and "approvedTools" not in patch and (entity := await self.find(id, keeper=True)):
+        if patch.get("pinned") and "approvedTools" not in patch and (entity := await self.find(id, priority=True)):
             pinned = self.validate(entity.model_dump() | patch)
             if pinned.pinned and pinned.approved_tools is None:
                 tools = await self._client.tools(pinned, fresh=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lexicon.vocabulary.matcher import Wanted
+from lexicon.vocabulary.matcher import WordMatcher
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import content_words
 from orchestrator.records.entity import Entity
@@ -18,11 +18,11 @@ class Profile:
     """What an entity's record says of it."""
 
     words: frozenset[str]
-    evoked: frozenset[str]
+    implied_tags: frozenset[str]
     """The tags that its name and description bring to mind, whatever it is tagged."""
 
 
-class Directory:
+class EntityIndex:
     def __init__(self, entities: Mapping[str, Entity], vocabulary: Vocabulary) -> None:
         self.entities, self.vocabulary = entities, vocabulary
         self.enabled = [entity for entity in entities.values() if entity.enabled]
@@ -54,9 +54,9 @@ class Directory:
 
     def best_first(self, entities: Sequence[Entity], texts: Iterable[str]) -> Sequence[Entity]:
         """By how many of the texts' words each one's record has."""
-        if not (wanted := Wanted(texts, self.vocabulary)):
+        if not (wanted := WordMatcher(texts, self.vocabulary)):
             return entities
-        return sorted(entities, key=lambda entity: -wanted.found_in(self.profile(entity).words))
+        return sorted(entities, key=lambda entity: -wanted.count_matches(self.profile(entity).words))
 
     def profile(self, entity: Entity) -> Profile:
         if entity.id not in self._profiles:

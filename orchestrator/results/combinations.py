@@ -21,8 +21,8 @@ from lexicon.words.normalize import words
 from orchestrator.parsing.item import Item
 
 # Bounds on what a hostile catalogue can cost. Past them the combinations are still valid, but may not be the best.
-MOST_CANDIDATES = 10_000
-MOST_STEPS = 300_000
+MAX_CANDIDATES = 10_000
+MAX_STEPS = 300_000
 
 Moment = TypeVar("Moment", dt.date, dt.time)
 
@@ -173,7 +173,7 @@ class _Search:
                 alike[kind] += 1
                 if alike[kind] <= self._count + spares:
                     contenders.append(candidate)
-        return contenders[:MOST_CANDIDATES]
+        return contenders[:MAX_CANDIDATES]
 
     def _stages_for(self, priced: tuple[bool, ...]) -> _Open | None:
         """The last parts, given which of them have a known price. None if they cannot be completed."""
@@ -217,7 +217,7 @@ class _Search:
             candidate = stage.candidates[place]
             self._choose((*chosen, candidate), cost + candidate.cost, later, found, keep)
             self._steps += 1
-            if chosen and self._steps > MOST_STEPS:
+            if chosen and self._steps > MAX_STEPS:
                 return
             mask ^= 1 << place
 

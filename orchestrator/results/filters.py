@@ -20,10 +20,10 @@ class Dropped:
     """The cheapest, the largest or the closest in date: it tells the user what to ask instead."""
 
 
-def sift(items: Iterable[Item], slots: Slots) -> tuple[list[Item], list[Dropped]]:
+def filter_items(items: Iterable[Item], slots: Slots) -> tuple[list[Item], list[Dropped]]:
     by_reason: dict[Reason | None, list[Item]] = defaultdict(list)
     for item in items:
-        by_reason[_misfit(item, slots)].append(item)
+        by_reason[_drop_reason(item, slots)].append(item)
     dropped = [
         Dropped(reason, len(misfits), _nearest(reason, misfits, slots))
         for reason, misfits in by_reason.items()
@@ -32,7 +32,7 @@ def sift(items: Iterable[Item], slots: Slots) -> tuple[list[Item], list[Dropped]
     return by_reason[None], dropped
 
 
-def _misfit(item: Item, slots: Slots) -> Reason | None:
+def _drop_reason(item: Item, slots: Slots) -> Reason | None:
     """The budget comes last, so that the cheapest item over it fits in every other way."""
     if item.available is False or item.capacity == 0:
         return "unavailable"

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lexicon.sentences.request import Part, Request
-from orchestrator.execute import Outcome
+from orchestrator.execute import StepOutcome
 from orchestrator.parsing.item import Item, side_lists
-from orchestrator.planning.steps import Action, Step, Visit
+from orchestrator.planning.steps import Action, EntityPlan, Step
 from orchestrator.records.entity import Entity
 from orchestrator.records.resident import Resident
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 from orchestrator.results.combinations import Combination, Offer, best_combinations
-from orchestrator.results.filters import Dropped, sift
+from orchestrator.results.filters import Dropped, filter_items
 from orchestrator.results.ranking import Ranking, Scored
 
 COMBINED_PARTS = range(2, 5)
@@ -26,7 +26,7 @@ class Result:
     entity: Entity
     step: Step | None
     """None when the entity failed before its tools were known."""
-    outcome: Outcome
+    outcome: StepOutcome
     items: Sequence[Item] = ()
     kept: int = 0
     """How many fit, before the cut and with those that another of the entity's results shows."""
@@ -42,7 +42,7 @@ class Result:
 
 class Merger:
     def __init__(
-        self, request: Request, resident: Resident | None, directory: Directory, *, limit: int, today: dt.date
+        self, request: Request, resident: Resident | None, directory: EntityIndex, *, limit: int, today: dt.date
     ) -> None:
         self._request, self._limit = request, limit
         self._rankings = {
@@ -51,7 +51,7 @@ class Merger:
         self._shown: set[Hashable] = set()
         self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
 
-    def add(self, visit: Visit, outcomes: Sequence[Outcome]) -> list[Result]:
+    def add(self, visit: EntityPlan, outcomes: Sequence[StepOutcome]) -> list[Result]:
         """One entity's results, a step each."""
         aside = side_lists([outcome.items for outcome in outcomes])
         return [
@@ -59,9 +59,9 @@ class Merger:
             for at, (step, outcome) in enumerate(zip(visit.steps, outcomes, strict=True))
         ]
 
-    def _result(self, step: Step, outcome: Outcome, actions: Sequence[Action], *, combines: bool) -> Result:
+    def _result(self, step: Step, outcome: StepOutcome, actions: Sequence[Action], *, combines: bool) -> Result:
         entity = step.entity
-        kept, dropped = sift(outcome.items, self._request.slots)
+        kept, dropped = filter_items(outcome.items, self._request.slots)
         ranked: list[tuple[int, Hashable, Item]] = []
         parts: Sequence[int | None] = step.parts
         for at in parts or [None]:

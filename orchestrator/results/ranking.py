@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from lexicon.replies.fields import is_listed
 from lexicon.sentences.request import Part, Request
-from lexicon.vocabulary.matcher import Wanted
+from lexicon.vocabulary.matcher import WordMatcher
 from lexicon.words.normalize import content_words, words
 from orchestrator.parsing.item import Item
 from orchestrator.records.entity import Entity
 from orchestrator.records.resident import Resident
-from orchestrator.registry.index import Directory
+from orchestrator.registry.index import EntityIndex
 
 _MEAL = "food"
 
@@ -37,25 +37,25 @@ class Ranking:
     """For one part: nothing refused, the asked words, the right kind, not past, area, time, a resident's tastes."""
 
     def __init__(
-        self, request: Request, at: int | None, resident: Resident | None, directory: Directory, today: dt.date
+        self, request: Request, at: int | None, resident: Resident | None, directory: EntityIndex, today: dt.date
     ) -> None:
         part = Part() if at is None else request.parts[at]
         vocabulary = self._vocabulary = directory.vocabulary
         self._directory, self._today = directory, today
         self._served = {served for tag in part.tags for served in vocabulary.widen(tag)}
         self._wants_meal = part.tags == (_MEAL,) and vocabulary.is_meal(part.query)
-        self._subject = Wanted(part.words, vocabulary)
-        self._query = Wanted([part.query], vocabulary)
-        self._refused, self._refused_tags = Wanted(request.refused, vocabulary), frozenset(request.refused_tags)
+        self._subject = WordMatcher(part.words, vocabulary)
+        self._query = WordMatcher([part.query], vocabulary)
+        self._refused, self._refused_tags = WordMatcher(request.refused, vocabulary), frozenset(request.refused_tags)
         self._area = words(request.slots.area or "")
         self._time = None if at else request.slots.time
         interests = resident.interesses[:50] if resident else ()
         self._home = words(resident.bairro) if resident else []
-        self._interests = Wanted(interests, vocabulary)
+        self._interests = WordMatcher(interests, vocabulary)
         self._liked_tags = frozenset(tag for tag in interests if tag in vocabulary.tags)
 
     def best_first(self, entity: Entity, items: Iterable[Item]) -> list[Scored]:
-        vouches = bool(self._query) and self._query.found_in(self._directory.profile(entity).words) > 0
+        vouches = bool(self._query) and self._query.count_matches(self._directory.profile(entity).words) > 0
         scored = (self._scored(entity, item, vouches=vouches) for item in items)
         return sorted(scored, key=lambda each: each.score, reverse=True)
 
@@ -63,20 +63,24 @@ class Ranking:
         title = f"{item.category or ''} {item.name}"  # The category first, since the first telling word decides.
         named = set(content_words(title))
         told = named.union(content_words(f"{item.description or ''} {item.text}"))
-        evoked = self._vocabulary.tags_in(title) if self._refused_tags or self._liked_tags else ()
+        implied_tags = self._vocabulary.tags_in(title) if self._refused_tags or self._liked_tags else ()
         # "Sorvete sem lactose" has the refused word in its name, and is just what was asked.
-        refused = self._refused.found_in(named) > self._subject.found_in(named) or self._refused_tags & set(evoked)
-        mentions, suits = self._query.found_in(told), self._suits(entity, item, title)
+        refused = self._refused.count_matches(named) > self._subject.count_matches(named) or self._refused_tags & set(
+            implied_tags
+        )
+        mentions, suits = self._query.count_matches(told), self._suits(entity, item, title)
         score = (
             not refused,
             mentions,
             suits,
             item.date is None or item.date >= self._today,
-            self._query.found_in(named),
+            self._query.count_matches(named),
             _is_in(item, self._area),
-            self._subject.found_in(told) + self._subject.found_in(named),
+            self._subject.count_matches(told) + self._subject.count_matches(named),
             -_minutes_from(item, self._time),
-            _is_in(item, self._home) + self._interests.found_in(told) + len(self._liked_tags.intersection(evoked)),
+            _is_in(item, self._home)
+            + self._interests.count_matches(told)
+            + len(self._liked_tags.intersection(implied_tags)),
         )
         return Scored(item, score, mentions, vouches and not mentions, suits)
 
@@ -86,8 +90,8 @@ class Ranking:
         if not self._served or self._served.issuperset(entity.tags):
             return True
         # An entity with several tags sells several kinds of thing: its films are not the show that was asked for.
-        evoked = set(self._vocabulary.tags_in(title) or self._vocabulary.tags_in(_other_kinds(item)))
-        return not evoked.isdisjoint(self._served) or evoked.isdisjoint(entity.tags)
+        implied_tags = set(self._vocabulary.tags_in(title) or self._vocabulary.tags_in(_other_kinds(item)))
+        return not implied_tags.isdisjoint(self._served) or implied_tags.isdisjoint(entity.tags)
 
 
 def _other_kinds(item: Item) -> str:

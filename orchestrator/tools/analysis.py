@@ -15,14 +15,14 @@ from orchestrator.records.entity import Entity
 _WORDS_READ = 2000
 
 
-class Study:
+class ToolAnalysis:
     """One tool, examined once."""
 
     def __init__(self, tool: EntityTool, vocabulary: Vocabulary) -> None:
         # The tool itself is not kept, so that its study ends when the client forgets it.
         self.name, self.vocabulary = tool.name, vocabulary
         self._description, self._schema = tool.description[:_WORDS_READ], tool.input_schema
-        self.verdict = verdict_on(tool)
+        self.verdict = classify_tool(tool)
         self.books = not self.verdict.storefront and is_action(tool.name, tool.annotations)
 
     @cached_property
@@ -35,21 +35,21 @@ class Study:
         return frozenset(own).union(self.signature.enum_words)
 
 
-_studies: WeakKeyDictionary[EntityTool, Study] = WeakKeyDictionary()
+_analyses: WeakKeyDictionary[EntityTool, ToolAnalysis] = WeakKeyDictionary()
 _verdicts: WeakKeyDictionary[EntityTool, Verdict] = WeakKeyDictionary()
 
 
-def verdict_on(tool: EntityTool) -> Verdict:
+def classify_tool(tool: EntityTool) -> Verdict:
     """Apart from its study, because it needs no vocabulary: a forwarded call then loads none."""
     if (known := _verdicts.get(tool)) is None:
         known = _verdicts[tool] = judge(tool.name, tool.input_schema, tool.annotations)
     return known
 
 
-def study(tool: EntityTool, vocabulary: Vocabulary) -> Study:
-    known = _studies.get(tool)
+def analyze_tool(tool: EntityTool, vocabulary: Vocabulary) -> ToolAnalysis:
+    known = _analyses.get(tool)
     if known is None or known.vocabulary is not vocabulary:
-        known = _studies[tool] = Study(tool, vocabulary)
+        known = _analyses[tool] = ToolAnalysis(tool, vocabulary)
     return known
 
 

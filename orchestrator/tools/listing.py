@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from lexicon.vocabulary.matcher import Wanted
+from lexicon.vocabulary.matcher import WordMatcher
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys, name_parts
 from orchestrator.client import EntityClient, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import Drift, drift_of, is_held, study, verdict_on
+from orchestrator.tools.analysis import Drift, analyze_tool, classify_tool, drift_of, is_held
 
 
 async def survey(
@@ -26,13 +26,13 @@ async def _listing(
     client: EntityClient, entity: Entity, query: str, vocabulary: Vocabulary
 ) -> tuple[int, dict[str, Any]]:
     # Verbs such as "book" say nothing of a request's subject, but much in a tool's name.
-    asked, wanted = set(keys(query)), Wanted([query], vocabulary)
+    asked, wanted = set(keys(query)), WordMatcher([query], vocabulary)
 
     def score(tool: EntityTool) -> int:
         if not asked:
             return 0
-        return 2 * len(asked.intersection(keys(" ".join(name_parts(tool.name))))) + wanted.found_in(
-            study(tool, vocabulary).words
+        return 2 * len(asked.intersection(keys(" ".join(name_parts(tool.name))))) + wanted.count_matches(
+            analyze_tool(tool, vocabulary).words
         )
 
     listing: dict[str, Any] = {
@@ -54,7 +54,7 @@ async def _listing(
 
 
 def _view(entity: Entity, tool: EntityTool) -> dict[str, Any]:
-    verdict = verdict_on(tool)
+    verdict = classify_tool(tool)
     return {
         "name": tool.name,
         "description": tool.description,

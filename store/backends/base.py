@@ -21,7 +21,7 @@ class Stored:
 @dataclass(frozen=True)
 class Commit:
     messages: tuple[str, ...]
-    keeper: bool
+    priority: bool
     """The keeper is exempt from the allowance of anonymous callers."""
 
 
@@ -34,7 +34,7 @@ class Backend(Protocol):
     def label(self, name: str) -> str:
         """Where the document is, for messages. It never holds a private id."""
 
-    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
+    async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
         """The document, or None if there is none. `known` saves fetching what has not changed."""
 
     async def write(self, name: str, content: bytes, base: Stored | None, commit: Commit) -> Stored:
@@ -43,7 +43,7 @@ class Backend(Protocol):
     async def delete(self, name: str, base: Stored, commit: Commit) -> None:
         """Removes the document if it is still `base`, else raises `Conflict`."""
 
-    async def names(self, prefix: str, *, keeper: bool) -> list[str]: ...
+    async def names(self, prefix: str, *, priority: bool) -> list[str]: ...
 
 
 @dataclass(frozen=True)

@@ -45,10 +45,10 @@ class Sealed:
     def label(self, name: str) -> str:
         return self.inner.label(self._place(name))
 
-    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
-        await self._check_secret(keeper)
+    async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
+        await self._check_secret(priority)
         place = self._place(name)
-        envelope = await self.inner.read(place, known, keeper=keeper)
+        envelope = await self.inner.read(place, known, priority=priority)
         if envelope is None:
             return None
         if known and envelope.version == known.version:
@@ -57,7 +57,7 @@ class Sealed:
 
     async def write(self, name: str, content: bytes, base: Stored | None, commit: Commit) -> Stored:
         commit = replace(commit, messages=_MESSAGES)
-        if base is None and not await self._check_secret(commit.keeper):
+        if base is None and not await self._check_secret(commit.priority):
             await self._mark(None, commit)
         # Counting from the clock keeps a document that was deleted and made again ahead of its earlier self.
         place, revision = self._place(name), base.revision + 1 if base else time.time_ns() // 1000
@@ -67,37 +67,37 @@ class Sealed:
     async def delete(self, name: str, base: Stored, commit: Commit) -> None:
         await self.inner.delete(self._place(name), base, replace(commit, messages=_MESSAGES))
 
-    async def names(self, prefix: str, *, keeper: bool) -> list[str]:
-        await self._check_secret(keeper)
+    async def names(self, prefix: str, *, priority: bool) -> list[str]:
+        await self._check_secret(priority)
         kind, slash, _ = prefix.partition("/")
         start = self._hash("key", 6) + (self._hash(f"kind {kind}", 6) if slash else "")
-        shards = await asyncio.gather(*(self.inner.names(f"{shard}/{start}", keeper=keeper) for shard in _SHARDS))
+        shards = await asyncio.gather(*(self.inner.names(f"{shard}/{start}", priority=priority) for shard in _SHARDS))
         names = []
         for places in shards:
-            names += await asyncio.gather(*(self._name_at(place, keeper) for place in places))
+            names += await asyncio.gather(*(self._name_at(place, priority) for place in places))
         return [name for name in names if name and name.startswith(prefix)]
 
     async def adopt_secret(self) -> None:
         """Makes ours the store's secret. What the earlier one sealed stays where it is, out of our sight."""
         try:
-            await self._check_secret(keeper=True)
+            await self._check_secret(priority=True)
         except StoreError as error:
             if error.code != "wrong_secret":
                 raise
-            await self._mark(await self.inner.read(MARKER, None, keeper=True), Commit(_MESSAGES, keeper=True))
+            await self._mark(await self.inner.read(MARKER, None, priority=True), Commit(_MESSAGES, priority=True))
 
-    async def _name_at(self, place: str, keeper: bool) -> str | None:
+    async def _name_at(self, place: str, priority: bool) -> str | None:
         if place not in self._names:
-            if (envelope := await self.inner.read(place, None, keeper=keeper)) is None:
+            if (envelope := await self.inner.read(place, None, priority=priority)) is None:
                 return None
             if len(self._names) >= _REMEMBERED_NAMES:
                 self._names.clear()
             self._names[place] = self._open(place, envelope)[0]
         return self._names[place]
 
-    async def _check_secret(self, keeper: bool) -> bool:
+    async def _check_secret(self, priority: bool) -> bool:
         """Whether the store is marked; raises if it is, with another secret."""
-        if not self._marked and (marker := await self.inner.read(MARKER, None, keeper=keeper)):
+        if not self._marked and (marker := await self.inner.read(MARKER, None, priority=priority)):
             self._open(MARKER, marker)
             self._marked = True
         return self._marked
@@ -106,7 +106,7 @@ class Sealed:
         try:
             await self.inner.write(MARKER, self._seal(MARKER, MARKER, 1, b""), base, commit)
         except Conflict:
-            if not await self._check_secret(commit.keeper):
+            if not await self._check_secret(commit.priority):
                 raise
         self._marked = True
 

@@ -48,7 +48,7 @@ class Files:
         kind, _, identifier = name.partition("/")
         return f"{kind}/{escape(identifier)[:4]}….json in {self._setting}" if identifier else self.path(name).name
 
-    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
+    async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
         path = self.path(name)
         try:
             status = path.stat()  # far cheaper than the hop to a thread
@@ -67,7 +67,7 @@ class Files:
     async def delete(self, name: str, base: Stored, commit: Commit) -> None:
         await asyncio.to_thread(self._swap, name, None, base)
 
-    async def names(self, prefix: str, *, keeper: bool) -> list[str]:
+    async def names(self, prefix: str, *, priority: bool) -> list[str]:
         try:
             return [name for name in await asyncio.to_thread(self._list) if name.startswith(prefix)]
         except OSError as error:

@@ -11,7 +11,7 @@ from store.backends.github_api import Reply, Repository
 from store.errors import Conflict, Outage, StoreError
 from store.json_text import Json
 
-_LONGEST_LISTING = 1000
+_MAX_LISTING_LENGTH = 1000
 _PROTECTED = re.compile(r"protected branch|rule violation|pull request|status check", re.IGNORECASE)
 
 
@@ -24,8 +24,8 @@ class GitHubFolder:
     def label(self, name: str) -> str:
         return f"{self._folder}/{name}.json on GitHub"
 
-    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
-        if not keeper and known is None:  # revalidating is all but free
+    async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
+        if not priority and known is None:  # revalidating is all but free
             self.repository.spare_the_reserve()
         reply = await self._contents(f"{name}.json", known.validator if known else None)
         if reply.status == 304:
@@ -52,16 +52,16 @@ class GitHubFolder:
     async def delete(self, name: str, base: Stored, commit: Commit) -> None:
         await self._commit("DELETE", name, {"sha": base.version}, commit)
 
-    async def names(self, prefix: str, *, keeper: bool) -> list[str]:
+    async def names(self, prefix: str, *, priority: bool) -> list[str]:
         """Looks in the one folder that `prefix` points into."""
-        if not keeper:
+        if not priority:
             self.repository.spare_the_reserve()
         inner = prefix.rpartition("/")[0]
         reply = await self._contents(inner, None)
         if reply.status == 404:
             return []
         files = [entry["name"] for entry in self.repository.expect(reply, 200)]
-        if len(files) >= _LONGEST_LISTING:
+        if len(files) >= _MAX_LISTING_LENGTH:
             tree = quote(f"{self.branch}:{self._folder}/{inner}".rstrip("/"), safe="")
             listing = self.repository.expect(await self.repository.get(f"/git/trees/{tree}"), 200)
             if listing.get("truncated"):
@@ -85,7 +85,7 @@ class GitHubFolder:
     async def _commit(self, verb: str, name: str, body: dict[str, str], commit: Commit) -> Json:
         body = body | {"message": _message(name, commit), "branch": self.branch}
         url = self._url(f"{name}.json")
-        reply = await self.repository.send(verb, url, body, keeper=commit.keeper)
+        reply = await self.repository.send(verb, url, body, priority=commit.priority)
         if reply.status in (409, 422) and _PROTECTED.search(reply.message):
             raise StoreError(
                 "not_configured",
@@ -94,10 +94,10 @@ class GitHubFolder:
             )
         no_branch = reply.status in (404, 422) and re.search(r"branch .*not found", reply.message, re.IGNORECASE)
         if (no_branch or reply.status == 404) and await self._create_branch():
-            reply = await self.repository.send(verb, url, body, keeper=commit.keeper)
+            reply = await self.repository.send(verb, url, body, priority=commit.priority)
         if reply.status == 422 and "too large" in reply.message.lower():
             raise StoreError("too_large", f"{self.label(name)} has outgrown GitHub. Move to DATABASE_URL.")
-        if reply.status == 404 and verb == "DELETE" and await self.read(name, None, keeper=True) is None:
+        if reply.status == 404 and verb == "DELETE" and await self.read(name, None, priority=True) is None:
             return None
         if reply.status in (409, 422) or (reply.status == 404 and (no_branch or verb == "DELETE")):
             raise Conflict(self.label(name))
@@ -117,7 +117,7 @@ class GitHubFolder:
                 "not_configured", f"{self.repository.name} is empty. Give it a first commit, such as a README."
             )
         body = {"ref": f"refs/heads/{self.branch}", "sha": self.repository.expect(head, 200)["object"]["sha"]}
-        created = await self.repository.send("POST", "/git/refs", body, keeper=True)
+        created = await self.repository.send("POST", "/git/refs", body, priority=True)
         if created.status != 404 and "already exists" not in created.message:  # another instance may be quicker
             self.repository.expect(created, 200, 201)
         return created.status != 404

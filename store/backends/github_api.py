@@ -68,8 +68,8 @@ class Repository:
         query, headers = {"ref": ref} if ref else {}, {"If-None-Match": etag} if etag else {}
         return await asyncio.wrap_future(self._readers.submit(self._request, "GET", path, query, headers, None))
 
-    async def send(self, verb: str, path: str, body: Json, *, keeper: bool) -> Reply:
-        return await asyncio.wrap_future(self._writer.submit(self._commit, verb, path, body, keeper))
+    async def send(self, verb: str, path: str, body: Json, *, priority: bool) -> Reply:
+        return await asyncio.wrap_future(self._writer.submit(self._commit, verb, path, body, priority))
 
     def expect(self, reply: Reply, *statuses: int) -> Json:
         if reply.status not in statuses:
@@ -86,8 +86,8 @@ class Repository:
             message = f"This hour's GitHub requests are nearly used up. Try again in {_spoken(wait)}. {_OUTGROWN}"
             raise StoreError("rate_limited", message)
 
-    def _commit(self, verb: str, path: str, body: Json, keeper: bool) -> Reply:
-        if not keeper:
+    def _commit(self, verb: str, path: str, body: Json, priority: bool) -> Reply:
+        if not priority:
             self.spare_the_reserve()
             for seconds, most in ANONYMOUS_COMMITS.items():
                 made = self._anonymous_commits
@@ -98,7 +98,7 @@ class Repository:
                         f"Try again in {_spoken(wait)}. {_OUTGROWN}",
                     )
         reply = self._request(verb, path, {}, {}, body)
-        if not keeper and reply.status < 300:
+        if not priority and reply.status < 300:
             self._anonymous_commits.append(self._now())
         return reply
 

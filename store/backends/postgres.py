@@ -73,7 +73,7 @@ class Postgres:
         kind, slash, _ = name.partition("/")
         return f"a row of {kind} in Postgres" if slash else f"{name} in Postgres"
 
-    async def read(self, name: str, known: Stored | None, *, keeper: bool) -> Stored | None:
+    async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
         rows = await self._run(_READ, name=name, version=known.version if known else "")
         if not rows:
             return None
@@ -90,7 +90,7 @@ class Postgres:
         if not await self._run(_DELETE, name=name, version=base.version):
             raise Conflict(self.label(name))
 
-    async def names(self, prefix: str, *, keeper: bool) -> list[str]:
+    async def names(self, prefix: str, *, priority: bool) -> list[str]:
         return [name for (name,) in await self._run(_NAMES, prefix=prefix)]
 
     async def _run(self, statement: str, **values: str) -> Rows:

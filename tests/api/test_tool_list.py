@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from api.config.settings import Settings
-from api.toolsets.registry import FAMILIES, TOOLS
+from api.toolsets.registry import TOOLS, TOOLSETS
 from scripts.tool_reference import PAGE, render
 
 # Each released tool's arguments, with * on the required ones. Add to this file; never take from it.
@@ -50,12 +50,12 @@ async def test_the_list_leaves_a_model_room_to_think(product, path, most):
     assert len(json.dumps(await listed(product, path))) < most
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", TOOLSETS)
 async def test_a_familys_path_has_its_own_tools_and_instructions(product, name):
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     greeting = (await product.rpc("initialize", hello, f"/mcp/{name}"))["result"]
-    assert greeting["instructions"] == FAMILIES[name].instructions
-    assert [tool["name"] for tool in await listed(product, f"/mcp/{name}")] == list(FAMILIES[name].tools)
+    assert greeting["instructions"] == TOOLSETS[name].instructions
+    assert [tool["name"] for tool in await listed(product, f"/mcp/{name}")] == list(TOOLSETS[name].tools)
 
 
 async def test_an_unknown_tool_is_a_protocol_error_that_lists_the_known_ones(product):

@@ -62,9 +62,11 @@ class Refused(Exception):
     pass
 
 
-def append(documents, item, name="residents", keeper=True):
+def append(documents, item, name="residents", priority=True):
     """On purpose not idempotent, so that applying it twice shows."""
-    return documents.change(name, lambda items: ([*(items or []), item], item), message=f"Add {item}", keeper=keeper)
+    return documents.change(
+        name, lambda items: ([*(items or []), item], item), message=f"Add {item}", priority=priority
+    )
 
 
 def remove(documents, item, name="residents"):
@@ -73,11 +75,11 @@ def remove(documents, item, name="residents"):
             raise Refused(item)
         return [other for other in items if other != item], None
 
-    return documents.change(name, apply, message=f"Remove {item}", keeper=True)
+    return documents.change(name, apply, message=f"Remove {item}", priority=True)
 
 
 def put(documents, name, value):
-    return documents.change(name, lambda _: (value, None), message="Put", keeper=True)
+    return documents.change(name, lambda _: (value, None), message="Put", priority=True)
 
 
 async def value_of(documents, name="residents", *, fresh=True):

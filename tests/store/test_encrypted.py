@@ -81,7 +81,7 @@ async def test_a_reader_never_goes_back_even_to_a_revision_it_skipped(documents,
 
 
 async def test_guessed_ids_do_not_push_out_what_an_instance_wrote(documents, github, monkeypatch):
-    monkeypatch.setattr("store.cache.MOST_DOCUMENTS", 4)
+    monkeypatch.setattr("store.cache.MAX_DOCUMENTS", 4)
     await put(documents, NAME, [1])
     before = github.state()
     await put(documents, NAME, [2])

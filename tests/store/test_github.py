@@ -237,26 +237,26 @@ async def test_visitors_have_an_allowance_of_commits_and_the_keeper_has_none(doc
     for minute in range(5):
         instances.clock.seconds = minute * 61
         for item in range(60):
-            await append(documents, item, keeper=False)
-        error = await failure(append(documents, "one more", keeper=False))
+            await append(documents, item, priority=False)
+        error = await failure(append(documents, "one more", priority=False))
         assert error.code == "rate_limited" and "DATABASE_URL" in error.details["warning"]
     instances.clock.seconds = 600
-    assert "300" in str(await failure(append(documents, "one more", keeper=False)))
+    assert "300" in str(await failure(append(documents, "one more", priority=False)))
     await append(documents, "the keeper's")
     instances.clock.seconds = 3700
-    await append(documents, "next hour", keeper=False)
+    await append(documents, "next hour", priority=False)
     assert len(github.commits) == 302
 
 
 async def test_the_last_thousand_requests_are_the_keepers(documents, github, instances):
     github.quota_left = 1001
     await documents.read("residents")
-    assert "DATABASE_URL" in str(await failure(append(documents, "a", keeper=False)))
+    assert "DATABASE_URL" in str(await failure(append(documents, "a", priority=False)))
     await append(documents, "b")
     assert (await documents.read("entities")).warning is None, "the city still opens"
 
     private = instances.sealed(github)
-    await private.read("lessons/a", keeper=True)
+    await private.read("lessons/a", priority=True)
     assert (await failure(private.read("lessons/guess"))).code == "rate_limited"
 
 

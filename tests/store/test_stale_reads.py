@@ -30,7 +30,7 @@ def update(documents, id, **fields):
     def apply(records):
         return [record | fields if record["id"] == id else record for record in records], None
 
-    return documents.change("residents", apply, message="Update", keeper=True)
+    return documents.change("residents", apply, message="Update", priority=True)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def discard(documents, id):
         "residents",
         lambda records: ([record for record in records if record["id"] != id], None),
         message="Remove",
-        keeper=True,
+        priority=True,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from tutor.exercise.syntax import Family, ancestors, depth, descend, family_of, lines_of, nodes_in, text_of
+from tutor.exercise.syntax import LanguageFamily, ancestors, depth, descend, family_of, lines_of, nodes_in, text_of
 from tutor.exercise.wording import fold
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|x([0-9a-fA-F]{2})|(.))")
 _BLANKS = {"n": "\n", "t": "\t"}
 _JAVA_TESTS = {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
 _CLOSES_A_BLOCK = re.compile(r"\s*(?:[}\])]|end\b)")
-_LONGEST_TEXT_BLOCK = 80
+_MAX_TEXT_BLOCK_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def passages_in(file: str, text: str, wanted: Callable[[str], bool]) -> list[Cas
 
 def _end_of_block(lines: list[str], start: int) -> int:
     end = start + 1
-    for position, line in enumerate(lines[start + 1 : start + _LONGEST_TEXT_BLOCK], start + 1):
+    for position, line in enumerate(lines[start + 1 : start + _MAX_TEXT_BLOCK_LENGTH], start + 1):
         if depth(line) > depth(lines[start]) or line.strip() == "{":
             end = position + 1 if line.strip() else end
         elif line.strip():
@@ -158,7 +158,7 @@ def _class_name(node: "Node") -> str | None:
     return text_of(node.child_by_field_name("name")) if node.type in ("class_definition", "class_declaration") else None
 
 
-_RECOGNISERS: "dict[Family, tuple[Callable[[Node], _Test | None], Callable[[Node], str | None]]]" = {
+_RECOGNISERS: "dict[LanguageFamily, tuple[Callable[[Node], _Test | None], Callable[[Node], str | None]]]" = {
     "javascript": (_js_test, lambda node: _js_name(node, _JS_GROUP)),
     "python": (_python_test, _class_name),
     "java": (_java_test, _class_name),

@@ -15,7 +15,7 @@ from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project
 from tutor.exercise.search import PLACEHOLDER
 from tutor.exercise.selection import Selection, select
-from tutor.exercise.syntax import Family, family_of
+from tutor.exercise.syntax import LanguageFamily, family_of
 
 Runner = Literal["jest", "vitest", "pytest", "unittest", "surefire"]
 
@@ -26,7 +26,7 @@ _PROGRAMS: dict[str, Runner] = {
     **dict.fromkeys(("manage.py", "django-admin", "django", "unittest"), "unittest"),
     **dict.fromkeys(("mvn", "mvnw"), "surefire"),
 }
-_FAMILIES: dict[Runner | None, Family] = {
+_FAMILIES: dict[Runner | None, LanguageFamily] = {
     **dict.fromkeys(("jest", "vitest"), "javascript"),
     **dict.fromkeys(("pytest", "unittest"), "python"),
     "surefire": "java",

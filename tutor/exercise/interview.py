@@ -29,8 +29,8 @@ from tutor.exercise.todos import place_todos
 
 Answer = dict[str, Any]
 
-MOST_MATCHES = 25
-_LONGEST_LOGGED_TEXT = 200
+MAX_MATCHES = 25
+_MAX_LOGGED_TEXT_LENGTH = 200
 _HINT_EXCERPT = 80
 
 
@@ -73,9 +73,9 @@ class Interview:
             call.line["matches"] = len(cases)
             matches = [
                 {"file": case.file, "line": case.line, "name": case.title or case.name, "excerpt": case.excerpt}
-                for case in cases[:MOST_MATCHES]
+                for case in cases[:MAX_MATCHES]
             ]
-            files = ", ".join(every_test_file(self.project)[:MOST_MATCHES]) if not cases else ""
+            files = ", ".join(every_test_file(self.project)[:MAX_MATCHES]) if not cases else ""
             retry = f"No test matches. Try fewer words, or one of these files: {files or 'none was found'}."
             instruction = self._instruction(instructions.EXPLAIN) if cases else retry
             call.answer |= {"matches": matches, "total": len(cases), "instruction": instruction}
@@ -206,4 +206,4 @@ class Interview:
 
 
 def _short(value: object) -> object:
-    return value[:_LONGEST_LOGGED_TEXT].encode(errors="replace").decode() if isinstance(value, str) else value
+    return value[:_MAX_LOGGED_TEXT_LENGTH].encode(errors="replace").decode() if isinstance(value, str) else value

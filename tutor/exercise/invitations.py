@@ -15,7 +15,7 @@ from tutor.exercise.project import Project
 
 _TOKEN = re.compile(r"[0-9a-f]{40}")
 _CANDIDATE = re.compile(rf"[0-9a-f]{{12}}|{SAMPLE_ID}")
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ async def invite(documents: Documents, project: Project, label: str, hours: floa
         "lines": [],
     }
     name = document_name(invitation.candidate)
-    await documents.change(name, lambda stored: (stored or record, None), message="Invite a candidate", keeper=True)
+    await documents.change(name, lambda stored: (stored or record, None), message="Invite a candidate", priority=True)
     return invitation
 
 
@@ -63,17 +63,17 @@ async def revoke(documents: Documents, candidate: str) -> Json:
         record["revoked"] = record["revoked"] or now
         return record, record
 
-    return await documents.change(document_name(candidate), end, message="Revoke an invitation", keeper=True)
+    return await documents.change(document_name(candidate), end, message="Revoke an invitation", priority=True)
 
 
 async def find_interview(documents: Documents, candidate: str) -> Json:
     name = document_name(candidate)
-    if _CANDIDATE.fullmatch(candidate) and (record := await documents.find(name, checked, keeper=True)):
+    if _CANDIDATE.fullmatch(candidate) and (record := await documents.find(name, checked, priority=True)):
         return record
-    names = await documents.names(document_name(""), keeper=True)
-    records = [(await documents.read(name, keeper=True)).value or {} for name in names[:_MOST_LISTED]]
+    names = await documents.names(document_name(""), priority=True)
+    records = [(await documents.read(name, priority=True)).value or {} for name in names[:_MAX_LISTED]]
     known = ", ".join(f"{record.get('candidate')} ({record.get('label', 'open')})" for record in records)
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
     step = f"Use one of: {known}{more}" if known else "Nobody was invited yet: call invite_candidate"
     raise ExerciseError("not_found", f"There is no candidate {candidate[:80]!r}. {step}.")
 

@@ -16,7 +16,7 @@ Line = dict[str, Any]
 
 FORMAT = 1
 SAMPLE_ID = "sample"
-MOST_LINES = 2000
+MAX_LINES = 2000
 _SAMPLE_LINES = 200
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -83,9 +83,9 @@ class StoredLog:
                 lines.append(line)
             if self._admit is None:
                 del lines[1:-_SAMPLE_LINES]
-            elif len(lines) > MOST_LINES:
+            elif len(lines) > MAX_LINES:
                 raise ExerciseError(
-                    "limit_reached", f"This interview has had its {MOST_LINES:,} calls. Ask for a new invitation."
+                    "limit_reached", f"This interview has had its {MAX_LINES:,} calls. Ask for a new invitation."
                 )
             return {**record, "lines": lines}, None
 

@@ -31,7 +31,7 @@ _ENVIRONMENT = {
     "PYTHONDONTWRITEBYTECODE": "1",
 }
 _KEPT_FROM_EACH_END = 2 * 1024 * 1024
-_MOST_OUTPUT = 512 * 1024 * 1024
+_MAX_OUTPUT = 512 * 1024 * 1024
 _SECONDS_BETWEEN_REPORTS = 1.0
 
 
@@ -52,7 +52,7 @@ async def run_process(
         reports = 0
         try:
             while (exit := process.poll()) is None and (elapsed := time.monotonic() - started) < seconds:
-                if os.fstat(output.fileno()).st_size > _MOST_OUTPUT:
+                if os.fstat(output.fileno()).st_size > _MAX_OUTPUT:
                     break
                 if elapsed >= reports * _SECONDS_BETWEEN_REPORTS:
                     reports += 1

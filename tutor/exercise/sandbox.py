@@ -19,7 +19,7 @@ from tutor.exercise.spoilers import is_config_or_log, quotes_hints
 
 ALWAYS_DENIED = ("node_modules", "-solution", "/.git/")
 LARGEST_FILE = 256 * 1024
-_MOST_FILES_SCANNED = 5000
+_MAX_FILES_SCANNED = 5000
 _NOT_SOURCE = re.compile(r"\..*|__pycache__|venv|site-packages")
 _ENVIRONMENT_FILE = re.compile(r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..*|rc)?")
 # Control characters; a network path, which Windows would connect to; a stream such as `config.json::$DATA`.
@@ -78,7 +78,7 @@ class Sandbox:
     def files(self, *paths: str) -> list[str]:
         """The permitted files at or under `paths`."""
         starts = [self._real(path) for path in paths if self.permits(path)]
-        found = islice((file for start in starts for file in self._walk(start)), _MOST_FILES_SCANNED)
+        found = islice((file for start in starts for file in self._walk(start)), _MAX_FILES_SCANNED)
         return list(dict.fromkeys(found))
 
     def texts(self, files: list[str]) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tutor.exercise.cases import Case, cases_in, passages_in
 from tutor.exercise.project import Project
-from tutor.exercise.syntax import Family, family_of
+from tutor.exercise.syntax import LanguageFamily, family_of
 from tutor.exercise.wording import fold, squash
 
 PLACEHOLDER = re.compile(r"%[sdifjop#$%]|\$\{[^}]*\}|\$[\w.]+|\{(?:\d|index|arguments)\}")
@@ -46,7 +46,7 @@ def files_meant(project: Project, query: str) -> list[str]:
     return under or ([sandbox.admit(path)] if name is None or _TEST_FILE.search(path) else [])
 
 
-def find_cases(project: Project, query: str, family: Family | None = None) -> list[Case]:
+def find_cases(project: Project, query: str, family: LanguageFamily | None = None) -> list[Case]:
     """In every language, or in one."""
     return _matching(_cases(project, family), query)
 
@@ -86,7 +86,7 @@ def _unparsed(file: str, text: str, known: list[str]) -> list[Case]:
     return [Case(file, 1, file.rpartition("/")[2], text)] if file in known else []
 
 
-def _cases(project: Project, family: Family | None = None) -> list[Case]:
+def _cases(project: Project, family: LanguageFamily | None = None) -> list[Case]:
     files = [file for file in every_test_file(project) if family in (None, family_of(file))]
     return [case for file, text in project.sandbox.texts(files) for case in cases_in(file, text)]
 

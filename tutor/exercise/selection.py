@@ -9,9 +9,9 @@ from tutor.exercise.cases import Case, cases_in
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project import Project
 from tutor.exercise.search import files_meant, find_cases
-from tutor.exercise.syntax import Family
+from tutor.exercise.syntax import LanguageFamily
 
-LONGEST_FILTER = 500
+MAX_FILTER_LENGTH = 500
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,17 @@ class Selection:
         return all(any(self.name in known for known in (*case.groups, case.name)) for case in self.cases)
 
 
-def select(project: Project, filter: str, family: Family | None) -> Selection:
+def select(project: Project, filter: str, family: LanguageFamily | None) -> Selection:
     """Names are looked for among the tests of `family`, the runner's language."""
     # pytest reads further arguments from `@file`, and would print that file in its complaint.
-    if filter.startswith(("-", "@")) or len(filter) > LONGEST_FILTER or re.search(r"[\x00-\x1f\ud800-\udfff]", filter):
+    if (
+        filter.startswith(("-", "@"))
+        or len(filter) > MAX_FILTER_LENGTH
+        or re.search(r"[\x00-\x1f\ud800-\udfff]", filter)
+    ):
         raise ExerciseError(
             "invalid",
-            f"A filter is one line of at most {LONGEST_FILTER} characters and cannot start with - or @. "
+            f"A filter is one line of at most {MAX_FILTER_LENGTH} characters and cannot start with - or @. "
             "Give a TODO id, a test file or part of a test's name.",
         )
     path, _, test = filter.partition("::")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-Family = Literal["javascript", "python", "java"]
+LanguageFamily = Literal["javascript", "python", "java"]
 
 _COMPONENTS = (".vue", ".svelte")
 _OUTSIDE_SCRIPTS = re.compile(r"(?:\A|</script>).*?(?:<script\b(?:[^>\"]|\"[^\"]*\")*>|\Z)", re.DOTALL)
-_GRAMMARS: dict[str, tuple[Family, str, str]] = {
+_GRAMMARS: dict[str, tuple[LanguageFamily, str, str]] = {
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), ("javascript", "tree_sitter_javascript", "language")),
     **dict.fromkeys((".ts", ".mts", ".cts"), ("javascript", "tree_sitter_typescript", "language_typescript")),
     ".tsx": ("javascript", "tree_sitter_typescript", "language_tsx"),
@@ -24,7 +24,7 @@ _GRAMMARS: dict[str, tuple[Family, str, str]] = {
 }
 
 
-def family_of(file: str) -> Family | None:
+def family_of(file: str) -> LanguageFamily | None:
     grammar = _GRAMMARS.get(PurePosixPath(file).suffix.lower())
     return grammar[0] if grammar else None
 

@@ -13,9 +13,9 @@ from tutor.lessons.lesson import FORMAT, Block, Event, Lesson, Topic
 from tutor.lessons.markup import selector_parses
 from tutor.lessons.models import now
 
-MOST_MESSAGES = 500
-MOST_OTHER_BLOCKS = 120
-MOST_ATTEMPTS = 1_000
+MAX_MESSAGES = 500
+MAX_OTHER_BLOCKS = 120
+MAX_ATTEMPTS = 1_000
 
 
 def begin(topic: Topic, origin: Literal["tutor", "form", "demo"]) -> Lesson:
@@ -80,7 +80,7 @@ def submit(lesson: Lesson, submission: Submission) -> str:
         if sent == (block.id, answer, choice, reasoning, submission.confidence):
             return latest.id
     machine.expect_attempt(lesson.progress, block.id)
-    _make_room(len(lesson.attempts), MOST_ATTEMPTS, "attempts")
+    _make_room(len(lesson.attempts), MAX_ATTEMPTS, "attempts")
     attempt = Attempt(
         id=new_id(),
         cursor=lesson.cursor + 1,
@@ -133,9 +133,9 @@ def advance(lesson: Lesson, attempt_id: str, reason: str) -> None:
 def _new_block(lesson: Lesson, content: Content) -> Block:
     messages = sum(isinstance(block.content, Message) for block in lesson.blocks)
     if isinstance(content, Message):
-        _make_room(messages, MOST_MESSAGES, "messages")
+        _make_room(messages, MAX_MESSAGES, "messages")
     else:
-        _make_room(len(lesson.blocks) - messages, MOST_OTHER_BLOCKS, "activities, diagrams and charts")
+        _make_room(len(lesson.blocks) - messages, MAX_OTHER_BLOCKS, "activities, diagrams and charts")
     return Block(id=new_id(), cursor=lesson.cursor + 1, stage=lesson.progress.stage, created_at=now(), content=content)
 
 

@@ -17,10 +17,10 @@ from tutor.lessons.errors import LessonError
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-MOST_COPIED = 2_000_000
-MOST_DEPTH = 100
-MOST_ELEMENTS = 20_000
-MOST_STEPS = 100_000_000
+MAX_COPIED = 2_000_000
+MAX_DEPTH = 100
+MAX_ELEMENTS = 20_000
+MAX_STEPS = 100_000_000
 
 _REST_OF_TAG = r"""(?=[\s/>])(?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+\s*+/?>"""
 # Only these surely leave a closing tag its meaning, unlike a comment, a table or a textarea.
@@ -47,11 +47,11 @@ def selector_parses(selector: str) -> bool:
 
 
 def run_checks(checks: Sequence[Check], html: str) -> list[CheckResult]:
-    if _copied(html) > MOST_COPIED:
+    if _copied(html) > MAX_COPIED:
         raise _too_tangled()
     page = _parse(html)
     elements, depth = _measure(page)
-    if sum(_steps(check.selector, elements, depth) for check in checks) > MOST_STEPS:
+    if sum(_steps(check.selector, elements, depth) for check in checks) > MAX_STEPS:
         raise _too_tangled()
     return [
         CheckResult(label=check.label, passed=any(_satisfies(element, check) for element in page.css(check.selector)))
@@ -103,7 +103,7 @@ def _measure(page: "LexborHTMLParser") -> tuple[int, int]:
     level = [page.root] if page.root else []
     while level:
         elements, depth = elements + len(level), depth + 1
-        if depth > MOST_DEPTH or elements > MOST_ELEMENTS:
+        if depth > MAX_DEPTH or elements > MAX_ELEMENTS:
             raise _too_tangled()
         level = [child for parent in level for child in parent.iter()]
     return elements, depth

@@ -17,7 +17,7 @@ from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import SessionId, key_of, new_notebook, read_notebook
 from tutor.lessons.lesson import Lesson
 from tutor.lessons.models import Shape, load, weight
-from tutor.lessons.repository import MOST_BYTES, Shelf
+from tutor.lessons.repository import MAX_BYTES, LessonRepository
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ class Unreadable:
 
 @dataclass(frozen=True)
 class Notebooks:
-    shelf: Shelf
+    shelf: LessonRepository
     one_user: bool
     """A local server has a default notebook; a hosted one must never guess whose lessons to show."""
 
@@ -123,18 +123,18 @@ class Notebooks:
         return await self._change(_notebook_of(lesson), take_step)
 
     async def _default(self) -> str:
-        if pointer := (await self.shelf.documents.read(_DEFAULT, keeper=self.shelf.keeper)).value:
+        if pointer := (await self.shelf.documents.read(_DEFAULT, priority=self.shelf.priority)).value:
             return _code_in(pointer)
         fresh = _Default(format=FORMAT, notebook=new_notebook()).as_json()
         return await self.shelf.documents.change(
             _DEFAULT,
             lambda stored: (fresh, _code_in(fresh)) if stored is None else (stored, _code_in(stored)),
             message="Start a notebook",
-            keeper=self.shelf.keeper,
+            priority=self.shelf.priority,
         )
 
     async def _find(self, name: str) -> Json:
-        return await self.shelf.documents.find(name, lambda value: value, keeper=self.shelf.keeper)
+        return await self.shelf.documents.find(name, lambda value: value, priority=self.shelf.priority)
 
     async def _change(self, code: str, edit: Callable[[Notebook], T], *, create: bool = False) -> T:
         def apply(stored: Json) -> tuple[Json, T]:
@@ -143,12 +143,12 @@ class Notebooks:
             result = edit(notebook)
             after = notebook.as_json()
             # New cards stop at half, which leaves room for the answers to them and for more lessons.
-            if weight(after) > MOST_BYTES * (1 if len(notebook.cards) > cards else 2):
+            if weight(after) > MAX_BYTES * (1 if len(notebook.cards) > cards else 2):
                 raise LessonError("limit_reached", "This notebook is full. What it holds can still be opened.")
             return after, result
 
         return await self.shelf.documents.change(
-            f"notebooks/{code}", apply, message="Update a notebook", keeper=self.shelf.keeper
+            f"notebooks/{code}", apply, message="Update a notebook", priority=self.shelf.priority
         )
 
 

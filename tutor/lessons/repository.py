@@ -18,7 +18,7 @@ from tutor.lessons.models import load, weight
 
 T = TypeVar("T", bound=str | int | None)
 
-MOST_BYTES = 2_000_000
+MAX_BYTES = 2_000_000
 _SPARE_BYTES = 250_000
 """A full lesson takes no more blocks or attempts, but what it holds can still be reviewed."""
 _RECEIPTS_KEPT = 64
@@ -28,9 +28,9 @@ _parsed: dict[str, tuple[Json, Lesson]] = {}
 
 
 @dataclass(frozen=True)
-class Shelf:
+class LessonRepository:
     documents: Documents
-    keeper: bool = False
+    priority: bool = False
 
     @property
     def writes_are_scarce(self) -> bool:
@@ -38,7 +38,7 @@ class Shelf:
 
     async def find(self, key: str) -> Lesson | None:
         """The lesson is shared with other readers: only `change` hands out one to edit."""
-        stored = await self.documents.find(f"lessons/{key}", lambda value: value, keeper=self.keeper)
+        stored = await self.documents.find(f"lessons/{key}", lambda value: value, priority=self.priority)
         if stored is None:
             return None
         known = _parsed.pop(key, None)
@@ -55,7 +55,7 @@ class Shelf:
             f"lessons/{lesson.key}",
             lambda stored: (stored or lesson.as_json(), None),
             message="Start a lesson",
-            keeper=self.keeper,
+            priority=self.priority,
         )
 
     async def change(self, key: str, move: Callable[[Lesson], T]) -> tuple[Lesson, T]:
@@ -73,13 +73,13 @@ class Shelf:
             lesson.receipts = [*lesson.receipts, (receipt, result)][-_RECEIPTS_KEPT:]
             after = lesson.as_json()
             grew = len(lesson.blocks) + len(lesson.attempts) > held
-            if lesson.cursor > cursor and weight(after) > MOST_BYTES + (0 if grew else _SPARE_BYTES):
+            if lesson.cursor > cursor and weight(after) > MAX_BYTES + (0 if grew else _SPARE_BYTES):
                 raise LessonError(
-                    "limit_reached", f"A lesson holds up to {MOST_BYTES:,} bytes. Carry on in a new lesson."
+                    "limit_reached", f"A lesson holds up to {MAX_BYTES:,} bytes. Carry on in a new lesson."
                 )
             return after, (lesson, result)
 
-        return await self.documents.change(f"lessons/{key}", apply, message="Update a lesson", keeper=self.keeper)
+        return await self.documents.change(f"lessons/{key}", apply, message="Update a lesson", priority=self.priority)
 
     async def watch(self, key: str, until: Callable[[Lesson], bool], seconds: float) -> Lesson:
         """The lesson once `until` holds or the time is up. It polls, since the writer may be another instance."""

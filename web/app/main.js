@@ -4,7 +4,7 @@ import { draw, h, put } from "../common/dom.js";
 import { chooseLanguage } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { failure, notice, outcomeArea, waiting } from "../common/states.js";
-import { follow } from "../study/follow.js";
+import { follow } from "../study/polling.js";
 import { createStages } from "../study/stages.js";
 import { createStudy } from "../study/study.js";
 import { ask, callTool, connect, contentOf, notify } from "./host.js";

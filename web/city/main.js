@@ -4,7 +4,7 @@
 import { focusOn, h } from "../common/dom.js";
 import { applyPreferences, preferenceButtons } from "../common/preferences.js";
 import { askTheCity } from "./ask.js";
-import { doors } from "./doors.js";
+import { doors } from "./link-cards.js";
 import { createEntities } from "./entities.js";
 import { join } from "./join.js";
 import { keeper } from "./keeper.js";

@@ -3,7 +3,7 @@
 import { draw, h, newId, put } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { empty, failure, notice, waiting } from "../common/states.js";
-import { follow } from "../study/follow.js";
+import { follow } from "../study/polling.js";
 import { createStages } from "../study/stages.js";
 import { createStudy } from "../study/study.js";
 import { createConversation } from "./conversation.js";

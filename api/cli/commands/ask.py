@@ -25,12 +25,14 @@ async def _ask(request: str, limit: int | None, *, as_json: bool) -> int:
     with starting_up():
         from api.config.services import Services
         from api.config.settings import Settings
-        from api.framework.context import Call
+        from api.framework.context import CallContext
         from api.framework.dispatch import run_tool
-        from api.toolsets.city import family
+        from api.toolsets.city import toolset
 
     async with aclosing(Services(Settings.load(hosted=False))) as services:
-        reply = await run_tool(family.tools["orchestrate"], Call(services), {"request": request, "limit": limit})
+        reply = await run_tool(
+            toolset.tools["orchestrate"], CallContext(services), {"request": request, "limit": limit}
+        )
     if reply.status >= 400:
         print(f"gta7: {reply.text}", file=sys.stderr)
         return 1

@@ -45,19 +45,19 @@ def _serve(settings: "Settings") -> None:
     from starlette.routing import Route
 
     from api import VERSION
-    from api.app import family_routes, gated_app
+    from api.app import guarded_app, toolset_routes
     from api.cli.local_server import serve
     from api.config.services import Services
     from api.routes import pages
     from api.routes.responses import json_response
-    from api.toolsets.lessons import family, panel_process
+    from api.toolsets.lessons import panel_process, toolset
 
     async def health(_: Request) -> Response:
         return json_response({"status": "ok", "version": VERSION, "panel": os.getpid()})
 
     services = Services(settings)
     doors = [Route("/health", health), Route("/", RedirectResponse("/lesson"), methods=["GET"])]
-    app = gated_app(services, [*family_routes(services, family), *pages.lesson_routes, *doors])
+    app = guarded_app(services, [*toolset_routes(services, toolset), *pages.lesson_routes, *doors])
     # Links already handed out, and the notes that a browser keeps, belong to the port that was used last time.
     last = panel_process.recorded(settings)
     usual = [last.port] if last and last.wanted_port == settings.port else []

@@ -49,11 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _server_command(family: str | None) -> list[str]:
+def _server_command(toolset: str | None) -> list[str]:
     """By its full path, since a client does not have this shell's PATH."""
     script = Path(sysconfig.get_path("scripts"), "gta7.exe" if os.name == "nt" else "gta7")
     program = [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "api"]
-    return [*program, "stdio", *(["--tools", family] if family else [])]
+    return [*program, "stdio", *(["--tools", toolset] if toolset else [])]
 
 
 def _server_environment(project: str | None) -> dict[str, str]:

@@ -19,7 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-async def _serve(family: str | None, project: str | None) -> None:
+async def _serve(toolset: str | None, project: str | None) -> None:
     with starting_up():
         import anyio
         from mcp.server.stdio import stdio_server
@@ -28,11 +28,11 @@ async def _serve(family: str | None, project: str | None) -> None:
         from api.config.settings import Settings
         from api.framework.dispatch import log_to_stderr
         from api.mcp_server.server import build_server
-        from api.toolsets.registry import FAMILIES
+        from api.toolsets.registry import TOOLSETS
 
     log_to_stderr()
     services = Services(Settings.load(hosted=False, TUTOR_PROJECT_ROOT=project))
-    server = build_server(services, [FAMILIES[family]] if family else list(FAMILIES.values()))
+    server = build_server(services, [TOOLSETS[toolset]] if toolset else list(TOOLSETS.values()))
     # A signal ends the calls in order, so that no exercise's tests or stdio entity is left running.
     serving, loop = anyio.CancelScope(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -46,7 +46,7 @@ async def examine_private_records(private: Documents) -> list[Finding]:
 
 
 async def _examine(city: City, name: str) -> list[Finding]:
-    snapshot, label = await city.documents.read(name, keeper=True), city.documents.label(name)
+    snapshot, label = await city.documents.read(name, priority=True), city.documents.label(name)
     if snapshot.version is None and snapshot.value is None:
         return [Finding("ok", f"{label} does not exist yet.")]
     if name == "lexicon":

@@ -39,7 +39,7 @@ async def _examine(backend: Backend, scope: str, folder: Path) -> list[Finding]:
 
 
 async def _look_at(backend: Backend, scope: str, folder: Path) -> AsyncIterator[Finding]:
-    await backend.read("entities" if scope == "Public" else _PRIVATE_PROBE, None, keeper=True)
+    await backend.read("entities" if scope == "Public" else _PRIVATE_PROBE, None, priority=True)
     match backend:
         case Files():
             yield Finding("ok", f"{scope} data is in {folder}.")
@@ -80,7 +80,7 @@ async def _github(folder: GitHubFolder) -> AsyncIterator[Finding]:
             "in its history when removed. Make it private, or set GTA7_GITHUB_REPO to a private one.",
         )
     # A blob that no commit refers to needs the same permission as a commit, and GitHub discards it.
-    if (await repository.send("POST", "/git/blobs", {"content": "gta7 doctor"}, keeper=True)).status != 201:
+    if (await repository.send("POST", "/git/blobs", {"content": "gta7 doctor"}, priority=True)).status != 201:
         yield Finding("warning", "GitHub did not take a trial write. Give the token 'Contents: Read and write'.")
     branch = await repository.get(f"/branches/{quote(folder.branch)}")
     if branch.status == 404:

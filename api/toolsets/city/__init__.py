@@ -4,6 +4,6 @@ A connector's first requests only list them, so the entity client and the lexico
 """
 
 from api.toolsets.city import ask, entity_tools, registry, joining, residents  # noqa: F401, I001
-from api.toolsets.city.toolset import family
+from api.toolsets.city.toolset import toolset
 
-__all__ = ["family"]
+__all__ = ["toolset"]

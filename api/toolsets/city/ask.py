@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.result_size import LongReply, noted_as_cut
 from api.framework.toolset import READS_OUTSIDE
-from api.toolsets.city.toolset import family
+from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 
 _ADVICE = "To see more, narrow the request or ask one entity with entityId."
@@ -24,7 +24,7 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
     """The two tools take the same arguments."""
 
     async def ask(
-        call: Call,
+        call: CallContext,
         request: Annotated[str, "The user's own words, in Portuguese or English."],
         limit: Annotated[int, "Items for each result.", Field(ge=1)] = 5,
         tags: Annotated[list[str] | None, "The parts in order, such as food, music.", Field(max_length=12)] = None,
@@ -56,7 +56,7 @@ def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[
         return LongReply(text(found), data(found), shorter=shorter)
 
     ask.__name__, ask.__doc__ = name, description
-    return family.tool(title, READS_OUTSIDE, access="either")(ask)
+    return toolset.tool(title, READS_OUTSIDE, access="either")(ask)
 
 
 orchestrate = _declare(

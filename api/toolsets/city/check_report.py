@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from api.toolsets.city.record_lists import line_of
 from orchestrator.joining.check import ITEMS_SHOWN, Report, ToolReport
 from orchestrator.parsing.item import clean_line
-from orchestrator.parsing.reply import Reading
+from orchestrator.parsing.reply import ParsedReply
 
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 _GETS = {
     "people": "the party size",
     "max_price": "the budget",
@@ -36,13 +36,13 @@ def report_lines(report: Report) -> Iterator[str]:
 def _storefront_lines(tool: ToolReport) -> Iterator[str]:
     yield f"- {tool.name}: {tool.reason}"
     for parameter in tool.parameters:
-        name = clean_line(parameter.name, _LONGEST_NAME)
+        name = clean_line(parameter.name, _MAX_NAME_LENGTH)
         yield f"  {name} gets " + (_GETS[parameter.concept] if parameter.concept else f"nothing: {parameter.reason}")
     if tool.sample:
         yield from _sample_lines(tool.sample)
 
 
-def _sample_lines(sample: Reading) -> Iterator[str]:
+def _sample_lines(sample: ParsedReply) -> Iterator[str]:
     if sample.error or sample.text:
         yield f"  Called with no arguments: {line_of({'error': sample.error, 'text': sample.text})}"
         return

@@ -7,19 +7,19 @@ from typing import Annotated, Any
 from mcp_types import ContentBlock
 from pydantic import Field, TypeAdapter, ValidationError
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import READS_OUTSIDE, Effect
 from api.toolsets.city.record_lists import Cursor, Page
 from api.toolsets.city.tool_listing import tools_listed
-from api.toolsets.city.toolset import family
+from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 
 _ENTITY_SAID_NO = 502
 
 
-@family.tool("List the entities' tools", READS_OUTSIDE)
+@toolset.tool("List the entities' tools", READS_OUTSIDE)
 async def list_city_tools(
-    call: Call,
+    call: CallContext,
     entity_id: Annotated[str | None, "Only this entity."] = None,
     query: Annotated[str, "Words to rank the tools by.", Field(max_length=200)] = "",
     cursor: Cursor = None,
@@ -36,9 +36,9 @@ async def list_city_tools(
     return tools_listed(page, await survey(city.client, page.rows, query, directory.vocabulary))
 
 
-@family.tool("Call an entity's tool", Effect(destructive=True, open_world=True), access="either")
+@toolset.tool("Call an entity's tool", Effect(destructive=True, open_world=True), access="either")
 async def call_entity_tool(
-    call: Call,
+    call: CallContext,
     entity_id: Annotated[str, "The entity's id."],
     tool: Annotated[str, "Its tool's name."],
     arguments: Annotated[dict[str, Any] | None, "That tool's own arguments."] = None,

@@ -4,19 +4,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
 from api.toolsets.city.record_lists import Cursor, Name, NewId, Page, line_of
-from api.toolsets.city.toolset import family
+from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 from orchestrator.records.entity import Entity
 
 EntityId = Annotated[str, "The entity's id."]
 
 
-@family.tool("List the entities", READS)
+@toolset.tool("List the entities", READS)
 async def list_entities(
-    call: Call, enabled_only: Annotated[bool, "Leave out disabled ones."] = False, cursor: Cursor = None
+    call: CallContext, enabled_only: Annotated[bool, "Leave out disabled ones."] = False, cursor: Cursor = None
 ) -> Reply:
     """Use to see which businesses are in the city, with their ids and tags."""
     rows = await city_of(call).registry.read()
@@ -24,16 +24,16 @@ async def list_entities(
     return Page("entities", entities, cursor, rows.warnings).listed(Entity.public)
 
 
-@family.tool("Get an entity", READS)
-async def get_entity(call: Call, id: EntityId) -> Reply:
+@toolset.tool("Get an entity", READS)
+async def get_entity(call: CallContext, id: EntityId) -> Reply:
     """Use to read one entity's public record."""
     view = (await city_of(call).registry.get(id)).public()
     return Reply(line_of(view), {"entity": view})
 
 
-@family.tool("Register an entity", ADDS, access="keeper")
+@toolset.tool("Register an entity", ADDS, access="keeper")
 async def register_entity(
-    call: Call,
+    call: CallContext,
     id: NewId,
     name: Name,
     description: Annotated[str, "What it offers.", Field(max_length=1000)] = "",
@@ -62,9 +62,9 @@ async def register_entity(
     return await _saved(call, "Registered", entity)
 
 
-@family.tool("Update an entity", REPLACES, access="keeper")
+@toolset.tool("Update an entity", REPLACES, access="keeper")
 async def update_entity(
-    call: Call,
+    call: CallContext,
     id: EntityId,
     patch: Annotated[dict[str, Any], "Keys of register_entity to replace, or pinned; null removes one."],
 ) -> Reply:
@@ -72,15 +72,15 @@ async def update_entity(
     return await _saved(call, "Updated", await city_of(call).registry.patch(id, patch))
 
 
-@family.tool("Remove an entity", REPLACES, access="keeper")
-async def remove_entity(call: Call, id: EntityId) -> Reply:
+@toolset.tool("Remove an entity", REPLACES, access="keeper")
+async def remove_entity(call: CallContext, id: EntityId) -> Reply:
     """For the keeper to delete an entity. To pause one, disable it with update_entity."""
     await city_of(call).registry.remove(id)
     call.entity = id
     return Reply(f"Removed the entity {id}.", {"id": id, "persisted": True})
 
 
-async def _saved(call: Call, verb: str, entity: Entity) -> Reply:
+async def _saved(call: CallContext, verb: str, entity: Entity) -> Reply:
     call.entity = entity.id
     vocabulary, _ = await city_of(call).vocabulary()
     warnings = [

@@ -4,33 +4,33 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
 from api.toolsets.city.record_lists import Cursor, Name, NewId, Page, line_of
-from api.toolsets.city.toolset import family
+from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 from orchestrator.records.resident import Resident
 
 ResidentId = Annotated[str, "The resident's id."]
 
 
-@family.tool("List the residents", READS, access="keeper")
-async def list_residents(call: Call, cursor: Cursor = None) -> Reply:
+@toolset.tool("List the residents", READS, access="keeper")
+async def list_residents(call: CallContext, cursor: Cursor = None) -> Reply:
     """For the keeper to see the people who live in the city."""
     rows = await city_of(call).residents.read()
     return Page("residents", list(rows.records.values()), cursor, rows.warnings).listed(Resident.view)
 
 
-@family.tool("Get a resident", READS, access="keeper")
-async def get_resident(call: Call, id: ResidentId) -> Reply:
+@toolset.tool("Get a resident", READS, access="keeper")
+async def get_resident(call: CallContext, id: ResidentId) -> Reply:
     """For the keeper to read one person's record."""
-    view = (await city_of(call).residents.get(id, keeper=True)).view()
+    view = (await city_of(call).residents.get(id, priority=True)).view()
     return Reply(line_of(view), {"resident": view})
 
 
-@family.tool("Register a resident", ADDS, access="keeper")
+@toolset.tool("Register a resident", ADDS, access="keeper")
 async def register_resident(
-    call: Call,
+    call: CallContext,
     id: NewId,
     name: Name,
     bio: Annotated[str, "A few words about them.", Field(max_length=2000)] = "",
@@ -43,9 +43,9 @@ async def register_resident(
     return _saved("Registered", await city.residents.add(entry | {"desde": city.locale.today().isoformat()}))
 
 
-@family.tool("Update a resident", REPLACES, access="keeper")
+@toolset.tool("Update a resident", REPLACES, access="keeper")
 async def update_resident(
-    call: Call,
+    call: CallContext,
     id: ResidentId,
     patch: Annotated[dict[str, Any], "Keys of register_resident to replace; null removes one."],
 ) -> Reply:
@@ -53,8 +53,8 @@ async def update_resident(
     return _saved("Updated", await city_of(call).residents.update(id, patch))
 
 
-@family.tool("Remove a resident", REPLACES, access="keeper")
-async def remove_resident(call: Call, id: ResidentId) -> Reply:
+@toolset.tool("Remove a resident", REPLACES, access="keeper")
+async def remove_resident(call: CallContext, id: ResidentId) -> Reply:
     """For the keeper to delete a person's record. It stays in the repository's history."""
     await city_of(call).residents.remove(id)
     return Reply(f"Removed the resident {id}.", {"id": id, "persisted": True})

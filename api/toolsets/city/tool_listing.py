@@ -17,7 +17,7 @@ Keys = tuple[str, ...]
 
 _NAME: Keys = ("name", "storefront", "held")
 _SUMMARY: Keys = (*_NAME, "description", "reason")
-_KEPT_WHOLE, _LONGEST_SUMMARY = 3, 100
+_KEPT_WHOLE, _MAX_SUMMARY_LENGTH = 3, 100
 _ADVICE = "For a tool's arguments, call again with entityId, and the tool's name as the query."
 
 
@@ -40,7 +40,7 @@ def _shorter(page: Page[Entity], listings: Sequence[Listing]) -> Iterator[Reply]
 
 def _abridged(listings: Sequence[Listing], keys: Keys, whole: int) -> list[Listing]:
     def brief(tool: dict[str, Any]) -> dict[str, Any]:
-        tool = tool | {"description": clean_prose(tool["description"], _LONGEST_SUMMARY)}
+        tool = tool | {"description": clean_prose(tool["description"], _MAX_SUMMARY_LENGTH)}
         return {key: value for key, value in tool.items() if key in keys}
 
     abridged = [listing | {"tools": [brief(tool) for tool in listing["tools"]]} for listing in listings]

@@ -1,6 +1,6 @@
-from api.framework.toolset import Family
+from api.framework.toolset import Toolset
 
-family = Family(
+toolset = Toolset(
     "city",
     instructions=(
         "The city is a directory of independent businesses (entities), each an MCP server. When the user wants to eat, "

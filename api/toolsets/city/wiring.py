@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from api.config.services import Services
-from api.framework.context import Call
+from api.framework.context import CallContext
 
 if TYPE_CHECKING:
     from orchestrator.city import City
@@ -37,5 +37,5 @@ def open_city(services: Services) -> "City":
     return City(services.public, client, locale, runs_processes=runs_processes)
 
 
-def city_of(call: Call) -> "City":
+def city_of(call: CallContext) -> "City":
     return call.services.use(open_city)

@@ -4,6 +4,6 @@ Most instances never serve an interview, so `tutor.exercise` is loaded by the fi
 """
 
 from api.toolsets.exercise import candidate, keeper
-from api.toolsets.exercise.access import family
+from api.toolsets.exercise.access import toolset
 
-__all__ = ["candidate", "family", "keeper"]
+__all__ = ["candidate", "keeper", "toolset"]

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.config.services import Services
-from api.framework.context import Call
-from api.framework.toolset import Family
+from api.framework.context import CallContext
+from api.framework.toolset import Toolset
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.instructions import POSTURE
 
@@ -22,17 +22,17 @@ if TYPE_CHECKING:
     from tutor.exercise.log import FileLog
     from tutor.exercise.project import Project
 
-family = Family("exercise", POSTURE)
+toolset = Toolset("exercise", POSTURE)
 
 
-def project_of(call: Call) -> "Project":
+def project_of(call: CallContext) -> "Project":
     """Made anew for each call, so that a config is mended without a restart."""
     from tutor.exercise.project import Project
 
     return Project.locate(call.settings.project_root, Path.cwd())
 
 
-async def interview_of(call: Call) -> "Interview":
+async def interview_of(call: CallContext) -> "Interview":
     from tutor.exercise.config import LOG_FILE
     from tutor.exercise.interview import Interview
     from tutor.exercise.invitations import accept

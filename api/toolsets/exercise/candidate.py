@@ -6,24 +6,24 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, Resource
 from api.toolsets.exercise import texts
-from api.toolsets.exercise.access import family, interview_of
+from api.toolsets.exercise.access import interview_of, toolset
 from tutor.exercise.instructions import POSTURE, in_language
 
 _MIME_TYPES = {"md": "text/markdown", "json": "application/json"}
 
 
-async def _log_malformed(call: Call, tool: str, fault: str) -> None:
+async def _log_malformed(call: CallContext, tool: str, fault: str) -> None:
     await (await interview_of(call)).log_refusal({"tool": tool, "fault": fault}, "invalid")
 
 
-logged_tool = partial(family.tool, witness=_log_malformed)
+logged_tool = partial(toolset.tool, on_invalid_arguments=_log_malformed)
 
 
 @logged_tool("List the TODOs", READS)
-async def list_todos(call: Call) -> Reply:
+async def list_todos(call: CallContext) -> Reply:
     """Start an interview exercise here: each TODO's id, file, line and summary. Only tests tell which are done.
     Every exercise call is logged for the recruiter."""
     return texts.todos(await (await interview_of(call)).list_todos())
@@ -31,7 +31,7 @@ async def list_todos(call: Call) -> Reply:
 
 @logged_tool("Explain a test", READS)
 async def explain_test(
-    call: Call, name: Annotated[str, Field(max_length=1000), "Part of a test's name, a test file or a TODO id."]
+    call: CallContext, name: Annotated[str, Field(max_length=1000), "Part of a test's name, a test file or a TODO id."]
 ) -> Reply:
     """The whole source of the exercise's matching tests, to explain what they expect without solving them."""
     return texts.matches(await (await interview_of(call)).explain_test(name))
@@ -39,7 +39,7 @@ async def explain_test(
 
 @logged_tool("Run the tests", ADDS)
 async def run_tests(
-    call: Call,
+    call: CallContext,
     filter: Annotated[str | None, "A TODO id, a test file or part of a test's name. Default: all tests."] = None,
     output: Annotated[str | None, "Hosted only: all that the candidate's own test run printed, unedited."] = None,
     exit: Annotated[int | None, Field(ge=-(2**31), le=2**32), "Hosted only: that run's exit code."] = None,
@@ -51,7 +51,7 @@ async def run_tests(
 
 @logged_tool("Get a hint", ADDS)
 async def get_hint(
-    call: Call,
+    call: CallContext,
     todo_id: Annotated[str, Field(alias="todo_id"), "An id from list_todos."],
     level: Annotated[int, Field(ge=1, le=3), "1 direction, 2 approach, 3 pseudo-code."],
 ) -> Reply:
@@ -62,7 +62,7 @@ async def get_hint(
 
 @logged_tool("Review my code", READS)
 async def review_my_code(
-    call: Call,
+    call: CallContext,
     file: Annotated[str, "Its path from the project's folder."],
     content: Annotated[str | None, "Hosted only: the candidate's current version of the file."] = None,
 ) -> Reply:
@@ -72,15 +72,15 @@ async def review_my_code(
 
 @logged_tool("Read the API contract", READS)
 async def get_api_contract(
-    call: Call,
+    call: CallContext,
     endpoint: Annotated[str | None, Field(max_length=1000), "Such as GET /api/items/{id}. Default: everything."] = None,
 ) -> Reply:
     """The API that the exercise is written against, or its sections and table rows on one endpoint."""
     return texts.contract(await (await interview_of(call)).get_api_contract(endpoint))
 
 
-@family.resources
-async def exercise_files(call: Call) -> list[Resource]:
+@toolset.resources
+async def exercise_files(call: CallContext) -> list[Resource]:
     interview = await interview_of(call)
     return [
         Resource(
@@ -95,8 +95,8 @@ async def exercise_files(call: Call) -> list[Resource]:
     ]
 
 
-@family.prompt("Interview tutor")
-async def tutor(call: Call) -> str:
+@toolset.prompt("Interview tutor")
+async def tutor(call: CallContext) -> str:
     """Makes the assistant a tutor for the interview exercise: questions and hints, never the solution."""
     config = (await interview_of(call)).project.config
     return in_language(f"{POSTURE}\n\nThe exercise is {config.exo!r}.", config.language)

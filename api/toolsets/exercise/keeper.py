@@ -7,9 +7,9 @@ from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
-from api.toolsets.exercise.access import family, project_of
+from api.toolsets.exercise.access import project_of, toolset
 from tutor.exercise.errors import ExerciseError
 
 Candidate = Annotated[str, "The id from invite_candidate."]
@@ -17,9 +17,9 @@ Candidate = Annotated[str, "The id from invite_candidate."]
 _PAGE_CHARACTERS = 40_000  # A result holds its lines twice, and a cut one would be a falsified log.
 
 
-@family.tool("Invite a candidate", ADDS, access="keeper")
+@toolset.tool("Invite a candidate", ADDS, access="keeper")
 async def invite_candidate(
-    call: Call,
+    call: CallContext,
     label: Annotated[str, Field(min_length=1, max_length=200), "Who it is for. Only the keeper sees it."],
     hours: Annotated[float, Field(gt=0, le=24 * 90), "How long it lasts from now."] = 72,
 ) -> Reply:
@@ -37,8 +37,8 @@ async def invite_candidate(
     )
 
 
-@family.tool("Revoke an invitation", REPLACES, access="keeper")
-async def revoke_candidate(call: Call, candidate: Candidate) -> Reply:
+@toolset.tool("Revoke an invitation", REPLACES, access="keeper")
+async def revoke_candidate(call: CallContext, candidate: Candidate) -> Reply:
     """Keeper only. Ends a candidate's invitation now. Their log stays."""
     from tutor.exercise.invitations import revoke
 
@@ -49,9 +49,9 @@ async def revoke_candidate(call: Call, candidate: Candidate) -> Reply:
     )
 
 
-@family.tool("Read an interview's log", READS, access="keeper")
+@toolset.tool("Read an interview's log", READS, access="keeper")
 async def get_interview_log(
-    call: Call,
+    call: CallContext,
     candidate: Candidate,
     offset: Annotated[int, Field(ge=0), "For a long log: next_offset from the last result."] = 0,
 ) -> Reply:
@@ -71,8 +71,8 @@ async def get_interview_log(
     return Reply(json.dumps(page, ensure_ascii=False), page)
 
 
-@family.route("GET", "/config.schema.json")
-async def exercise_config_schema(call: Call, request: Request) -> Response:
+@toolset.route("GET", "/config.schema.json")
+async def exercise_config_schema(call: CallContext, request: Request) -> Response:
     """The JSON Schema of `.tutor/config.json`."""
     from tutor.exercise.config import config_schema
 

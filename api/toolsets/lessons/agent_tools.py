@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from api.errors import ApiError, body_of
-from api.framework import toolset
 from api.framework.access import WORD_ARGUMENTS
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.framework.dispatch import run_tool
-from api.toolsets.lessons.toolset import family
+from api.framework.toolset import Tool as DeclaredTool
+from api.toolsets.lessons.toolset import toolset
 from tutor.lessons.blocks import Activity
 from tutor.lessons.chat import runs
 from tutor.lessons.chat.turn import Tool
@@ -28,14 +28,14 @@ _PHASES: dict[str, Phase] = {
 _WITHHELD = ("sessionId", "waitSeconds", *WORD_ARGUMENTS)
 
 
-def bound_tools(call: Call) -> dict[str, Tool]:
+def bound_tools(call: CallContext) -> dict[str, Tool]:
     return {
-        name: Tool(_definition(family.tools[name]), phase, partial(_run, call, family.tools[name]))
+        name: Tool(_definition(toolset.tools[name]), phase, partial(_run, call, toolset.tools[name]))
         for name, phase in _PHASES.items()
     }
 
 
-def _definition(tool: toolset.Tool) -> JsonObject:
+def _definition(tool: DeclaredTool) -> JsonObject:
     schema = tool.input_schema()
     parameters = {
         "type": "object",
@@ -52,7 +52,7 @@ def _without_lengths(schema: Any) -> Any:
     return [_without_lengths(inner) for inner in schema] if isinstance(schema, list) else schema
 
 
-async def _run(call: Call, tool: toolset.Tool, lesson: Lesson, given: JsonObject) -> JsonObject:
+async def _run(call: CallContext, tool: DeclaredTool, lesson: Lesson, given: JsonObject) -> JsonObject:
     arguments = {name: value for name, value in given.items() if name not in _WITHHELD} | {"sessionId": lesson.id}
     try:
         if runs.is_first_turn(lesson) and isinstance(tool.arguments.read(arguments).get("block"), Activity):

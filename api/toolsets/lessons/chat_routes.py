@@ -7,11 +7,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from api.errors import ApiError
-from api.framework.context import Call
+from api.framework.context import CallContext
 from api.routes.responses import json_response, read_model
 from api.toolsets.lessons import agent
 from api.toolsets.lessons.routes import key_in
-from api.toolsets.lessons.toolset import family, shelf
+from api.toolsets.lessons.toolset import shelf, toolset
 from tutor.lessons.chat import runs
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import read_key
@@ -31,8 +31,8 @@ class ChatRequest(Shape):
         return self
 
 
-@family.route("POST", "/api/sessions/{key}/chat")
-async def chat(call: Call, request: Request) -> Response:
+@toolset.route("POST", "/api/sessions/{key}/chat")
+async def chat(call: CallContext, request: Request) -> Response:
     from api.toolsets.lessons.agent_tools import bound_tools
     from tutor.lessons.chat import turn
 
@@ -50,14 +50,14 @@ async def chat(call: Call, request: Request) -> Response:
     return _exchange(*await turn.Turn(shelf(call), key, tutor).take(body))
 
 
-@family.route("POST", "/api/sessions/{key}/chat/cancel")
-async def cancel_chat(call: Call, request: Request) -> Response:
+@toolset.route("POST", "/api/sessions/{key}/chat/cancel")
+async def cancel_chat(call: CallContext, request: Request) -> Response:
     _, cancelled = await shelf(call).change(key_in(request), runs.cancel)
     return json_response({"cancelled": cancelled})
 
 
-@family.route("GET", "/api/agent")
-async def agent_status(call: Call, request: Request) -> Response:
+@toolset.route("GET", "/api/agent")
+async def agent_status(call: CallContext, request: Request) -> Response:
     key = request.query_params.get("sessionId")
     lesson = await shelf(call).open(read_key(key)) if key else None
     report = agent.report(call.settings, lesson)

@@ -9,11 +9,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, Resource
 from api.routes import pages
 from api.toolsets.lessons import learner
-from api.toolsets.lessons.toolset import family, panel_url, reply, shelf
+from api.toolsets.lessons.toolset import panel_url, reply, shelf, toolset
 from tutor.lessons import learner_view
 from tutor.lessons.attempts import Answer, Choice, Confidence, Reasoning, RuntimeEvidence, Submission
 from tutor.lessons.keys import read_key
@@ -27,8 +27,8 @@ _FOR_THE_VIEW = {"ui": {"visibility": ["app"]}}
 _ROOM_FOR_THE_VIEW = 95_000
 
 
-@family.resources
-async def study_resource(call: Call) -> Sequence[Resource]:
+@toolset.resources
+async def study_resource(call: CallContext) -> Sequence[Resource]:
     async def read() -> str:
         return pages.study_app()
 
@@ -38,8 +38,8 @@ async def study_resource(call: Call) -> Sequence[Resource]:
     ]
 
 
-@family.tool("Show the lesson in the chat", READS, meta={"ui": {"resourceUri": STUDY_URI}})
-async def tutor_show_lesson(call: Call, key: Annotated[str, "The part of the lesson's url after #."]) -> Reply:
+@toolset.tool("Show the lesson in the chat", READS, meta={"ui": {"resourceUri": STUDY_URI}})
+async def tutor_show_lesson(call: CallContext, key: Annotated[str, "The part of the lesson's url after #."]) -> Reply:
     """Use after adding an activity, so the learner can answer here in the chat. Their attempt starts your next turn."""
     lesson = await shelf(call).open(read_key(key))
     listing = learner_view.listing(lesson, await panel_url(call))
@@ -47,16 +47,16 @@ async def tutor_show_lesson(call: Call, key: Annotated[str, "The part of the les
     return reply(summary, listing, "End your turn and let them work; then read the attempt with tutor_get_events.")
 
 
-@family.tool("Lesson view", READS, meta=_FOR_THE_VIEW)
-async def tutor_app_view(call: Call, key: Key) -> Reply:
+@toolset.tool("Lesson view", READS, meta=_FOR_THE_VIEW)
+async def tutor_app_view(call: CallContext, key: Key) -> Reply:
     """Only for the embedded lesson: what the learner sees."""
     view = learner.view(call, await shelf(call).open(read_key(key)), await panel_url(call))
     return Reply(f"The lesson is at {view['url']}", learner_view.latest_part(view, _ROOM_FOR_THE_VIEW))
 
 
-@family.tool("Send the learner's attempt", ADDS, meta=_FOR_THE_VIEW)
+@toolset.tool("Send the learner's attempt", ADDS, meta=_FOR_THE_VIEW)
 async def tutor_app_attempt(
-    call: Call,
+    call: CallContext,
     key: Key,
     block_id: BlockId,
     confidence: Annotated[Confidence, "How sure they are."],
@@ -78,9 +78,9 @@ async def tutor_app_attempt(
     return Reply(f"Attempt {attempt['id']} is saved, as {attempt['result']['status']}.", attempt)
 
 
-@family.tool("Reveal a hint", ADDS, meta=_FOR_THE_VIEW)
+@toolset.tool("Reveal a hint", ADDS, meta=_FOR_THE_VIEW)
 async def tutor_app_hint(
-    call: Call, key: Key, block_id: BlockId, seen: Annotated[int | None, Field(ge=0), "Hints on screen."] = None
+    call: CallContext, key: Key, block_id: BlockId, seen: Annotated[int | None, Field(ge=0), "Hints on screen."] = None
 ) -> Reply:
     """Only for the embedded lesson: the learner's next hint."""
     hint = await learner.hint(call, read_key(key), block_id, seen)

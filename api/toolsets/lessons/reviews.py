@@ -8,11 +8,11 @@ from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS
 from api.routes.responses import json_response, read_model
 from api.toolsets.lessons.routes import key_in
-from api.toolsets.lessons.toolset import SessionId, family, notebooks, panel_url, reply, shelf
+from api.toolsets.lessons.toolset import SessionId, notebooks, panel_url, reply, shelf, toolset
 from tutor.lessons import learner_view, tutor_view
 from tutor.lessons.cards import Card, Rating, new_card
 from tutor.lessons.keys import key_of
@@ -33,9 +33,9 @@ class Verdict(Shape):
     rating: Rating
 
 
-@family.tool("Schedule a review", ADDS)
+@toolset.tool("Schedule a review", ADDS)
 async def tutor_schedule_review(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     concept: Annotated[Short, "The idea, in a few words."],
     prompt: Annotated[Long, "A question to answer from memory."],
@@ -48,9 +48,9 @@ async def tutor_schedule_review(
     return reply("The review is scheduled.", card.tutor_view(), tutor_view.next_step(lesson))
 
 
-@family.tool("See what is due for review", READS)
+@toolset.tool("See what is due for review", READS)
 async def tutor_get_reviews(
-    call: Call,
+    call: CallContext,
     session_id: Annotated[str | None, "For one lesson's cards."] = None,
     notebook: Annotated[str | None, "The learner's resume code, for all their cards."] = None,
     offset: Annotated[int, Field(ge=0), "A result's nextOffset, for later cards."] = 0,
@@ -72,8 +72,8 @@ async def tutor_get_reviews(
     )
 
 
-@family.route("POST", "/api/notebook")
-async def view_notebook(call: Call, request: Request) -> Response:
+@toolset.route("POST", "/api/notebook")
+async def view_notebook(call: CallContext, request: Request) -> Response:
     """A POST, to keep the notebook out of URLs and so out of a host's logs."""
     notebook = await notebooks(call).open((await read_model(request, NotebookWanted)).notebook)
     lessons, base_url = await notebooks(call).lessons(notebook), await panel_url(call)
@@ -85,25 +85,25 @@ async def view_notebook(call: Call, request: Request) -> Response:
     )
 
 
-@family.route("GET", "/api/sessions/{key}/reviews")
-async def list_cards(call: Call, request: Request) -> Response:
+@toolset.route("GET", "/api/sessions/{key}/reviews")
+async def list_cards(call: CallContext, request: Request) -> Response:
     cards = await notebooks(call).cards_of(await shelf(call).open(key_in(request)))
     return json_response({"reviews": [card.learner_view() for card in soonest_first(cards)]})
 
 
-@family.route("POST", "/api/sessions/{key}/reviews/{card}/answer")
-async def answer_card(call: Call, request: Request) -> Response:
+@toolset.route("POST", "/api/sessions/{key}/reviews/{card}/answer")
+async def answer_card(call: CallContext, request: Request) -> Response:
     answer = (await read_model(request, Recollection)).answer
     return await _practise(call, request, lambda card: card.write_answer(answer))
 
 
-@family.route("POST", "/api/sessions/{key}/reviews/{card}/rate")
-async def rate_card(call: Call, request: Request) -> Response:
+@toolset.route("POST", "/api/sessions/{key}/reviews/{card}/rate")
+async def rate_card(call: CallContext, request: Request) -> Response:
     rating = (await read_model(request, Verdict)).rating
     return await _practise(call, request, lambda card: card.rate(rating))
 
 
-async def _practise(call: Call, request: Request, step: Callable[[Card], None]) -> Response:
+async def _practise(call: CallContext, request: Request, step: Callable[[Card], None]) -> Response:
     lesson = await shelf(call).open(key_in(request))
     card = await notebooks(call).practise(lesson, request.path_params["card"], step)
     return json_response(card.learner_view())

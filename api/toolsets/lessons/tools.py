@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
-from api.toolsets.lessons.toolset import SessionId, family, notebooks, panel_url, reply, shelf, store_new
+from api.toolsets.lessons.toolset import SessionId, notebooks, panel_url, reply, shelf, store_new, toolset
 from tutor.lessons import actions, tutor_view
 from tutor.lessons.blocks import Content, LearnerProfile, Level, Plan
 from tutor.lessons.keys import key_of
@@ -17,9 +17,9 @@ from tutor.lessons.tutor_view import next_step
 Notebook = Annotated[str | None, "The learner's resume code (nb-…), if they have one. Never make one up."]
 
 
-@family.tool("Start a lesson", ADDS)
+@toolset.tool("Start a lesson", ADDS)
 async def tutor_start_session(
-    call: Call,
+    call: CallContext,
     title: Annotated[Short, "The lesson's name."],
     goal: Annotated[Long, "What the learner wants to be able to do."],
     level: Annotated[Level, "Where they start from."] = "beginner",
@@ -38,9 +38,9 @@ async def tutor_start_session(
     return reply("The lesson is ready.", tutor_view.lesson_view(lesson, base_url), f"{hand_over} {next_step(lesson)}")
 
 
-@family.tool("List lessons", READS)
+@toolset.tool("List lessons", READS)
 async def tutor_list_sessions(
-    call: Call,
+    call: CallContext,
     notebook: Notebook = None,
     offset: Annotated[int, Field(ge=0), "A result's nextOffset, for older lessons."] = 0,
 ) -> Reply:
@@ -61,9 +61,9 @@ async def tutor_list_sessions(
     )
 
 
-@family.tool("Read a lesson", READS)
+@toolset.tool("Read a lesson", READS)
 async def tutor_get_session(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     before: Annotated[int | None, Field(ge=1), "A result's nextBefore, for older history."] = None,
 ) -> Reply:
@@ -74,9 +74,9 @@ async def tutor_get_session(
     return reply(f"{_standing(lesson)}{older}", view, next_step(lesson))
 
 
-@family.tool("Set the learning plan", REPLACES)
+@toolset.tool("Set the learning plan", REPLACES)
 async def tutor_set_learning_plan(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     learner_profile: Annotated[LearnerProfile, "What you know of the learner; may be empty."],
     plan: Annotated[Plan, "Shown in the panel."],
@@ -89,9 +89,9 @@ async def tutor_set_learning_plan(
     return reply("The plan is saved.", data, next_step(lesson))
 
 
-@family.tool("Add to a lesson", ADDS)
+@toolset.tool("Add to a lesson", ADDS)
 async def tutor_add_block(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     block: Annotated[Content, "What to show."],
     replace: Annotated[bool, "Withdraw the activity that awaits an attempt, and open this one."] = False,
@@ -105,9 +105,9 @@ async def tutor_add_block(
     return reply(f"The {block.type} is in the panel.", data, next_step(lesson), show={"blockId": block_id, **facts})
 
 
-@family.tool("Wait for the learner", READS)
+@toolset.tool("Wait for the learner", READS)
 async def tutor_get_events(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     after: Annotated[int, Field(ge=0), "The last cursor you saw."] = 0,
     wait_seconds: Annotated[float, Field(ge=0, le=25), "How long to wait while there is nothing new."] = 0,
@@ -120,9 +120,9 @@ async def tutor_get_events(
     return reply(f"{_standing(lesson)} {news}", view, step)
 
 
-@family.tool("Review an attempt", ADDS)
+@toolset.tool("Review an attempt", ADDS)
 async def tutor_review_attempt(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     attempt_id: Annotated[str, "The attempt's id."],
     passed: Annotated[bool, "Whether it meets the task."],
@@ -140,9 +140,9 @@ async def tutor_review_attempt(
     return reply(f"The review is saved.{moved}", data, next_step(lesson), show=show)
 
 
-@family.tool("Advance to the next stage", ADDS)
+@toolset.tool("Advance to the next stage", ADDS)
 async def tutor_advance_stage(
-    call: Call,
+    call: CallContext,
     session_id: SessionId,
     attempt_id: Annotated[str, "The latest attempt, which must have passed."],
     reason: Annotated[str, Field(max_length=1_200), NOT_BLANK, "What in it shows understanding."],

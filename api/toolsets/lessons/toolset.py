@@ -5,52 +5,52 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from api.config.services import Services
-from api.framework.context import Call, Reply
+from api.framework.context import CallContext, Reply
 from api.framework.limits import RateLimit
 from api.framework.result_size import MAX_RESULT_CHARACTERS
-from api.framework.toolset import Family, Resource
+from api.framework.toolset import Resource, Toolset
 from api.toolsets.lessons import panel_process
 from tutor.lessons import guide
 from tutor.lessons.lesson import Lesson
 from tutor.lessons.models import JsonObject, weight
 from tutor.lessons.notebooks import Notebooks
-from tutor.lessons.repository import Shelf
+from tutor.lessons.repository import LessonRepository
 
-family = Family("lessons", guide.IN_BRIEF)
+toolset = Toolset("lessons", guide.IN_BRIEF)
 
 SessionId = Annotated[str, "From tutor_start_session or tutor_list_sessions."]
 
 _LEAST_TEXT = 2_000
 
 
-@family.prompt("Tutor me")
-async def active_learning_tutor(call: Call) -> str:
+@toolset.prompt("Tutor me")
+async def active_learning_tutor(call: CallContext) -> str:
     """Teach me something, in a lesson where I predict, practise, explain and transfer."""
     return guide.in_full()
 
 
-@family.resources
-async def guide_resource(call: Call) -> Sequence[Resource]:
+@toolset.resources
+async def guide_resource(call: CallContext) -> Sequence[Resource]:
     async def read() -> str:
         return guide.in_full()
 
     return [Resource("tutor://guide", "Teaching guide", "How to run a lesson well.", "text/markdown", read)]
 
 
-def shelf(call: Call) -> Shelf:
-    return Shelf(call.services.private, call.keeper)
+def shelf(call: CallContext) -> LessonRepository:
+    return LessonRepository(call.services.private, call.keeper)
 
 
-def notebooks(call: Call) -> Notebooks:
+def notebooks(call: CallContext) -> Notebooks:
     return Notebooks(shelf(call), one_user=not call.settings.hosted)
 
 
-async def panel_url(call: Call) -> str:
+async def panel_url(call: CallContext) -> str:
     """Where a learner's links start. Over stdio there is no web server, so this starts the panel's."""
     return call.base_url or await panel_process.ensure_running(call.settings)
 
 
-async def store_new(call: Call, lesson: Lesson, notebook: str | None) -> None:
+async def store_new(call: CallContext, lesson: Lesson, notebook: str | None) -> None:
     if call.word:
         call.require_keeper()  # Or a mistyped word would quietly cost the lesson its built-in tutor.
     lesson.chat.invited = call.keeper

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lexicon.sentences.sentence import Mark, Sentence
 from lexicon.vocabulary.vocabulary import Vocabulary
 
-_LONGEST_NAME = 5
-_LONGEST_UNCAPITALISED_NAME = 3
+_MAX_NAME_LENGTH = 5
+_MAX_UNCAPITALISED_NAME_LENGTH = 3
 
 Span = tuple[int, int]
 
@@ -111,7 +111,7 @@ def _is_capitalised(sentence: Sentence, at: int) -> bool:
 
 def _capitalised_end(sentence: Sentence, start: int) -> int:
     end = at = start
-    while at < start + _LONGEST_NAME and _is_capitalised(sentence, at):
+    while at < start + _MAX_NAME_LENGTH and _is_capitalised(sentence, at):
         word = sentence.tokens[at].text
         is_initials = word.isupper() and 2 <= len(word) <= 3
         if is_initials and end > start:  # a state after its town
@@ -126,7 +126,7 @@ def _capitalised_end(sentence: Sentence, start: int) -> int:
 
 def _plain_end(sentence: Sentence, start: int) -> int:
     end = start
-    while end < start + _LONGEST_UNCAPITALISED_NAME and sentence.at(end, "name", "place_word"):
+    while end < start + _MAX_UNCAPITALISED_NAME_LENGTH and sentence.at(end, "name", "place_word"):
         if sentence.at(end, "not_place") or sentence.keys[end].endswith("ing"):
             break
         end += 1

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lexicon.sentences.sentence import Match, Sentence
 
-_LONGEST_LIST = 12
-_MOST_WORDS_BEFORE_TICKET = 3
+_MAX_LIST_LENGTH = 12
+_MAX_WORDS_BEFORE_TICKET = 3
 _LARGEST_LOOSE_PARTY = 200
 _LARGEST_BARE_PARTY = 20
 _PLURAL_ARTICLES = ("os", "as", "meus", "minhas")
@@ -86,7 +86,7 @@ def _tickets(sentence: Sentence) -> Iterator[int]:
     total, last_end = 0, -2
     for match in sentence.find("dozen|count"):
         at = match.end
-        while at < match.end + _MOST_WORDS_BEFORE_TICKET and _describes_ticket(sentence, at):
+        while at < match.end + _MAX_WORDS_BEFORE_TICKET and _describes_ticket(sentence, at):
             at += 1
         follows = total and match.start == last_end + 1 and sentence.at(last_end, "and")
         ticket = sentence.at(at, "ticket")
@@ -142,7 +142,7 @@ def _members(sentence: Sentence, start: int) -> list[_Member]:
     members: list[_Member] = []
     closed = 1  # a comma may only be a pause: names after the last "and" are not in the list
     at, joined = start, False
-    while len(members) < _LONGEST_LIST and (member := _member(sentence, at)):
+    while len(members) < _MAX_LIST_LENGTH and (member := _member(sentence, at)):
         is_new_clause = member.kind == "self" and sentence.at(member.end, "verb") and not _opens(sentence, start)
         is_thing = member.kind == "name" and sentence.before(at, "with", "for")
         if members and (is_new_clause or is_thing):

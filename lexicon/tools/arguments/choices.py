@@ -14,8 +14,8 @@ from lexicon.tools.arguments.wording import marked
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import is_content, keys, name_parts, singular
 
-MOST_OPTIONS = 500
-LONGEST_OPTION = 60
+MAX_OPTIONS = 500
+MAX_OPTION_LENGTH = 60
 
 _LIST_OPENING = re.compile(r":|\(|\b(?:e\.g\.|ex\.|such as|like|one of|como)", re.IGNORECASE)
 _LIST_SEPARATOR = re.compile(r"[,|/]|\b(?:or|ou)\b")
@@ -79,7 +79,7 @@ def listed_in(description: str) -> list[str]:
         entries = [entry.strip(" \t'\"`“”") for entry in _LIST_SEPARATOR.split(re.split(r"[).;\n]", stretch)[0])]
         entries = [entry for entry in entries if entry and entry != "etc"]
         if len(entries) > 1 and all(len(entry.split()) <= 2 for entry in entries):
-            return [entry for entry in entries if len(entry) <= LONGEST_OPTION and entry.isprintable()]
+            return [entry for entry in entries if len(entry) <= MAX_OPTION_LENGTH and entry.isprintable()]
     return []
 
 

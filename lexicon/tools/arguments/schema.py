@@ -16,7 +16,7 @@ from lexicon.tools.arguments.patterns import matches
 TOOL_ALLOWANCE, PARAMETER_ALLOWANCE = 3000, 1000
 PATTERN_COST, VALUES_IN_A_NODE = 50, 4
 DEEPEST = 16
-LONGEST_DESCRIPTION = 600
+MAX_DESCRIPTION_LENGTH = 600
 
 Node = Mapping[str, Any]
 
@@ -94,20 +94,20 @@ def describe(shapes: Sequence[Shape]) -> str:
     for keyword in ("description", "title"):
         for text in (text for shape in shapes for text in shape.said(keyword)):
             if isinstance(text, str) and text:
-                return text[:LONGEST_DESCRIPTION]
+                return text[:MAX_DESCRIPTION_LENGTH]
     return ""
 
 
 def misfit(value: object, shapes: Sequence[Shape]) -> str | None:
     """Why no shape takes the value, or None if it fits."""
-    reasons = [_misfit(value, shape) for shape in shapes]
+    reasons = [_drop_reason(value, shape) for shape in shapes]
     fitting = [shape for shape, reason in zip(shapes, reasons, strict=True) if reason is None]
     if len(fitting) > 1 and any(shape.said("oneOf") for shape in fitting):
         return "it fits more than one alternative of oneOf"
     return None if fitting else next(filter(None, reasons), "its schema cannot be read")
 
 
-def _misfit(value: Any, shape: Shape) -> str | None:
+def _drop_reason(value: Any, shape: Shape) -> str | None:
     kind = _TYPE_OF[type(value)]
     if kind not in shape.types:
         return "it takes " + " or ".join(sorted(shape.types))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from lexicon.tools.arguments.choices import LONGEST_OPTION, MOST_OPTIONS, Choices, listed_in, read_options
+from lexicon.tools.arguments.choices import MAX_OPTION_LENGTH, MAX_OPTIONS, Choices, listed_in, read_options
 from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning
 from lexicon.tools.arguments.moments import date_layouts, time_layouts
 from lexicon.tools.arguments.schema import Shape, describe, read_object, read_shapes
@@ -15,7 +15,7 @@ from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.identifiers import Unit, by_spelling, spelled, unit_in
 from lexicon.words.normalize import fold, name_parts
 
-MOST_PARAMETERS = 100
+MAX_PARAMETERS = 100
 
 _MONEY_WORD = re.compile(r"[a-z]+\$?|[€£]")
 
@@ -51,8 +51,8 @@ def read_signature(input_schema: object, vocabulary: Vocabulary, tool_name: str 
     tool = read_name(tool_name)
     parameters = tuple(
         _parameter(name, shapes, tool, aliases, vocabulary)
-        if place < MOST_PARAMETERS
-        else Parameter(name, None, f"only the first {MOST_PARAMETERS} parameters are read")
+        if place < MAX_PARAMETERS
+        else Parameter(name, None, f"only the first {MAX_PARAMETERS} parameters are read")
         for place, (name, shapes) in enumerate(read_shapes(schema))
     )
     if any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters):
@@ -115,9 +115,9 @@ def _takes_weekday(named: Wording, described: Wording) -> bool:
 
 def _values(shapes: list[Shape]) -> list[str]:
     listed = itertools.chain.from_iterable(enum for shape in shapes for enum in shape.enums[:1])
-    values = itertools.islice(listed, MOST_OPTIONS)
+    values = itertools.islice(listed, MAX_OPTIONS)
     return [
-        value for value in values if isinstance(value, str) and len(value) <= LONGEST_OPTION and value.isprintable()
+        value for value in values if isinstance(value, str) and len(value) <= MAX_OPTION_LENGTH and value.isprintable()
     ]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from lexicon.words.identifiers import LONGEST_NAME
+from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import name_parts, singular
 from lexicon.words.phrase_matcher import PhraseBook
 from lexicon.words.wordlists import read_lists, spellings
@@ -59,7 +59,7 @@ class Wording:
 
 
 def read_name(name: str) -> Wording:
-    words = marked(piece for part in name_parts(name[:LONGEST_NAME]) for piece in _unglued(part))
+    words = marked(piece for part in name_parts(name[:MAX_NAME_LENGTH]) for piece in _unglued(part))
     head, sure, _ = _head(words, prose=False)
     return Wording(words, head, sure, _marks(words), _marks(words))
 

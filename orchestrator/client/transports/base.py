@@ -12,7 +12,7 @@ class Received(NamedTuple):
     session_id: str | None = None
 
 
-class Channel(Protocol):
+class Transport(Protocol):
     async def send(self, message: Message, headers: Mapping[str, str], *, repeatable: bool) -> Received:
         """Delivers one message and waits for its reply. Raises only `EntityError`."""
 

@@ -34,7 +34,7 @@ HEADERS = {
 }
 
 
-class HttpChannel:
+class HttpTransport:
     def __init__(
         self,
         transport: httpx.AsyncBaseTransport,

@@ -19,7 +19,7 @@ from orchestrator.client.transports.base import Received
 EXIT_WAIT_S = 1
 
 
-class StdioChannel:
+class StdioTransport:
     def __init__(self, command: str, args: Sequence[str], environment: Mapping[str, str]) -> None:
         self._command = command
         self._args = args

@@ -76,7 +76,7 @@ async def test_idle_connections_are_bounded(stage, client, monkeypatch):
 
 
 async def test_the_least_recently_used_entity_is_forgotten(stage, client, monkeypatch):
-    monkeypatch.setattr("orchestrator.client.entity_client.MAX_LINKS", 2)
+    monkeypatch.setattr("orchestrator.client.entity_client.MAX_ENTITY_STATES", 2)
     a, b, c = (stage.add(id).entity() for id in "abc")
     for entity in (a, b, a, c):
         await client.tools(entity)

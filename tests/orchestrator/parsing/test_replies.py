@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon.vocabulary.vocabulary import load_vocabulary
-from orchestrator.parsing.reply import Reading, read_reply
+from orchestrator.parsing.reply import ParsedReply, read_reply
 
 SATURDAY = dt.date(2026, 11, 7)
 A, B = {"id": 1, "name": "Casa Azul", "price": 40}, {"id": 2, "name": "Bar Verde", "price": 25}
@@ -286,7 +286,7 @@ def test_endless_nesting_is_an_error_that_names_the_limit(key):
 
 
 def test_a_reply_with_too_many_items_says_that_it_was_cut(monkeypatch):
-    monkeypatch.setattr("orchestrator.parsing.find_items.MOST_VALUES", 10)
+    monkeypatch.setattr("orchestrator.parsing.find_items.MAX_VALUES", 10)
     few, many = (read(blocks([{"name": f"Place {n}"} for n in range(count)])) for count in (9, 50))
     assert (len(few.items), few.cut, len(many.items), many.cut) == (9, False, 9, True)
 
@@ -303,7 +303,7 @@ def test_a_lone_object_or_a_list_of_names_will_do():
 
 @pytest.mark.parametrize("prose", ["Open daily.\n- [ ] book: {soon}", '{"phone": "123"}', '[{"name": "Cut off'])
 def test_prose_and_what_holds_no_items_come_back_as_text(prose):
-    assert read(blocks(prose)) == Reading(text=prose)
+    assert read(blocks(prose)) == ParsedReply(text=prose)
 
 
 @pytest.mark.parametrize(
@@ -317,7 +317,7 @@ def test_prose_and_what_holds_no_items_come_back_as_text(prose):
     ],
 )
 def test_an_empty_list_is_empty_whatever_is_said_beside_it(result):
-    assert read(result) == Reading()
+    assert read(result) == ParsedReply()
 
 
 @pytest.mark.parametrize(
@@ -335,7 +335,7 @@ def test_an_empty_list_is_empty_whatever_is_said_beside_it(result):
     ],
 )
 def test_a_failure_is_an_error_however_it_is_reported(result):
-    assert read(result) == Reading(error="Closed")
+    assert read(result) == ParsedReply(error="Closed")
 
 
 def test_a_strangers_text_is_cut_and_cleaned():

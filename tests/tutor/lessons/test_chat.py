@@ -88,7 +88,7 @@ async def test_the_model_holds_no_key_and_reaches_no_other_lesson(room, model):
         ([(200, {"choices": []})], "other than a chat completion"),
         ([says(" ")], "empty reply"),
         ([says("<think>The answer is three, so I")], "empty reply"),
-        ([calls("tutor_get_session")] * turn.MOST_STEPS, "kept calling tools"),
+        ([calls("tutor_get_session")] * turn.MAX_STEPS, "kept calling tools"),
     ],
 )
 async def test_a_failure_keeps_the_message_and_a_retry_does_not_repeat_it(room, model, steps, reason):

@@ -49,7 +49,7 @@ async def test_a_change_that_finds_its_own_receipt_has_succeeded(room):
             landed, _ = apply(json.loads(room.file.read_bytes()))
             return apply(landed)[1]
 
-    lesson, block_id = await repository.Shelf(AppliesTwice()).change(
+    lesson, block_id = await repository.LessonRepository(AppliesTwice()).change(
         room.key, lambda it: actions.say(it, "learner", "Once.")
     )
     assert [block.id for block in lesson.blocks] == [block_id]
@@ -95,7 +95,7 @@ async def test_a_lesson_stored_in_format_1_opens_and_carries_on(product):
 
 
 async def test_each_limit_is_named(room, monkeypatch):
-    for limit in ("MOST_MESSAGES", "MOST_OTHER_BLOCKS", "MOST_ATTEMPTS"):
+    for limit in ("MAX_MESSAGES", "MAX_OTHER_BLOCKS", "MAX_ATTEMPTS"):
         monkeypatch.setattr(actions, limit, 1)
     quiz = await room.add(QUIZ)
     await room.add(MESSAGE)
@@ -107,7 +107,7 @@ async def test_each_limit_is_named(room, monkeypatch):
 
 async def test_a_full_lesson_takes_no_more_but_can_still_be_reviewed(room, monkeypatch):
     attempt = await room.attempt(await room.add(REFLECTION), answer="Mine.")
-    monkeypatch.setattr(repository, "MOST_BYTES", 100)
+    monkeypatch.setattr(repository, "MAX_BYTES", 100)
     assert refused(await room.post("messages", body="More")) == (413, "limit_reached")
     assert (await room.review(attempt))["progress"]["status"] == "ready_for_transition"
 

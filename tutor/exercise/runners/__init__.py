@@ -15,8 +15,8 @@ Status = Literal["failed", "no_tests", "error", "passed", "unknown"]
 
 TAIL_LINES = 60
 TAIL_CHARACTERS = 4000
-MOST_FAILURES = 30
-LONGEST_LINE = 500
+MAX_FAILURES = 30
+MAX_LINE_LENGTH = 500
 _LINES_FROM_EACH_END = 20_000
 _READERS = (jest.read, vitest.read, surefire.read, django.read, pytest.read)
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])|[\x00-\x08\x0e-\x1f\ufeff]")
@@ -38,7 +38,7 @@ class Outcome:
 def read_output(output: str, exit: int | None, *, timed_out: bool = False) -> Outcome:
     lines = _ESCAPE.sub("", output).splitlines()
     del lines[_LINES_FROM_EACH_END:-_LINES_FROM_EACH_END]
-    lines = [line[:LONGEST_LINE].rstrip() for line in lines]
+    lines = [line[:MAX_LINE_LENGTH].rstrip() for line in lines]
     summaries = [summary for read in _READERS if (summary := read(lines))]
     summary = max(summaries, key=lambda summary: summary.position, default=None)
     status = _status(summary, exit, timed_out)
@@ -46,8 +46,8 @@ def read_output(output: str, exit: int | None, *, timed_out: bool = False) -> Ou
     if summary is None:
         crash = [Failure("start-up", raised)] if exit and (raised := raised_in(lines)) else []
         return Outcome(status, None, None, None, exit, [], crash, timed_out, tail)
-    failures = summary.failures[: min(summary.failing, MOST_FAILURES)]
-    suite_errors = summary.suite_errors[:MOST_FAILURES]
+    failures = summary.failures[: min(summary.failing, MAX_FAILURES)]
+    suite_errors = summary.suite_errors[:MAX_FAILURES]
     counts = summary.passing, summary.failing, summary.skipped
     return Outcome(status, *counts, exit, failures, suite_errors, timed_out, tail)
 

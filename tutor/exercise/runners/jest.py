@@ -12,7 +12,7 @@ _FILE = re.compile(r" ?(?:PASS|FAIL) +(\S.*?)(?: \([\d.]+ m?s.*\))?$")
 _BULLET = re.compile(r"  ● (?!Console$)(\S.*)")
 _VALUE = re.compile(r" *(?:Expected|Received|[-+] (?!Expected|Received))")
 _AFTER_THE_MESSAGE = re.compile(r"[ >]*\d+ \|| +at |  ● ")
-_MOST_VALUES = 4
+_MAX_VALUES = 4
 _DID_NOT_LOAD = "Test suite failed to run"
 
 
@@ -55,4 +55,4 @@ def _error(block: Sequence[str]) -> str:
         return error
     message = takewhile(lambda line: not _AFTER_THE_MESSAGE.match(line), block)
     values = [" ".join(line.split()) for line in message if _VALUE.match(line)]
-    return "; ".join([error, *values[:_MOST_VALUES]])
+    return "; ".join([error, *values[:_MAX_VALUES]])

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tutor.lessons.chat.model import Utterance, failure
 from tutor.lessons.models import JsonObject
 
-_MOST_REPLY_BYTES = 1_000_000
+_MAX_REPLY_BYTES = 1_000_000
 
 
 class _Choice(BaseModel):
@@ -61,7 +61,7 @@ class Completions:
         ):
             async for chunk in response.aiter_bytes():
                 body += chunk
-                if len(body) > _MOST_REPLY_BYTES:
+                if len(body) > _MAX_REPLY_BYTES:
                     raise failure("The model's reply was over 1 MB. Retry.")
         return response.status_code, bytes(body)
 

@@ -22,11 +22,11 @@ from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import new_id
 from tutor.lessons.lesson import Block, Lesson, Phase
 from tutor.lessons.models import JsonObject
-from tutor.lessons.repository import Shelf
+from tutor.lessons.repository import LessonRepository
 
-MOST_STEPS = 12
-MOST_CALLS = 24
-_LONGEST_REPLY = 12_000
+MAX_STEPS = 12
+MAX_CALLS = 24
+_MAX_REPLY_LENGTH = 12_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class _Stopped(Exception):
 
 @dataclass
 class Turn:
-    shelf: Shelf
+    shelf: LessonRepository
     key: str
     agent: Agent
     _id: str = field(default_factory=new_id)
@@ -100,7 +100,7 @@ class Turn:
         if not runs.mark(lesson, self._id, "completed"):
             return None
         lesson.chat.answered = as_it_began.cursor
-        return actions.say(lesson, "tutor", reply[:_LONGEST_REPLY]) if reply else None
+        return actions.say(lesson, "tutor", reply[:_MAX_REPLY_LENGTH]) if reply else None
 
     async def _fail(self, reason: str) -> None:
         with suppress(LessonError, StoreError):  # If even this cannot be stored, the run expires.
@@ -109,7 +109,7 @@ class Turn:
     async def _converse(self, lesson: Lesson) -> str:
         deadline = time.monotonic() + runs.TURN_SECONDS
         messages, calls = briefing.opening_messages(lesson), 0
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             await self._enter("thinking")
             said = await self._ask(messages, deadline - time.monotonic())
             if not said.tool_calls:
@@ -117,7 +117,7 @@ class Turn:
                     raise failure("The model sent an empty reply. Retry.")
                 await self._enter("finishing")
                 return said.text
-            if (calls := calls + len(said.tool_calls)) > MOST_CALLS:
+            if (calls := calls + len(said.tool_calls)) > MAX_CALLS:
                 break
             results = [await self._call(lesson, call) for call in said.tool_calls]
             messages += [said.as_history(), *results]
