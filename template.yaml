@@ -1,6 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
-Description: GTA7 City behind a Function URL. The steps are in docs/deploying.md.
+Description: GTA7 City behind a Function URL. The steps are in docs/guides/deploying.md.
 
 Parameters:
   MagicWord:

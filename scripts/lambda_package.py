@@ -47,7 +47,7 @@ def _zip(folder: Path, archive: Path) -> None:
 
 def main() -> None:
     megabytes = package(toolchain.ROOT).stat().st_size / 1e6
-    print(f"{PACKAGE} has {megabytes:.0f} MB. docs/deploying.md has the `sam deploy` command.")
+    print(f"{PACKAGE} has {megabytes:.0f} MB. docs/guides/deploying.md has the `sam deploy` command.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes docs/tools.md from the tools themselves. A test keeps the two equal."""
+"""Writes docs/reference/tools.md from the tools themselves. A test keeps the two equal."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import Any
 from api.framework.toolset import Tool
 from api.toolsets.registry import TOOLSETS
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "tools.md"
 _OPENING = """# Tool reference
 
 <!-- Written by `python -m scripts.tool_reference`. Edit the tools, not this page. -->
