@@ -1,25 +1,13 @@
 """The one place where any package's error becomes a result and an HTTP status."""
 
-from typing import Any, Protocol
+from typing import Any
 
-from lexicon.errors import LexiconError
-from orchestrator.errors import CityError
-from store.errors import StoreError
-from tutor.exercise.errors import ExerciseError
-from tutor.lessons.errors import LessonError
+from common.errors import Gta7Error
 
 
-class ApiError(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+class ApiError(Gta7Error):
+    """A call is malformed or not allowed, or a setting that it needs is missing."""
 
-
-class Refusal(Protocol):
-    code: str
-
-
-REFUSALS = (ApiError, CityError, ExerciseError, LessonError, LexiconError, StoreError)
 
 _CODES_BY_STATUS = {
     401: ("magic_word_missing", "magic_word_wrong"),
@@ -38,9 +26,9 @@ _CODES_BY_STATUS = {
 _STATUS = {code: status for status, codes in _CODES_BY_STATUS.items() for code in codes}
 
 
-def status_of(refusal: Refusal) -> int:
+def status_of(refusal: Gta7Error) -> int:
     return _STATUS.get(refusal.code, 502 if refusal.code.startswith("entity_") else 400)
 
 
-def body_of(refusal: Refusal) -> dict[str, Any]:
-    return {"error": {"code": refusal.code, "message": str(refusal)}, **(getattr(refusal, "details", None) or {})}
+def body_of(refusal: Gta7Error) -> dict[str, Any]:
+    return {"error": {"code": refusal.code, "message": str(refusal)}, **refusal.details}

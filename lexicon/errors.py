@@ -1,7 +1,7 @@
-"""What the lexicon refuses."""
+"""The lexicon's error."""
+
+from common.errors import Gta7Error
 
 
-class LexiconError(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+class LexiconError(Gta7Error):
+    """The keeper's `lexicon.json` has a mistake, which the message names with its place."""

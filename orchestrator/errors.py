@@ -1,6 +1,7 @@
-class CityError(Exception):
-    """Something the city refuses. The message names the cause and the next step."""
+"""The city's error."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+from common.errors import Gta7Error
+
+
+class CityError(Gta7Error):
+    """The city refuses a request."""

@@ -1,13 +1,10 @@
-from typing import Any
+"""The ways in which reading or writing a document can fail."""
+
+from common.errors import Gta7Error
 
 
-class StoreError(Exception):
-    """Something the store could not do. The message names the cause and the next step."""
-
-    def __init__(self, code: str, message: str, details: dict[str, Any] | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.details = details or {}
+class StoreError(Gta7Error):
+    """The store could not read or write a document."""
 
 
 class Conflict(StoreError):
@@ -36,4 +33,4 @@ def not_stored(cause: StoreError, *, in_doubt: bool = False) -> StoreError:
     """What the caller of a failed write is told."""
     verdict = "The change was not confirmed, so look for it before repeating it." if in_doubt else "Nothing was stored."
     code = "not_stored" if isinstance(cause, Outage) else cause.code
-    return StoreError(code, f"{cause} {verdict}", {"persisted": False, "warning": str(cause)})
+    return StoreError(code, f"{cause} {verdict}", persisted=False, warning=str(cause))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from api import VERSION
 from api.cli import commands
-from api.errors import REFUSALS
+from common.errors import Gta7Error
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -44,7 +44,7 @@ def main(words: Sequence[str] | None = None) -> int:
         status = int(arguments.run(arguments))
         print(end="", flush=True)
         return status
-    except REFUSALS as refusal:
+    except Gta7Error as refusal:
         print(f"gta7: {refusal}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush once more at exit.

@@ -10,8 +10,9 @@ from starlette.requests import Request
 
 from api.config.services import Services
 from api.config.settings import Settings
-from api.errors import ApiError, Refusal, body_of, status_of
+from api.errors import ApiError, body_of, status_of
 from api.framework.access import check_word
+from common.errors import Gta7Error
 
 
 async def _no_progress(done: float, total: float | None = None, message: str | None = None) -> None:
@@ -100,5 +101,5 @@ class Reply:
     """An entity's own `_meta`."""
 
     @classmethod
-    def refusing(cls, refusal: Refusal) -> "Reply":
+    def refusing(cls, refusal: Gta7Error) -> "Reply":
         return cls(str(refusal), body_of(refusal), status_of(refusal))

@@ -7,11 +7,12 @@ import traceback
 from collections.abc import Mapping
 from typing import Any
 
-from api.errors import REFUSALS, ApiError
+from api.errors import ApiError
 from api.framework.access import WORD_ARGUMENTS, word_in
 from api.framework.context import CallContext, Reply
 from api.framework.result_size import fit
 from api.framework.toolset import Tool
+from common.errors import Gta7Error
 
 log = logging.getLogger("gta7")
 
@@ -31,7 +32,7 @@ async def run_tool(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> R
             call.require_keeper()
         reply = fit(await tool.run(call, **await _arguments(tool, call, given)))
         outcome = "ok" if reply.status < 400 else "error"
-    except REFUSALS as refusal:
+    except Gta7Error as refusal:
         reply, outcome = fit(Reply.refusing(refusal)), refusal.code
     except Exception as fault:
         reply, outcome = Reply.refusing(report_fault(fault)), "internal"

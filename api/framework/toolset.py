@@ -64,6 +64,8 @@ class Tool:
     run: Callable[..., Awaitable[Reply]]
     meta: dict[str, Any] | None
     on_invalid_arguments: InvalidArgumentsHook | None
+    result: str | None
+    """The result's model, as "module:Class". It is named rather than imported, so that a cold start skips it."""
 
     def input_schema(self, *, signed_in: bool = False) -> dict[str, Any]:
         schema = self.arguments.schema
@@ -107,6 +109,7 @@ class Toolset:
         title: str,
         effect: Effect,
         *,
+        result: str | None = None,
         access: Access = "anyone",
         meta: dict[str, Any] | None = None,
         on_invalid_arguments: InvalidArgumentsHook | None = None,
@@ -114,7 +117,7 @@ class Toolset:
         def declare(run: ToolFunction) -> ToolFunction:
             name = run.__name__
             self.tools[name] = Tool(
-                name, title, _description(run), effect, access, Arguments(run), run, meta, on_invalid_arguments
+                name, title, _description(run), effect, access, Arguments(run), run, meta, on_invalid_arguments, result
             )
             return run
 

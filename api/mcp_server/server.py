@@ -10,10 +10,11 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from api import VERSION
 from api.config.services import Services
-from api.errors import REFUSALS, Refusal, body_of
+from api.errors import body_of
 from api.framework.context import CallContext
 from api.framework.dispatch import run_tool
 from api.framework.toolset import Resource, Toolset
+from common.errors import Gta7Error
 
 Context = ServerRequestContext[Any, Any]
 _HANDSHAKE_ERA_NOT_FOUND = -32002
@@ -93,7 +94,7 @@ class _Handlers:
             raise MCPError(types.INVALID_PARAMS, f"Unknown prompt {params.name[:80]!r}. Prompts: {known}.")
         try:
             text = await prompt.text(self._call(context))
-        except REFUSALS as refusal:
+        except Gta7Error as refusal:
             raise _protocol_error(refusal) from None
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=prompt.description, messages=[message])
@@ -129,22 +130,22 @@ class _Handlers:
             )
         try:
             text = await found.read()
-        except REFUSALS as refusal:
+        except Gta7Error as refusal:
             raise _protocol_error(refusal) from None
         contents = types.TextResourceContents(uri=found.uri, mime_type=found.mime_type, text=text, _meta=found.meta)
         return types.ReadResourceResult(contents=[contents])
 
-    async def _resources(self, context: Context) -> tuple[list[Resource], list[Refusal]]:
+    async def _resources(self, context: Context) -> tuple[list[Resource], list[Gta7Error]]:
         """One family's trouble leaves the others' resources listed."""
         resources: list[Resource] = []
-        refusals: list[Refusal] = []
+        refusals: list[Gta7Error] = []
         for shelf in self._shelves:
             try:
                 resources += await shelf(self._call(context))
-            except REFUSALS as refusal:
+            except Gta7Error as refusal:
                 refusals.append(refusal)
         return resources, refusals
 
 
-def _protocol_error(refusal: Refusal) -> MCPError:
+def _protocol_error(refusal: Gta7Error) -> MCPError:
     return MCPError(types.INVALID_PARAMS, str(refusal), body_of(refusal))

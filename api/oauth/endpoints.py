@@ -15,7 +15,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp
 
 from api.config.services import Services
-from api.errors import REFUSALS, ApiError, Refusal, status_of
+from api.errors import ApiError, status_of
 from api.framework.access import check_word
 from api.framework.context import CallContext
 from api.framework.dispatch import log, report_fault
@@ -27,15 +27,16 @@ from api.oauth.provider import Provider
 from api.oauth.tickets import Consent
 from api.routes.responses import json_response, refusal_response
 from api.toolsets.registry import TOOLSETS
+from common.errors import Gta7Error
 
 
 async def respond(path: str, call: CallContext, request: Request) -> ASGIApp:
-    refusal: Refusal
+    refusal: Gta7Error
     try:
         return await _RESPONDERS[path](Provider(call), call, request)
     except HTTPException:
         raise
-    except REFUSALS as refused:
+    except Gta7Error as refused:
         refusal = refused
     except Exception as fault:
         refusal = report_fault(fault)

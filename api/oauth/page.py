@@ -10,9 +10,10 @@ from pydantic import AnyUrl
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from api.errors import Refusal, status_of
+from api.errors import status_of
 from api.oauth.clients import is_loopback
 from api.oauth.tickets import Consent
+from common.errors import Gta7Error
 
 HEADERS = {
     # No `form-action`: browsers apply it to every redirect after the form, and a client's callback may redirect again.
@@ -27,7 +28,7 @@ HEADERS = {
 _FOLDER = Path(__file__).parent / "templates"
 
 
-def question(request: Request, consent: Consent, refusal: Refusal | None = None) -> Response:
+def question(request: Request, consent: Consent, refusal: Gta7Error | None = None) -> Response:
     """`refusal` is why the last word was not accepted."""
     phrases = _phrases_for(request)
     redirect = AnyUrl(consent.redirect_uri)
@@ -51,7 +52,7 @@ def question(request: Request, consent: Consent, refusal: Refusal | None = None)
     return _page(phrases, content, 200 if refusal is None else 429 if refusal.code == "rate_limited" else 403)
 
 
-def stopped(request: Request, refusal: Refusal) -> Response:
+def stopped(request: Request, refusal: Gta7Error) -> Response:
     phrases = _phrases_for(request)
     advice = phrases.get(f"stopped_{refusal.code}", phrases["stopped_server"])
     return _page(phrases, _fill("stopped.html", phrases, advice=advice, detail=str(refusal)), status_of(refusal))

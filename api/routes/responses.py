@@ -10,10 +10,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from api.config.services import Services
-from api.errors import REFUSALS, ApiError, Refusal, body_of, status_of
+from api.errors import ApiError, body_of, status_of
 from api.framework.arguments import refusal_of
 from api.framework.context import CallContext
 from api.framework.dispatch import report_fault
+from common.errors import Gta7Error
 
 Model = TypeVar("Model", bound=BaseModel)
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
@@ -24,7 +25,7 @@ def json_response(body: Any, status: int = 200, headers: dict[str, str] | None =
     return JSONResponse(body, status, _HEADERS | challenge | (headers or {}))
 
 
-def refusal_response(refusal: Refusal) -> Response:
+def refusal_response(refusal: Gta7Error) -> Response:
     return json_response(body_of(refusal), status_of(refusal))
 
 
@@ -53,7 +54,7 @@ def json_route(
     async def endpoint(request: Request) -> Response:
         try:
             return await respond(CallContext(services, request), request)
-        except REFUSALS as refusal:
+        except Gta7Error as refusal:
             return refusal_response(refusal)
         except Exception as fault:
             return refusal_response(report_fault(fault))

@@ -33,7 +33,7 @@ def test_the_reference_page_is_true_to_the_code():
 
 @pytest.mark.parametrize("page", ["docs/reference/settings.md", ".env.example"])
 def test_every_setting_is_documented(page):
-    text = (PAGE.parent.parent / page).read_text(encoding="utf-8")
+    text = (PAGE.parents[2] / page).read_text(encoding="utf-8")
     assert [field.alias for field in Settings.model_fields.values() if field.alias and field.alias not in text] == []
 
 

@@ -1,10 +1,7 @@
-from typing import Any
+"""The exercises' error."""
+
+from common.errors import Gta7Error
 
 
-class ExerciseError(Exception):
-    """A refusal. Its message names the cause and the next step, and never quotes a hint."""
-
-    def __init__(self, code: str, message: str, details: dict[str, Any] | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.details = details or {}
+class ExerciseError(Gta7Error):
+    """An exercise refuses a call. The message never quotes a hint."""

@@ -198,7 +198,7 @@ class Interview:
         except (ExerciseError, StoreError) as trouble:
             if must_be_stored or self.invited:
                 message = f"{trouble} This call is answered only once it is logged."
-                raise ExerciseError(trouble.code, message, trouble.details) from None
+                raise ExerciseError(trouble.code, message, **trouble.details) from None
             call.answer |= {"persisted": False, "warning": f"This call was not logged. {trouble}"}
 
     async def _store(self, line: Line) -> None:

@@ -62,7 +62,7 @@ class FileLog:
                 stream.write((mend + text).encode(encoding))
         except OSError as error:
             warning = f"{self._file} cannot be written ({error.strerror}). Make it writable."
-            raise ExerciseError("not_stored", warning, {"persisted": False, "warning": warning}) from None
+            raise ExerciseError("not_stored", warning, persisted=False, warning=warning) from None
         self._started = True
 
 

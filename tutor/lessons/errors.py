@@ -1,10 +1,7 @@
-from typing import Any
+"""The lessons' error."""
+
+from common.errors import Gta7Error
 
 
-class LessonError(Exception):
-    """A refusal. `details` travels with it as structured content."""
-
-    def __init__(self, code: str, message: str, **details: Any) -> None:
-        super().__init__(message)
-        self.code = code
-        self.details = details
+class LessonError(Gta7Error):
+    """A lesson refuses an action of the tutor or the learner."""

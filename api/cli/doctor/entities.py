@@ -3,7 +3,7 @@
 from typing import Any
 
 from api.cli.doctor.findings import Finding
-from api.errors import REFUSALS
+from common.errors import Gta7Error
 from orchestrator.city import City
 from orchestrator.records.entity import Entity
 from orchestrator.tools.listing import survey
@@ -14,7 +14,7 @@ _AT_ONCE = 50
 async def examine_entities(city: City) -> list[Finding]:
     try:
         directory, _ = await city.directory()
-    except REFUSALS:
+    except Gta7Error:
         return [Finding("warning", "No entity was tried, because the registry does not open.")]
     entities = list(directory.entities.values())
     if not entities:

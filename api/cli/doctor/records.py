@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from api.cli.doctor.findings import Finding
-from api.errors import REFUSALS
+from common.errors import Gta7Error
 from lexicon.vocabulary.vocabulary import load_vocabulary
 from orchestrator.city import City
 from orchestrator.joining.submissions import Submissions
@@ -23,7 +23,7 @@ async def examine_records(city: City) -> list[Finding]:
     for name in PUBLIC_NAMES:
         try:
             findings += await _examine(city, name)
-        except REFUSALS as refusal:
+        except Gta7Error as refusal:
             findings.append(Finding("problem", str(refusal)))
     return findings
 
