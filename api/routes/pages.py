@@ -20,7 +20,8 @@ WEB = Path(__file__).parents[2] / "web"
 EDITOR = "vendor/codemirror.js"
 
 _NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-_CITY_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"
+# Items' pictures come from their entities' own hosts. Referrer-Policy keeps the page's address from those hosts.
+_CITY_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self' https: http:; style-src 'self'"
 # The preview of a learner's HTML inherits this policy, and needs the learner's own styles and data: images.
 _LESSON_POLICY = (
     f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self'; img-src 'self' data:; "
@@ -73,7 +74,7 @@ _shared_routes = _assets("icon.svg", "styles/base.css")
 city_routes = [
     _route("/", "city.html", _CITY_POLICY),
     _route("/assets/city/main.js", "city/main.js", load=_linked),
-    *_assets("styles/city.css"),
+    *_assets("styles/city.css", "styles/errand.css"),
     *_shared_routes,
 ]
 
@@ -88,11 +89,22 @@ lesson_routes = [
 
 @cache
 def study_app() -> str:
-    """The Study surface as one HTML document, for chat hosts, which load nothing from the network."""
-    styles = "".join(f"<style>{_read(f'styles/{name}.css')}</style>" for name in ("base", "study", "app"))
-    editor = f"<script>{_inline(_read(EDITOR))}</script>" if (WEB / EDITOR).exists() else ""
-    script = f'<script type="module">{_inline(_linked("app/main.js"))}</script>'
-    return _read("app.html").replace("<!-- styles and scripts -->", styles + editor + script)
+    """Returns the lesson's MCP App."""
+    return _inline_app("app.html", "app/main.js", ("base", "study", "app"), libraries=(EDITOR,))
+
+
+@cache
+def city_app() -> str:
+    """Returns the city's MCP App."""
+    return _inline_app("city-app.html", "city/app.js", ("base", "errand", "city-app"))
+
+
+def _inline_app(page: str, entry: str, styles: tuple[str, ...], libraries: tuple[str, ...] = ()) -> str:
+    """Puts a page with its styles and scripts into one document, because chat hosts load nothing from the network."""
+    parts = [f"<style>{_read(f'styles/{name}.css')}</style>" for name in styles]
+    parts += [f"<script>{_inline(_read(name))}</script>" for name in libraries if (WEB / name).exists()]
+    parts.append(f'<script type="module">{_inline(_linked(entry))}</script>')
+    return _read(page).replace("<!-- styles and scripts -->", "".join(parts))
 
 
 def _inline(script: str) -> str:

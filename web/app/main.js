@@ -1,13 +1,13 @@
 // Study inside ChatGPT or Claude. The host carries its tool calls, and an attempt starts the tutor's next turn.
 
 import { draw, h, put } from "../common/dom.js";
+import { callTool, connectToHost, readToolResult, requestHost } from "../common/host.js";
 import { chooseLanguage } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { failure, notice, outcomeArea, waiting } from "../common/states.js";
 import { follow } from "../study/polling.js";
 import { createStages } from "../study/stages.js";
 import { createStudy } from "../study/study.js";
-import { ask, callTool, connect, contentOf, notify } from "./host.js";
 import { t } from "./strings.js";
 
 // A long chat holds many of these views, and the old ones should fall silent.
@@ -16,16 +16,11 @@ const SLEEP_AFTER_MS = 180_000;
 const main = h("main");
 let closing = new AbortController();
 
-function onContext({ theme, locale }) {
-  if (theme) document.documentElement.dataset.theme = theme;
-  if (locale) chooseLanguage(locale);
-}
-
 function onToolResult(result) {
   closing.abort();
   closing = new AbortController();
   try {
-    showLesson(contentOf(result));
+    showLesson(readToolResult(result));
   } catch (error) {
     put(main, failure(error));
   }
@@ -61,7 +56,7 @@ function showLesson({ key, url, title }) {
   // The learner's answer is not in the message: the tutor reads it from the lesson, where it is marked as data.
   async function onAttempt({ id }) {
     const content = [{ type: "text", text: t("sent", { id }) }];
-    const { isError } = await ask("ui/message", { role: "user", content }).catch(() => ({ isError: true }));
+    const { isError } = await requestHost("ui/message", { role: "user", content }).catch(() => ({ isError: true }));
     put(handover, isError && notice("warn", t("tellTutor")));
   }
 
@@ -75,27 +70,11 @@ function showLesson({ key, url, title }) {
   );
 }
 
-// The sandbox cannot open a window, but the host can.
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]");
-  if (!link) return;
-  event.preventDefault();
-  const showAddress = () => link.replaceWith(h("code", link.href));
-  ask("ui/open-link", { url: link.href }).then(({ isError }) => isError && showAddress(), showAddress);
-});
-
 chooseLanguage(...navigator.languages);
 document.body.append(main);
 put(main, waiting(t("loading")));
-connect({
-  "ui/notifications/host-context-changed": onContext,
+connectToHost("gta7-city-study", main, {
   "ui/notifications/tool-result": onToolResult,
   "ui/notifications/tool-cancelled": () => put(main, notice("plain", t("cancelled"))),
   "ui/resource-teardown": () => closing.abort(),
-}).then(
-  () =>
-    new ResizeObserver(() =>
-      notify("ui/notifications/size-changed", { height: Math.ceil(main.getBoundingClientRect().height) }),
-    ).observe(main),
-  (error) => put(main, failure(error)),
-);
+}).catch((error) => put(main, failure(error)));

@@ -42,7 +42,7 @@ export function askTheCity() {
   function example(name) {
     function onclick() {
       setValue(box, t(name));
-      question.requestSubmit();
+      question.querySelector(".primary").click();
     }
     return h("button.small", { type: "button", onclick }, t(name));
   }

@@ -3,7 +3,7 @@
 import { field, form, optionalField } from "../common/controls.js";
 import { focusOn, h, put } from "../common/dom.js";
 import { badge } from "../common/states.js";
-import { keepDraft, recall, remember, setValue } from "../common/storage.js";
+import { keepDraft, readStored, writeStored, setValue } from "../common/storage.js";
 import { ID_RULE, TAGS, idFrom, tagName, wordsIn } from "./facts.js";
 import { reportOf } from "./report.js";
 import { t } from "./strings.js";
@@ -54,9 +54,9 @@ function submissionForm() {
       description: description.value,
       contato: contact.value,
     };
-    const held = receipt.value.trim() || recall(`receipt.${entity.id}`, undefined);
+    const held = receipt.value.trim() || readStored(`receipt.${entity.id}`, undefined);
     const report = await callTool("submit_entity", { ...entity, receipt: held, dryRun: button === check });
-    if (report.receipt) remember(`receipt.${entity.id}`, report.receipt);
+    if (report.receipt) writeStored(`receipt.${entity.id}`, report.receipt);
     put(outcome, reportOf(report));
     focusOn(outcome);
   }

@@ -22,23 +22,33 @@ export function iconButton(name, label, attributes) {
   return h("button.quiet", { type: "button", "aria-label": label, title: label, ...attributes }, icon(name));
 }
 
-/** A button that is busy while `work` runs, and reports a failure in `outcome`. */
+/** On a quick server the work is over before a double click's second half, which must not act again. */
+const isRepeatedClick = (event) => event.detail > 1;
+
+/** Builds a button that is busy while `work` runs, and reports a failure in `outcome`. */
 export function actionButton(selector, label, outcome, work) {
-  // On a quick server the work is over before a double click's second half, which must not do it again.
-  const onclick = ({ detail: clicks }) => clicks < 2 && whileBusy(button, outcome, work);
+  const onclick = (event) => isRepeatedClick(event) || whileBusy(button, outcome, work);
   const button = h(selector, { type: "button", onclick }, label);
   return button;
 }
 
-/** A form that never navigates. `work` gets the form's outcome area and the button that was pressed. */
+/**
+ * Builds a form that never navigates. `work` gets the form's outcome area and the button that was pressed.
+ * It acts on the click, which Enter also causes, because a chat host's sandbox suppresses the submit event.
+ */
 export function form(selector, children, work) {
   const outcome = outcomeArea();
-  function submit(event) {
+  function onclick(event) {
+    const button = event.target.closest("button");
+    if (button?.type !== "submit" || button.form !== element) return;
     event.preventDefault();
-    const button = event.submitter ?? element.querySelector("button:not([type=button])");
-    whileBusy(button, outcome, () => work(outcome, button));
+    if (isRepeatedClick(event)) return;
+    for (const control of element.querySelectorAll("[required]")) {
+      if (!control.value.trim()) control.value = "";
+    }
+    if (element.reportValidity()) whileBusy(button, outcome, () => work(outcome, button));
   }
-  const element = h(selector, { onsubmit: submit }, children, outcome);
+  const element = h(selector, { onclick }, children, outcome);
   return element;
 }
 

@@ -1,8 +1,8 @@
-// JSON requests to our own server. Every way of failing becomes a Refusal with a code.
+// JSON requests to our own server. Every way of failing becomes a RequestError with a code.
 
 const TIMEOUT_MS = 30_000;
 
-export class Refusal extends Error {
+export class RequestError extends Error {
   /** `details` is the server's error object: a code, a message and sometimes more. */
   constructor(details) {
     super(details.message);
@@ -23,7 +23,7 @@ export async function request(path, { body, headers, timeoutMs = TIMEOUT_MS } = 
     response = await fetch(path, { headers, cache: "no-store", signal: AbortSignal.timeout(timeoutMs), ...post });
     text = await response.text();
   } catch {
-    throw new Refusal({ code: "offline" });
+    throw new RequestError({ code: "offline" });
   }
   const etag = response.headers.get("ETag");
   if (response.status === 304) return { data: null, etag };
@@ -31,7 +31,7 @@ export async function request(path, { body, headers, timeoutMs = TIMEOUT_MS } = 
   if (response.ok && data) return { data, etag };
   // A gateway in front of the app answers in its own format.
   const error = data?.error?.code ? data.error : { code: "unavailable", message: `HTTP ${response.status}` };
-  throw new Refusal({ ...data, ...error, status: response.status });
+  throw new RequestError({ ...data, ...error, status: response.status });
 }
 
 function parse(text) {

@@ -3,16 +3,16 @@
 import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
 import { chooseLanguage, currentLanguage } from "./i18n.js";
-import { recall, remember } from "./storage.js";
+import { readStored, writeStored } from "./storage.js";
 import { t } from "./strings.js";
 
 const root = document.documentElement;
 
 export function applyPreferences() {
   const asked = new URLSearchParams(location.search).get("lang");
-  chooseLanguage(asked, recall("language"), ...navigator.languages);
-  if (asked) remember("language", currentLanguage());
-  if (recall("theme")) root.dataset.theme = recall("theme");
+  chooseLanguage(asked, readStored("language"), ...navigator.languages);
+  if (asked) writeStored("language", currentLanguage());
+  if (readStored("theme")) root.dataset.theme = readStored("theme");
 }
 
 const isDark = () =>
@@ -23,7 +23,7 @@ export function preferenceButtons() {
   const switchLanguage = () => location.replace(`?lang=${other}${location.hash}`);
   function switchTheme({ currentTarget }) {
     root.dataset.theme = isDark() ? "light" : "dark";
-    remember("theme", root.dataset.theme);
+    writeStored("theme", root.dataset.theme);
     currentTarget.ariaPressed = String(isDark());
   }
   return h(

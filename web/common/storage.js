@@ -3,7 +3,7 @@
 const PREFIX = "gta7.";
 const unsaved = new Map();
 
-export function recall(name, fallback) {
+export function readStored(name, fallback) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {
     return JSON.parse(localStorage.getItem(PREFIX + name)) ?? fallback;
@@ -13,7 +13,7 @@ export function recall(name, fallback) {
 }
 
 /** Returns whether the value will outlive the page. */
-export function remember(name, value) {
+export function writeStored(name, value) {
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(value));
     unsaved.delete(name);
@@ -26,8 +26,8 @@ export function remember(name, value) {
 
 /** Keeps what is typed in a control, and brings it back on the next visit. */
 export function keepDraft(control, name) {
-  control.value = recall(name, control.value);
-  control.addEventListener("input", () => remember(name, control.value));
+  control.value = readStored(name, control.value);
+  control.addEventListener("input", () => writeStored(name, control.value));
   return control;
 }
 

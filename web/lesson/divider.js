@@ -1,7 +1,7 @@
 // The divider between the conversation and Study: drag it, use the arrow keys, or double-click to reset it.
 
 import { h } from "../common/dom.js";
-import { recall, remember } from "../common/storage.js";
+import { readStored, writeStored } from "../common/storage.js";
 import { t } from "./strings.js";
 
 // The conversation's share of the width, in percent.
@@ -27,7 +27,7 @@ export function divider(container) {
     share = Math.min(MAX, Math.max(MIN, wanted));
     container.style.setProperty("--share", `${share}%`);
     element.ariaValueNow = Math.round(share);
-    remember("divider", share);
+    writeStored("divider", share);
   }
 
   function drag({ pointerId, clientX }) {
@@ -43,6 +43,6 @@ export function divider(container) {
     move(wanted);
   }
 
-  move(Number(recall("divider")) || USUAL);
+  move(Number(readStored("divider")) || USUAL);
   return element;
 }

@@ -1,6 +1,6 @@
 // The lessons and review cards within this browser's reach: those whose keys it has seen, and those of its notebook.
 
-import { recall, remember } from "../common/storage.js";
+import { readStored, writeStored } from "../common/storage.js";
 import { server } from "./transport.js";
 
 const LOOSE_LESSONS_ASKED = 10;
@@ -17,10 +17,10 @@ export function createShelf() {
   const shelf = {
     cards: [],
     onChange: (listener, options) => changes.addEventListener("change", listener, options),
-    notebook: () => recall("notebook", undefined),
+    notebook: () => readStored("notebook", undefined),
 
     lessons() {
-      const hidden = recall("hidden", []);
+      const hidden = readStored("hidden", []);
       const all = new Map(
         [...inNotebook, ...seen()]
           .sort((a, b) => a.updatedAt.localeCompare(b.updatedAt))
@@ -34,20 +34,20 @@ export function createShelf() {
     dueCards: () => shelf.cards.filter(({ due, dueAt }) => due || new Date(dueAt) <= Date.now()),
 
     saw({ key, title, demo, progress, updatedAt }) {
-      remember("lessons", [
+      writeStored("lessons", [
         { key, title, demo, progress, updatedAt },
         ...seen().filter((lesson) => lesson.key !== key),
       ]);
-      remember(
+      writeStored(
         "hidden",
-        recall("hidden", []).filter((each) => each !== key),
+        readStored("hidden", []).filter((each) => each !== key),
       );
       changed();
     },
 
     /** Only off the list: the lesson is still on the server, and its link brings it back. */
     hide(key) {
-      remember("hidden", [...recall("hidden", []), key]);
+      writeStored("hidden", [...readStored("hidden", []), key]);
       changed();
     },
 
@@ -57,7 +57,7 @@ export function createShelf() {
         if (error.code !== "not_found") throw error;
         return server.startLesson(fields);
       });
-      remember("notebook", lesson.notebook);
+      writeStored("notebook", lesson.notebook);
       return lesson;
     },
 
@@ -66,8 +66,8 @@ export function createShelf() {
       const found = notebook && (await server.notebook(notebook).catch(ifMissing(null)));
       if (!found) return null;
       // The lessons of the notebook being left stay on the list.
-      remember("lessons", shelf.lessons());
-      remember("notebook", notebook);
+      writeStored("lessons", shelf.lessons());
+      writeStored("notebook", notebook);
       await shelf.refresh();
       return found.lessons.length;
     },
@@ -98,7 +98,7 @@ export function createShelf() {
   return shelf;
 }
 
-const seen = () => recall("lessons", []);
+const seen = () => readStored("lessons", []);
 
 const soonestFirst = (a, b) => new Date(a.dueAt) - new Date(b.dueAt);
 

@@ -1,10 +1,10 @@
 // What the learner has typed or chosen for one activity. It stays in this browser until they send it.
 
-import { recall, remember } from "../common/storage.js";
+import { readStored, writeStored } from "../common/storage.js";
 
 const nameOf = (key, block) => `draft.${key}.${block.id}`;
 
-export const savedDraft = (key, block) => recall(nameOf(key, block), {});
+export const savedDraft = (key, block) => readStored(nameOf(key, block), {});
 
 /** Starts from what was saved here, else from the last attempt (from another device, say), else from the starter. */
 export function openDraft(key, block, lastAttempt) {
@@ -17,7 +17,7 @@ export function openDraft(key, block, lastAttempt) {
     save(change) {
       Object.assign(draft, change);
       // Only what changed, so that a click in one tab cannot wipe what was written in another.
-      remember(nameOf(key, block), { ...savedDraft(key, block), ...change });
+      writeStored(nameOf(key, block), { ...savedDraft(key, block), ...change });
     },
   };
   return draft;

@@ -4,7 +4,7 @@ import { field } from "../common/controls.js";
 import { draw, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { notice } from "../common/states.js";
-import { recall, remember } from "../common/storage.js";
+import { readStored, writeStored } from "../common/storage.js";
 import { t } from "./strings.js";
 
 export function notes(key) {
@@ -17,11 +17,11 @@ export function notes(key) {
   const textarea = h("textarea.notes", {
     rows: 14,
     placeholder: t("notesPlaceholder"),
-    oninput: () => report(remember(name, textarea.value)),
+    oninput: () => report(writeStored(name, textarea.value)),
   });
   // Another tab may have written since.
-  const load = () => (textarea.value = recall(name, ""));
-  textarea.addEventListener("focus", () => textarea.value === recall(name, "") || load());
+  const load = () => (textarea.value = readStored(name, ""));
+  textarea.addEventListener("focus", () => textarea.value === readStored(name, "") || load());
   load();
   report(true);
   return h("div.stack.tight", field(t("yourNotes"), textarea), status);

@@ -1,6 +1,6 @@
 // Runs a learner's JavaScript in a Worker that is used once and ended, whatever the code does.
 
-import { Refusal } from "../common/http.js";
+import { RequestError } from "../common/http.js";
 
 const TIME_LIMIT_MS = 1500;
 
@@ -23,7 +23,7 @@ export function runJavaScript(workerUrl, code, tests) {
     };
     worker.onerror = (event) => {
       event.preventDefault();
-      if (startedAt === undefined) reject(new Refusal({ code: "offline" }));
+      if (startedAt === undefined) reject(new RequestError({ code: "offline" }));
       else finish({ status: "error", error: event.message });
     };
   }).finally(() => {

@@ -1,6 +1,6 @@
 // The Study surface: Activity, Hints, Notes and Plan. The panel and the MCP App each give it a transport:
 //
-//   attempt(attempt), hint({ blockId, seen })   reach the server, and reject with a Refusal
+//   attempt(attempt), hint({ blockId, seen })   reach the server, and reject with a RequestError
 //   loadCodeMirror()                            resolves to the editor's bundle, if there is one
 //   workerUrl                                   where JavaScript can be run, if anywhere
 
