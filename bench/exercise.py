@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from tutor.exercise.project import SAMPLE, Project
+from tutor.exercise.project.folder import SAMPLE, Project
 from tutor.exercise.runners import read_output
-from tutor.exercise.search import find_tests
-from tutor.exercise.todos import place_todos
+from tutor.exercise.source.search import find_tests
+from tutor.exercise.source.todos import place_todos
 
 _MEGABYTE = 1024 * 1024
 _LONG_RUN = " FAIL  a.test.js > price > formats\nError: TODO\n" + " ❯ a.test.js:2:41\n" * 8

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from store.json_text import decode
-from tutor.exercise.config import CONFIG_FILE
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.project import Project
-from tutor.exercise.spoilers import quotes_hints
+from tutor.exercise.project.config import CONFIG_FILE
+from tutor.exercise.project.folder import Project
+from tutor.exercise.project.spoilers import quotes_hints
 
 CLIENT_FILE = ".mcp.json"
 _INVITATION = re.compile(r"https?://[^\s/]+\S*/mcp/exercise/[^\s/]+/?")

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from store.json_text import decode
-from tutor.exercise.config import CONFIG_FILE, LOG_FILE, load_config
+from tutor.exercise.candidates.log import FORMAT, Line
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.log import FORMAT, Line
+from tutor.exercise.project.config import CONFIG_FILE, LOG_FILE, load_config
 
 
 @dataclass(frozen=True)

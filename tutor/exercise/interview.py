@@ -14,18 +14,18 @@ from typing import Any
 
 from store.errors import StoreError
 from tutor.exercise import instructions
-from tutor.exercise.command import command_line
-from tutor.exercise.config import CONFIG_FILE
-from tutor.exercise.endpoints import about_endpoint
+from tutor.exercise.candidates.log import Line, Log, timestamp
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.log import Line, Log, timestamp
-from tutor.exercise.process import Finished, Progress, run_process
-from tutor.exercise.project import Project
+from tutor.exercise.project.config import CONFIG_FILE
+from tutor.exercise.project.folder import Project
+from tutor.exercise.project.sandbox import as_source
+from tutor.exercise.project.spoilers import withhold_hints
 from tutor.exercise.runners import read_output
-from tutor.exercise.sandbox import as_source
-from tutor.exercise.search import every_test_file, find_tests
-from tutor.exercise.spoilers import withhold_hints
-from tutor.exercise.todos import place_todos
+from tutor.exercise.running.command import command_line
+from tutor.exercise.running.process import Finished, Progress, run_process
+from tutor.exercise.source.endpoints import about_endpoint
+from tutor.exercise.source.search import every_test_file, find_tests
+from tutor.exercise.source.todos import place_todos
 
 Answer = dict[str, Any]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from api.cli.doctor.findings import Finding
 from api.config.settings import CREDENTIAL_PREFIX, Settings
-from tutor.exercise.config import CONFIG_FILE, load_config
 from tutor.exercise.errors import ExerciseError
+from tutor.exercise.project.config import CONFIG_FILE, load_config
 
 _SHORT_WORD = 12
 

@@ -18,25 +18,25 @@ from tutor.exercise.errors import ExerciseError
 from tutor.exercise.instructions import POSTURE
 
 if TYPE_CHECKING:
+    from tutor.exercise.candidates.log import FileLog
     from tutor.exercise.interview import Interview
-    from tutor.exercise.log import FileLog
-    from tutor.exercise.project import Project
+    from tutor.exercise.project.folder import Project
 
 toolset = Toolset("exercise", POSTURE)
 
 
 def project_of(call: CallContext) -> "Project":
     """Made anew for each call, so that a config is mended without a restart."""
-    from tutor.exercise.project import Project
+    from tutor.exercise.project.folder import Project
 
     return Project.locate(call.settings.project_root, Path.cwd())
 
 
 async def interview_of(call: CallContext) -> "Interview":
-    from tutor.exercise.config import LOG_FILE
+    from tutor.exercise.candidates.invitations import accept
+    from tutor.exercise.candidates.log import SAMPLE_ID, FileLog, StoredLog
     from tutor.exercise.interview import Interview
-    from tutor.exercise.invitations import accept
-    from tutor.exercise.log import SAMPLE_ID, FileLog, StoredLog
+    from tutor.exercise.project.config import LOG_FILE
 
     project, settings = project_of(call), call.settings
     if call.token:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.tutor.exercise.shop import SECRET, SOURCE, TESTS, config_of, hint, log_of, write
-from tutor.exercise.config import config_schema
+from tutor.exercise.project.config import config_schema
 
 ROOT = Path(__file__).parents[3]
 TODO = config_of()["todos"][0]

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.tutor.exercise.shop import SOURCE
-from tutor.exercise.endpoints import about_endpoint
 from tutor.exercise.errors import ExerciseError
+from tutor.exercise.source.endpoints import about_endpoint
 
 PYTHON = """\
 class Cart:

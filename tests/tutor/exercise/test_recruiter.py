@@ -7,7 +7,7 @@ import pytest
 
 from recruiter.__main__ import main
 from tests.tutor.exercise.shop import SECRET, SOURCE, build, config_of, hint, write
-from tutor.exercise.project import SAMPLE, Project
+from tutor.exercise.project.folder import SAMPLE, Project
 
 URL = "https://interviews.example.com/mcp/exercise/abc"
 LINES = [

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.tutor.exercise.shop import SOURCE, build, log_of, python, write
-from tutor.exercise.command import command_line
-from tutor.exercise.process import run_process
-from tutor.exercise.project import SAMPLE, Project
+from tutor.exercise.project.folder import SAMPLE, Project
+from tutor.exercise.running.command import command_line
+from tutor.exercise.running.process import run_process
 
 FILES = {
     "src/[id].test.ts": "it('route', () => {});",

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.tutor.exercise.shop import HIDDEN, SECRET, SOURCE, build, config_of, hint, log_of, write
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.project import Project
+from tutor.exercise.project.folder import Project
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 LINKS = {

@@ -6,8 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from tutor.exercise.syntax import LanguageFamily, ancestors, depth, descend, family_of, lines_of, nodes_in, text_of
-from tutor.exercise.wording import fold
+from tutor.exercise.source.normalize import fold
+from tutor.exercise.source.syntax import (
+    LanguageFamily,
+    ancestors,
+    depth,
+    descend,
+    family_of,
+    lines_of,
+    nodes_in,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node

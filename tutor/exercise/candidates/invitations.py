@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from store.documents import Documents, Json
+from tutor.exercise.candidates.log import FORMAT, SAMPLE_ID, StoredLog, checked, document_name, timestamp
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.log import FORMAT, SAMPLE_ID, StoredLog, checked, document_name, timestamp
-from tutor.exercise.project import Project
+from tutor.exercise.project.folder import Project
 
 _TOKEN = re.compile(r"[0-9a-f]{40}")
 _CANDIDATE = re.compile(rf"[0-9a-f]{{12}}|{SAMPLE_ID}")

@@ -13,9 +13,9 @@ from itertools import islice
 from pathlib import Path
 
 from store.json_text import decode
-from tutor.exercise.config import CONFIG_FILE, TUTOR_FOLDER, Config
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.spoilers import is_config_or_log, quotes_hints
+from tutor.exercise.project.config import CONFIG_FILE, TUTOR_FOLDER, Config
+from tutor.exercise.project.spoilers import is_config_or_log, quotes_hints
 
 ALWAYS_DENIED = ("node_modules", "-solution", "/.git/")
 LARGEST_FILE = 256 * 1024

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from tutor.exercise.cases import Case, cases_in, passages_in
-from tutor.exercise.project import Project
-from tutor.exercise.syntax import LanguageFamily, family_of
-from tutor.exercise.wording import fold, squash
+from tutor.exercise.project.folder import Project
+from tutor.exercise.source.cases import Case, cases_in, passages_in
+from tutor.exercise.source.normalize import fold, squash
+from tutor.exercise.source.syntax import LanguageFamily, family_of
 
 PLACEHOLDER = re.compile(r"%[sdifjop#$%]|\$\{[^}]*\}|\$[\w.]+|\{(?:\d|index|arguments)\}")
 """What `it.each`, template strings and JUnit fill in."""

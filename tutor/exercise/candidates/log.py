@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from store.documents import Documents, Json
-from tutor.exercise.config import Config
 from tutor.exercise.errors import ExerciseError
+from tutor.exercise.project.config import Config
 
 Line = dict[str, Any]
 

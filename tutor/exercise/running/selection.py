@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tutor.exercise.cases import Case, cases_in
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.project import Project
-from tutor.exercise.search import files_meant, find_cases
-from tutor.exercise.syntax import LanguageFamily
+from tutor.exercise.project.folder import Project
+from tutor.exercise.source.cases import Case, cases_in
+from tutor.exercise.source.search import files_meant, find_cases
+from tutor.exercise.source.syntax import LanguageFamily
 
 MAX_FILTER_LENGTH = 500
 

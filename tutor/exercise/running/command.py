@@ -12,10 +12,10 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.project import Project
-from tutor.exercise.search import PLACEHOLDER
-from tutor.exercise.selection import Selection, select
-from tutor.exercise.syntax import LanguageFamily, family_of
+from tutor.exercise.project.folder import Project
+from tutor.exercise.running.selection import Selection, select
+from tutor.exercise.source.search import PLACEHOLDER
+from tutor.exercise.source.syntax import LanguageFamily, family_of
 
 Runner = Literal["jest", "vitest", "pytest", "unittest", "surefire"]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.wording import fold
+from tutor.exercise.source.normalize import fold
 
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
 _ORIGIN = re.compile(r"https?://[^/\s]+")

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
-from tutor.exercise.config import CONFIG_FILE, Config, load_config
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.sandbox import Sandbox
+from tutor.exercise.project.config import CONFIG_FILE, Config, load_config
+from tutor.exercise.project.sandbox import Sandbox
 
-SAMPLE = Path(__file__).resolve().parent / "sample"
+SAMPLE = Path(__file__).resolve().parents[1] / "sample"
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tutor.exercise.config import Todo
-from tutor.exercise.project import Project
-from tutor.exercise.syntax import ancestors, depth, descend, lines_of, nodes_in, text_of
-from tutor.exercise.wording import squash
+from tutor.exercise.project.config import Todo
+from tutor.exercise.project.folder import Project
+from tutor.exercise.source.normalize import squash
+from tutor.exercise.source.syntax import ancestors, depth, descend, lines_of, nodes_in, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

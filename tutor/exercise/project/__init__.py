@@ -1,0 +1,1 @@
+"""An exercise on disk: its config, and which of its files a candidate may see."""
