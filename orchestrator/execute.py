@@ -9,6 +9,7 @@ from orchestrator.client import EntityClient
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import Item
 from orchestrator.parsing.reply import ParsedReply
+from orchestrator.plan import Failure, milliseconds_since
 from orchestrator.planning.steps import Step
 
 ReadReply = Callable[[dict[str, Any]], ParsedReply]
@@ -19,22 +20,20 @@ _MAX_EMPTY_NOTICE_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
-class StepOutcome:
+class StepReply:
+    """What came of one step: items, prose or a failure."""
+
     items: tuple[Item, ...] = ()
     text: str | None = None
-    error: str | None = None
-    timed_out: bool = False
+    failure: Failure | None = None
     relaxed: tuple[str, ...] = ()
+    """The arguments that a second try went without."""
     milliseconds: int = 0
     cut: bool = False
     """The reply held more objects than are read."""
 
-    @classmethod
-    def failing(cls, error: CityError, started: float) -> "StepOutcome":
-        return cls(error=str(error), timed_out=error.code == "entity_timeout", milliseconds=_since(started))
 
-
-async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> StepOutcome:
+async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> StepReply:
     started = time.perf_counter()
 
     async def ask(without: tuple[str, ...]) -> ParsedReply:
@@ -49,7 +48,7 @@ async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: 
     try:
         reading = await ask(())
     except CityError as error:
-        return StepOutcome.failing(error, started)
+        return StepReply(failure=Failure.of(error), milliseconds=milliseconds_since(started))
     if relaxed := _to_relax(step, reading):
         try:
             second = await ask(relaxed)
@@ -60,7 +59,8 @@ async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: 
             relaxed = ()
         else:
             reading = second
-    return StepOutcome(tuple(reading.items), reading.text, reading.error, False, relaxed, _since(started), reading.cut)
+    failure = Failure(reading.error) if reading.error else None
+    return StepReply(reading.items, reading.text, failure, relaxed, milliseconds_since(started), reading.cut)
 
 
 def _to_relax(step: Step, reading: ParsedReply) -> tuple[str, ...]:
@@ -70,7 +70,3 @@ def _to_relax(step: Step, reading: ParsedReply) -> tuple[str, ...]:
     sent = [binding for binding in step.bindings if binding.sent]
     tastes = [] if reading.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]
     return tuple(binding.name for binding in tastes or sent)
-
-
-def _since(started: float) -> int:
-    return round((time.perf_counter() - started) * 1000)

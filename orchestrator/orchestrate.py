@@ -1,17 +1,21 @@
-"""One request from sentence to answer. Each entity goes at its own pace, and all share one deadline."""
+"""One request from sentence to answer: query → plan → replies → items → combinations → answer.
+
+Each entity goes at its own pace from its tool list to its replies, and all share one deadline.
+"""
 
 import asyncio
 import time
-from collections.abc import Set
-from dataclasses import dataclass, field
+from collections.abc import Sequence, Set
 from functools import partial
 
-from lexicon.sentences.request import Part, Request
+from lexicon.sentences.request import Request
+from orchestrator.answer.answer import Answer
 from orchestrator.city import City
 from orchestrator.errors import CityError
-from orchestrator.execute import ReadReply, StepOutcome, run_step
+from orchestrator.execute import StepReply, run_step
 from orchestrator.parsing.reply import read_reply
 from orchestrator.phrases import Skip
+from orchestrator.plan import Failure, Plan, PlannedEntity, Query, milliseconds_since
 from orchestrator.planning.query import Question, understand
 from orchestrator.planning.select_entities import (
     MAX_CALLED,
@@ -22,78 +26,95 @@ from orchestrator.planning.select_entities import (
     choose_only,
     needs_own_words,
 )
-from orchestrator.planning.steps import EntityPlan, Planner, Step
+from orchestrator.planning.steps import Planner
 from orchestrator.records.entity import Entity
 from orchestrator.registry.index import EntityIndex
-from orchestrator.results.combinations import Combination
-from orchestrator.results.merge import Merger, Result
+from orchestrator.results.merge import Merger
 from orchestrator.tools.analysis import analyze_tool
 
 
-@dataclass(slots=True)
-class Answer:
-    request: Request
-    directory: EntityIndex
-    warnings: tuple[str, ...]
-    skipped: dict[str, Skip]
-    steps: list[Step] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
-    combinations: list[Combination] = field(default_factory=list)
-    alternatives: bool = False
-    """Nothing with the asked words and time could be combined, so the combinations hold other items."""
-    unmatched: list[str] = field(default_factory=list)
-    lacking: list[Part] = field(default_factory=list)
-
-
-async def answer(city: City, question: Question, *, run: bool) -> Answer:
-    """Without `run`, only the plan: tools are listed, and none is called."""
-    directory, warnings = await city.directory()
-    today, currency = question.today or city.locale.today(), city.locale.currency
-    request = understand(question, directory, today=today, currency=currency)
-    resident = await city.residents.get(question.resident_id, priority=True) if question.resident_id else None
-    only = await city.registry.enabled(question.entity_id) if question.entity_id else None
-
+async def plan(city: City, question: Question) -> Plan:
+    """Works out what would be called, and with what. Tools are listed, and none is called."""
+    query = await _read_query(city, question)
     deadline = city.client.deadline()
-    choice = choose_only(only, request, directory) if only else await _choose(city, request, directory, deadline)
+    choice = await _select_entities(city, query, deadline)
+    planner = _planner_for(query)
+    entities = await asyncio.gather(*(_plan_entity(city, chosen, planner, deadline) for chosen in choice.chosen))
+    unlisted = {planned.entity.id: Skip("unlisted", planned.failure.message) for planned in entities if planned.failure}
+    return Plan(query, entities, _skipped(choice, entities) | unlisted)
+
+
+async def execute(city: City, question: Question) -> Answer:
+    """Plans the request, calls the storefronts, and merges their replies."""
+    query = await _read_query(city, question)
+    deadline = city.client.deadline()
+    choice = await _select_entities(city, query, deadline)
+    planner = _planner_for(query)
     read = partial(
-        read_reply, vocabulary=directory.vocabulary, today=today, currency=currency, asked=request.slots.date
+        read_reply,
+        vocabulary=query.index.vocabulary,
+        today=query.today,
+        currency=query.currency,
+        asked=query.request.slots.date,
     )
-    planner = Planner(request, directory.vocabulary, currency)
-    visits = await asyncio.gather(
-        *(_visit(city, chosen, planner, read if run else None, deadline) for chosen in choice.chosen)
+
+    async def ask(chosen: Chosen) -> tuple[PlannedEntity, Sequence[StepReply]]:
+        planned = await _plan_entity(city, chosen, planner, deadline)
+        replies = await asyncio.gather(*(run_step(step, city.client, read, deadline) for step in planned.plan.steps))
+        return planned, replies
+
+    asked = await asyncio.gather(*map(ask, choice.chosen))
+    entities = [planned for planned, _ in asked]
+    merger = Merger(query)
+    results = [merger.add(planned, replies) for planned, replies in asked]
+    combinations, alternatives = merger.combinations(query.currency)
+    return Answer(
+        plan=Plan(query, entities, _skipped(choice, entities)),
+        entities=[result for result in results if result.steps or result.has_only_actions or result.planned.failure],
+        combinations=combinations,
+        alternatives=alternatives,
+        unmatched=merger.unmatched(),
+        lacking=merger.lacking(),
     )
 
-    found = Answer(request, directory, warnings, choice.skipped)
-    merger = Merger(request, resident, directory, limit=question.limit, today=today)
-    for chosen, (visit, outcomes) in zip(choice.chosen, visits, strict=True):
-        found.steps += visit.steps
-        if visit.skipped:
-            found.skipped[chosen.entity.id] = visit.skipped
-        if run and visit.steps:
-            found.results += merger.add(visit, outcomes)
-        elif run:
-            found.results += [Result(chosen.entity, None, failure) for failure in outcomes]
-        elif outcomes:
-            found.skipped[chosen.entity.id] = Skip("unlisted", outcomes[0].error)
-    if run:
-        found.combinations, found.alternatives = merger.combinations(currency)
-        found.unmatched, found.lacking = merger.unmatched(), merger.lacking()
-    return found
+
+async def _read_query(city: City, question: Question) -> Query:
+    index, warnings = await city.directory()
+    today = question.today or city.locale.today()
+    request = understand(question, index, today=today, currency=city.locale.currency)
+    resident = await city.residents.get(question.resident_id, priority=True) if question.resident_id else None
+    return Query(question, request, index, today, city.locale.currency, resident, warnings)
 
 
-async def _visit(
-    city: City, chosen: Chosen, planner: Planner, read: ReadReply | None, deadline: float
-) -> tuple[EntityPlan, list[StepOutcome]]:
-    """An outcome for each step, or one failure and no steps."""
+async def _select_entities(city: City, query: Query, deadline: float) -> Choice:
+    if query.question.entity_id:
+        entity = await city.registry.enabled(query.question.entity_id)
+        return choose_only(entity, query.request, query.index)
+    return await _choose(city, query.request, query.index, deadline)
+
+
+def _planner_for(query: Query) -> Planner:
+    return Planner(query.request, query.index.vocabulary, query.currency)
+
+
+async def _plan_entity(city: City, chosen: Chosen, planner: Planner, deadline: float) -> PlannedEntity:
     started = time.perf_counter()
     try:
         tools = await city.client.tools(chosen.entity, deadline=deadline)
     except CityError as error:
-        return EntityPlan(), [StepOutcome.failing(error, started)]
-    visit = planner.visit(chosen, tools)
-    if read is None:
-        return visit, []
-    return visit, await asyncio.gather(*(run_step(step, city.client, read, deadline) for step in visit.steps))
+        failure = Failure.of(error)
+        return PlannedEntity(chosen.entity, chosen.parts, failure=failure, milliseconds=milliseconds_since(started))
+    return PlannedEntity(chosen.entity, chosen.parts, tools, planner.visit(chosen, tools))
+
+
+def _skipped(choice: Choice, entities: Sequence[PlannedEntity]) -> dict[str, Skip]:
+    """Returns why each entity is not called. One that can be booked without a catalogue is not skipped."""
+    skipped = dict(choice.skipped)
+    for planned in entities:
+        skip = planned.plan.skipped
+        if skip and not (skip.phrase == "no_storefront" and planned.plan.actions):
+            skipped[planned.entity.id] = skip
+    return skipped
 
 
 async def _choose(city: City, request: Request, directory: EntityIndex, deadline: float) -> Choice:

@@ -1,117 +1,148 @@
-"""An answer as structured data."""
+"""The structured results of `plan_request` and `orchestrate`, as clients receive them."""
 
-from itertools import islice
-from typing import Any
+import datetime as dt
+from typing import Annotated, Any, Literal
 
-from lexicon.sentences.request import Slots
-from orchestrator.orchestrate import Answer
-from orchestrator.parsing.item import Item
-from orchestrator.planning.steps import Step
-from orchestrator.records.entity import Entity
-from orchestrator.results.combinations import Combination
-from orchestrator.results.filters import Dropped
-from orchestrator.results.merge import Result
+from pydantic import AfterValidator, Field, PlainSerializer
 
-MAX_SKIPPED = 20
-_MAX_REASONS = 30
+from common.results import ResultModel, omitted_if_none
+from lexicon.sentences.request import Language
+from orchestrator.parsing.item import PriceUnit
 
 
-def plan_data(answer: Answer) -> dict[str, Any]:
-    request = answer.request
-    return {
-        "request": request.text,
-        "language": request.language,
-        "tags": list(request.tags),
-        "slots": _slots(request.slots),
-        "steps": [_step(step) for step in answer.steps],
-        "skipped": [
-            {"entityId": id, "reason": skip.said("en")} for id, skip in islice(answer.skipped.items(), MAX_SKIPPED)
-        ],
-        **({} if answer.steps else {"offered": list(answer.directory.offered)}),
-        **({"warnings": list(answer.warnings)} if answer.warnings else {}),
-    }
+def _whole_if_possible(amount: float) -> float:
+    return int(amount) if amount == int(amount) else amount
 
 
-def answer_data(answer: Answer) -> dict[str, Any]:
-    entities = {result.entity.id: result.entity for result in answer.results}
-    return plan_data(answer) | {
-        "results": [_result(result) for result in answer.results],
-        "combinations": [_combination(combination, entities) for combination in answer.combinations],
-        "alternatives": answer.alternatives,
-        "unmatched": answer.unmatched,
-        "lacking": [tag for part in answer.lacking for tag in part.tags or [" ".join(part.words)]],
-    }
+Amount = Annotated[int | float, AfterValidator(_whole_if_possible)]
+"""An amount of money, written as 150 rather than 150.0."""
+Clock = Annotated[dt.time, PlainSerializer(lambda time: time.isoformat("minutes"), return_type=str)]
+"""A time of day, written as HH:MM."""
 
 
-def _slots(slots: Slots) -> dict[str, Any]:
-    return {
-        "people": slots.people,
-        "budget": _amount(slots.budget),
-        "budgetPer": slots.budget_per,
-        "maxPricePerPerson": _amount(slots.max_price_per_person),
-        "currency": slots.currency,
-        "date": slots.date and slots.date.isoformat(),
-        "lastDate": slots.last_date and slots.last_date.isoformat(),
-        "time": slots.time and slots.time.isoformat("minutes"),
-        "area": slots.area,
-        "origin": slots.origin,
-        "destination": slots.destination,
-    }
+class SlotsModel(ResultModel):
+    """The values that the request states."""
+
+    people: int | None
+    budget: Amount | None
+    budget_per: Literal["person", "total"] | None
+    max_price_per_person: Amount | None
+    currency: str | None
+    date: dt.date | None
+    last_date: dt.date | None
+    time: Clock | None
+    area: str | None
+    origin: str | None
+    destination: str | None
 
 
-def _step(step: Step) -> dict[str, Any]:
-    bindings = sorted(step.bindings, key=lambda binding: not binding.sent)[:_MAX_REASONS]
-    return {
-        "entityId": step.entity.id,
-        "tool": step.tool,
-        "arguments": step.arguments,
-        "reasons": {binding.name: binding.reason for binding in bindings},
-    }
+class StepModel(ResultModel):
+    """One call to a storefront."""
+
+    entity_id: str
+    tool: str
+    arguments: dict[str, Any]
+    reasons: dict[str, str] = Field(description="For each parameter, why it is sent or not.")
 
 
-def _result(result: Result) -> dict[str, Any]:
-    outcome = result.outcome
-    return {
-        "entityId": result.entity.id,
-        "entityName": result.entity.name,
-        "tool": result.step and result.step.tool,
-        "status": result.status,
-        "ms": outcome.milliseconds,
-        "relaxed": list(outcome.relaxed),
-        "kept": result.kept,
-        "dropped": sum(dropped.count for dropped in result.dropped),
-        "droppedFor": {dropped.reason: _dropped(dropped) for dropped in result.dropped},
-        "cut": outcome.cut,
-        "text": outcome.text,
-        "error": outcome.error,
-        "items": [_item(result.entity, item) for item in result.items],
-        "actions": [
-            {"tool": action.tool, "required": list(action.required), "known": action.known} for action in result.actions
-        ],
-    }
+class SkippedModel(ResultModel):
+    entity_id: str
+    reason: str
 
 
-def _dropped(dropped: Dropped) -> dict[str, Any]:
-    item = dropped.nearest
-    nearest = {"budget": item.price, "people": item.capacity, "date": item.date and item.date.isoformat()}
-    return {"count": dropped.count, "nearest": nearest.get(dropped.reason)}
+class PlanModel(ResultModel):
+    """What was understood, and what is called for it."""
+
+    request: str
+    language: Language
+    tags: list[str]
+    slots: SlotsModel
+    sort: str
+    steps: list[StepModel]
+    waiting: list[Any] = Field(default_factory=list)
+    needs: list[Any] = Field(default_factory=list)
+    skipped: list[SkippedModel]
+    offered: list[str] | None = omitted_if_none()
+    warnings: list[str] | None = omitted_if_none()
 
 
-def _combination(combination: Combination, entities: dict[str, Entity]) -> dict[str, Any]:
-    return {
-        "items": [
-            {"entityId": offer.entity_id, **_item(entities[offer.entity_id], offer.item)}
-            for offer in combination.offers
-        ],
-        "totalPerPerson": _amount(combination.total_per_person),
-        "sameArea": combination.same_area,
-    }
+class ItemModel(ResultModel):
+    """One thing that an entity offers. What it did not say is null."""
+
+    ref: str = Field(description="Names the item to prepare_booking.")
+    id: str | int | None
+    name: str
+    price: Amount | None
+    currency: str | None
+    price_unit: PriceUnit | None
+    price_per_person: Amount | None = Field(description="One person's share of the whole stay or hire.")
+    area: str | None
+    address: str | None
+    capacity: int | None
+    date: dt.date | None
+    time: Clock | None
+    rating: Amount | None
+    description: str | None
+    url: str | None
+    image: str | None
+    details: str | None = omitted_if_none()
+    fictional: bool | None = omitted_if_none()
 
 
-def _item(entity: Entity, item: Item) -> dict[str, Any]:
-    return item.as_json() | ({"fictional": True} if entity.transport == "demo" else {})
+class ActionModel(ResultModel):
+    """A tool that books. The city calls it only for a confirmed booking."""
+
+    ref: str
+    tool: str
+    description: str | None
+    standalone: bool = Field(description="There is no item to pick, so the action's own ref is the pick.")
+    required: list[str]
+    known: dict[str, Any]
 
 
-def _amount(amount: float | None) -> float | None:
-    """150, not 150.0."""
-    return int(amount) if amount is not None and amount == int(amount) else amount
+class DroppedModel(ResultModel):
+    count: int
+    nearest: Amount | dt.date | None = Field(description="The lowest price, most places or closest date among them.")
+
+
+class StepResultModel(ResultModel):
+    """What one storefront gave. `tool` is null for an entity that failed before any call, or has no catalogue."""
+
+    entity_id: str
+    entity_name: str
+    tool: str | None = None
+    status: Literal["ok", "empty", "error", "timeout"]
+    ms: int = 0
+    relaxed: list[str] = Field(default_factory=list)
+    kept: int = 0
+    dropped: int = 0
+    dropped_for: dict[str, DroppedModel] = Field(default_factory=dict)
+    cut: bool = False
+    text: str | None = None
+    error: str | None = None
+    items: list[ItemModel] = Field(default_factory=list)
+    actions: list[ActionModel] = Field(default_factory=list)
+
+
+class CombinedItemModel(ItemModel):
+    entity_id: str
+
+
+class CombinationModel(ResultModel):
+    """One item for each part of the request."""
+
+    items: list[CombinedItemModel]
+    total_per_person: Amount | None
+    currency: str | None
+    same_area: bool
+
+
+class AnswerModel(PlanModel):
+    """The plan, and what came of it."""
+
+    results: list[StepResultModel]
+    combinations: list[CombinationModel]
+    alternatives: bool
+    unmatched: list[str]
+    lacking: list[str]
+    cautions: list[str]

@@ -5,75 +5,106 @@ but one step of each entity.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from orchestrator.orchestrate import Answer
+from orchestrator.answer.answer import Answer
 from orchestrator.parsing.item import clean_prose
+from orchestrator.plan import Plan
 from orchestrator.planning.steps import Step
-from orchestrator.results.merge import Result
+from orchestrator.results.entity_result import EntityResult, StepResult
 
 _MAX_ITEMS = 500  # more never fit
 _ITEMS_WORTH_DESCRIBING = 3
-"""An entity. With room for fewer, more items are of more use than their descriptions."""
+"""For each entity. With room for fewer, more items are of more use than their descriptions."""
 _SHORT_PROSE = 200
 
+_Position = tuple[int, int]
+"""An entity's position in the answer, and a step's position in that entity."""
 
-def abridgements(answer: Answer) -> Iterator[Answer]:
-    answer = replace(answer, steps=[_without_unsent(step) for step in answer.steps])
+
+def shorter_plans(plan: Plan) -> Iterator[Plan]:
+    plan = _without_unsent(plan)
+    yield plan
+    yield _with_steps(plan, {planned.entity.id: planned.plan.steps[:1] for planned in plan.entities})
+
+
+def shorter_answers(answer: Answer) -> Iterator[Answer]:
+    answer = replace(answer, plan=_without_unsent(answer.plan))
     yield answer
-    answer = replace(answer, results=[_without_details(result) for result in answer.results])
+    answer = _map_steps(answer, _without_details)
     yield from _fewer_items(answer, each=_ITEMS_WORTH_DESCRIBING)
-    answer = replace(answer, results=[_without_descriptions(result) for result in answer.results])
+    answer = _map_steps(answer, _without_descriptions)
     yield from _fewer_items(answer, each=1)
     yield from _fewer_items(_one_step_each(answer), each=0)
 
 
 def _fewer_items(answer: Answer, *, each: int) -> Iterator[Answer]:
-    """From all the items down to `each` an entity."""
-    turns = _turns(answer.results)[:_MAX_ITEMS]
-    fewest = min(each * len({result.entity.id for result in answer.results}), len(turns))
+    """Yields the answer with ever fewer items, from all of them down to `each` for an entity."""
+    turns = _turns(answer.entities)[:_MAX_ITEMS]
+    fewest = min(each * len(answer.entities), len(turns))
     count = len(turns)
     while True:
-        shown = Counter(turns[:count])
-        results = [replace(result, items=result.items[: shown[at]]) for at, result in enumerate(answer.results)]
-        yield replace(answer, results=results)
+        yield _showing(answer, Counter(turns[:count]))
         if count == fewest:
             return
         count = max(count * 4 // 5, fewest)
 
 
-def _turns(results: Sequence[Result]) -> list[int]:
-    """For each item, its result's position: every entity's best item, then every entity's second best, and so on."""
-    ranks: dict[str, list[tuple[int, int]]] = {}
-    for at, result in enumerate(results):
-        ranks.setdefault(result.entity.id, []).extend((rank, at) for rank in range(len(result.items)))
-    turns = sorted((turn, at) for own in ranks.values() for turn, (_, at) in enumerate(sorted(own)))
-    return [at for _, at in turns]
+def _turns(entities: Sequence[EntityResult]) -> list[_Position]:
+    """Returns each item's step: every entity's best item first, then every entity's second best, and so on."""
+    turns = []
+    for entity_at, result in enumerate(entities):
+        ranks = [(rank, step_at) for step_at, step in enumerate(result.steps) for rank in range(len(step.shown))]
+        turns += [(turn, entity_at, step_at) for turn, (_, step_at) in enumerate(sorted(ranks))]
+    return [(entity_at, step_at) for _, entity_at, step_at in sorted(turns)]
 
 
-def _without_unsent(step: Step) -> Step:
-    return replace(step, bindings=tuple(bound for bound in step.bindings if bound.sent))
+def _showing(answer: Answer, counts: Counter[_Position]) -> Answer:
+    entities = []
+    for entity_at, result in enumerate(answer.entities):
+        steps = [replace(step, shown=step.shown[: counts[entity_at, at]]) for at, step in enumerate(result.steps)]
+        entities.append(replace(result, steps=steps))
+    return replace(answer, entities=entities)
 
 
-def _without_details(result: Result) -> Result:
-    return replace(result, items=[replace(item, category=None, others={}) for item in result.items[:_MAX_ITEMS]])
+def _map_steps(answer: Answer, change: Callable[[StepResult], StepResult]) -> Answer:
+    entities = [replace(result, steps=[change(step) for step in result.steps]) for result in answer.entities]
+    return replace(answer, entities=entities)
 
 
-def _without_descriptions(result: Result) -> Result:
-    text = result.outcome.text and clean_prose(result.outcome.text, _SHORT_PROSE)
-    items = [replace(item, description=None) for item in result.items]
-    return replace(result, outcome=replace(result.outcome, text=text), items=items)
+def _with_steps(plan: Plan, steps: Mapping[str, list[Step]]) -> Plan:
+    """Returns the plan with other steps, which are given by entity id."""
+    entities = [
+        replace(planned, plan=replace(planned.plan, steps=steps.get(planned.entity.id, [])))
+        for planned in plan.entities
+    ]
+    return replace(plan, entities=entities)
+
+
+def _without_unsent(plan: Plan) -> Plan:
+    steps = {planned.entity.id: [_only_sent(step) for step in planned.plan.steps] for planned in plan.entities}
+    return _with_steps(plan, steps)
+
+
+def _only_sent(step: Step) -> Step:
+    return replace(step, bindings=tuple(binding for binding in step.bindings if binding.sent))
+
+
+def _without_details(result: StepResult) -> StepResult:
+    return replace(result, shown=[replace(item, category=None, others={}) for item in result.shown[:_MAX_ITEMS]])
+
+
+def _without_descriptions(result: StepResult) -> StepResult:
+    text = result.reply.text and clean_prose(result.reply.text, _SHORT_PROSE)
+    shown = [replace(item, description=None) for item in result.shown]
+    return replace(result, reply=replace(result.reply, text=text), shown=shown)
 
 
 def _one_step_each(answer: Answer) -> Answer:
-    """The one that shows the most items, or in a plan the first."""
-    steps: dict[str, Step] = {}
-    results: dict[str, Result] = {}
-    for step in answer.steps:
-        steps.setdefault(step.entity.id, step)
-    for result in answer.results:
-        if len(result.items) > len(results.setdefault(result.entity.id, result).items):
-            results[result.entity.id] = result
-    steps |= {id: _without_unsent(result.step) for id, result in results.items() if result.step}
-    return replace(answer, steps=list(steps.values()), results=list(results.values()))
+    """Keeps the step of each entity that shows the most items."""
+    entities = [
+        replace(result, steps=sorted(result.steps, key=lambda step: -len(step.shown))[:1]) for result in answer.entities
+    ]
+    steps = {result.entity.id: [_only_sent(found.step) for found in result.steps] for result in entities}
+    return replace(answer, plan=_with_steps(answer.plan, steps), entities=entities)

@@ -4,66 +4,68 @@ Whatever an entity wrote is put on one line and inside quotes, so that it cannot
 """
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Iterator
+from itertools import islice
 
 from lexicon.sentences.request import Part, Slots
-from orchestrator.answer.model import MAX_SKIPPED
-from orchestrator.orchestrate import Answer
+from orchestrator.answer.answer import Answer
+from orchestrator.answer.structured import MAX_SKIPPED
 from orchestrator.parsing.item import Item, clean_line
 from orchestrator.phrases import say
+from orchestrator.plan import Failure, Plan
 from orchestrator.results.combinations import Combination, Offer
+from orchestrator.results.entity_result import EntityResult, StepResult
 from orchestrator.results.filters import Dropped
-from orchestrator.results.merge import COMBINED_PARTS, Result
+from orchestrator.results.merge import COMBINED_PARTS
 
 _SYMBOLS = {"BRL": "R$", "USD": "US$", "EUR": "€", "GBP": "£"}
 _DESCRIPTION_SHOWN = 160
 _NO_QUOTES = str.maketrans("“”", "''")
 
 
-def plan_text(answer: Answer) -> str:
-    return _Writer(answer).plan()
+def plan_text(plan: Plan) -> str:
+    return _Writer(plan).plan()
 
 
 def answer_text(answer: Answer) -> str:
-    return _Writer(answer).answer()
+    return _Writer(answer.plan).answer(answer)
 
 
 class _Writer:
-    def __init__(self, answer: Answer) -> None:
-        self._answer, self._language = answer, answer.request.language
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._query, self._language = plan, plan.query, plan.query.request.language
 
     def plan(self) -> str:
-        lines = [self._say("plan")] if self._answer.steps else []
-        for step in self._answer.steps:
+        lines = [self._say("plan")] if self._plan.steps else []
+        for step in self._plan.steps:
             lines.append(f"- {step.entity.id}: {_line(step.tool)} {_json(step.arguments)}")
             lines += [f"  - {_line(binding.name)}: {_line(binding.reason)}" for binding in step.bindings]
-        return self._framed([lines])
+        offered = any(planned.plan.steps or planned.plan.actions for planned in self._plan.entities)
+        return self._framed([] if offered else [self._no_match()], [lines])
 
-    def answer(self) -> str:
-        results = self._answer.results
-        entities = [list(self._entity(list(group))) for _, group in groupby(results, lambda result: result.entity.id)]
-        notes = [self._say("booking")] if any(result.actions and result.status == "ok" for result in results) else []
-        if any(result.items or result.outcome.text or result.outcome.error for result in results):
-            notes.append(self._say("theirs"))
-        return self._framed([list(self._combinations()), *entities, notes])
+    def answer(self, answer: Answer) -> str:
+        opening = [self._say("unmatched", words=_quoted(words)) for words in answer.unmatched]
+        if not answer.entities:
+            opening.append(self._no_match())
+        entities = [list(self._entity(result)) for result in answer.entities]
+        notes = [self._say(caution) for caution in answer.cautions]
+        return self._framed(opening, [list(self._combinations(answer)), *entities, notes])
 
-    def _framed(self, sections: list[list[str]]) -> str:
-        answer = self._answer
-        opening = [self._understood(), *(self._say("unmatched", words=_quoted(words)) for words in answer.unmatched)]
-        if not answer.steps and not answer.results:
-            offers = ", ".join(map(self._label, answer.directory.offered))
-            opening.append(self._say("no_match", offers=offers) if offers else self._say("no_entities"))
+    def _no_match(self) -> str:
+        offers = ", ".join(map(self._label, self._query.index.offered))
+        return self._say("no_match", offers=offers) if offers else self._say("no_entities")
+
+    def _framed(self, opening: list[str], sections: list[list[str]]) -> str:
         # That a demo gave way is no news to somebody who asked for dinner.
-        skipped = islice(((id, skip) for id, skip in answer.skipped.items() if skip.phrase != "demo"), MAX_SKIPPED)
+        skipped = islice(((id, skip) for id, skip in self._plan.skipped.items() if skip.phrase != "demo"), MAX_SKIPPED)
         closing = [
             *(self._say("skipped", entity=id, reason=skip.said(self._language)) for id, skip in skipped),
-            *(self._say("warning", warning=warning) for warning in answer.warnings),
+            *(self._say("warning", warning=warning) for warning in self._query.warnings),
         ]
-        return "\n\n".join("\n".join(lines) for lines in (opening, *sections, closing) if lines)
+        return "\n\n".join("\n".join(lines) for lines in ([self._understood(), *opening], *sections, closing) if lines)
 
     def _understood(self) -> str:
-        request, slots = self._answer.request, self._answer.request.slots
+        request, slots = self._query.request, self._query.request.slots
         facts = [
             self._say("then").join(map(self._part, request.parts)),
             slots.people and self._say("person" if slots.people == 1 else "people", count=slots.people),
@@ -92,12 +94,11 @@ class _Writer:
         phrase = "budget_each" if slots.budget_per == "person" else "budget" if amount == each else "budget_total"
         return self._say(phrase, amount=amount, each=each)
 
-    def _combinations(self) -> Iterator[str]:
-        answer = self._answer
+    def _combinations(self, answer: Answer) -> Iterator[str]:
         if answer.combinations:
             yield self._say("alternatives" if answer.alternatives else "combinations")
             yield from (f"{number}. {self._combination(found)}" for number, found in enumerate(answer.combinations, 1))
-        elif answer.results and len(answer.request.parts) in COMBINED_PARTS:
+        elif answer.entities and len(self._query.request.parts) in COMBINED_PARTS:
             lacking = ", ".join(map(self._part, answer.lacking))
             yield self._say("lacking", parts=lacking) if lacking else self._say("no_combination")
 
@@ -110,7 +111,7 @@ class _Writer:
 
     def _offer(self, offer: Offer) -> str:
         """With its day and time, since it may be an item that the limit hides below."""
-        item, slots = offer.item, self._answer.request.slots
+        item, slots = offer.item, self._query.request.slots
         words = [_quoted(item.name), f"[{offer.entity_id}{_id(item, ' {}')}]"]
         if item.date and (slots.last_date or item.date != slots.date):
             words.append(self._say("date", day=item.date))
@@ -118,37 +119,42 @@ class _Writer:
             words.append(item.time.isoformat("minutes"))
         return " ".join(words)
 
-    def _entity(self, results: Sequence[Result]) -> Iterator[str]:
-        entity = results[0].entity
+    def _entity(self, result: EntityResult) -> Iterator[str]:
+        entity = result.entity
         demo = f", {self._say('fictional')}" if entity.transport == "demo" else ""
         yield f"{_line(entity.name)} [{entity.id}]{demo}"
-        for result in results:
-            lines = list(self._result(result))
-            if lines and result.step and len(results) > 1:
-                yield f"{_line(result.step.tool)} {_json(result.step.arguments)}:".replace(" {}:", ":")
+        if result.planned.failure:
+            yield self._failure(result.planned.failure)
+        for step in result.steps:
+            lines = list(self._step(step))
+            if lines and len(result.steps) > 1:
+                yield f"{_line(step.step.tool)} {_json(step.step.arguments)}:".replace(" {}:", ":")
             yield from lines
-        for action in results[0].actions if any(result.status == "ok" for result in results) else ():
+        for action in result.actions if result.is_bookable else ():
             required = _line(", ".join(action.required)) or self._say("no_arguments")
             known = f" {self._say('action_known', known=_json(action.known))}" if action.known else ""
             yield self._say("action", tool=_line(action.tool), required=required) + known
 
-    def _result(self, result: Result) -> Iterator[str]:
-        outcome = result.outcome
-        if outcome.relaxed:
-            yield self._say("relaxed", names=_line(", ".join(outcome.relaxed)))
-        yield from (f"- {self._item(item)}" for item in result.items)
-        if outcome.text:
-            yield f"- {_quoted(outcome.text)}"
-        if outcome.error:
-            yield self._say(result.status, error=_line(outcome.error))
+    def _step(self, result: StepResult) -> Iterator[str]:
+        reply = result.reply
+        if reply.relaxed:
+            yield self._say("relaxed", names=_line(", ".join(reply.relaxed)))
+        yield from (f"- {self._item(item)}" for item in result.shown)
+        if reply.text:
+            yield f"- {_quoted(reply.text)}"
+        if reply.failure:
+            yield self._failure(reply.failure)
         elif result.status == "empty":
             yield self._say("none_fit" if result.dropped else "empty")
-        if result.items and result.kept > len(result.items):
-            yield self._say("more", count=result.kept - len(result.items))
-        if outcome.cut:
+        if result.shown and len(result.kept) > len(result.shown):
+            yield self._say("more", count=len(result.kept) - len(result.shown))
+        if reply.cut:
             yield self._say("cut")
-        if result.dropped and (result.items or not result.kept):
+        if result.dropped and (result.shown or not result.kept):
             yield self._say("dropped", reasons="; ".join(map(self._dropped, result.dropped)))
+
+    def _failure(self, failure: Failure) -> str:
+        return self._say(failure.status, error=_line(failure.message))
 
     def _dropped(self, dropped: Dropped) -> str:
         item = dropped.nearest
@@ -177,7 +183,7 @@ class _Writer:
         return f"{_SYMBOLS.get(currency or '', currency or '')} {digits}".strip()
 
     def _label(self, tag: str) -> str:
-        return self._answer.directory.vocabulary.label(tag, self._language)
+        return self._query.index.vocabulary.label(tag, self._language)
 
     def _say(self, phrase: str, **values: object) -> str:
         return say(self._language, phrase, **values)

@@ -4,10 +4,13 @@ import datetime as dt
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from orchestrator.parsing.details import details_of
 
 MAX_DETAILS_LENGTH = 240
+
+PriceUnit = Literal["person", "night", "day", "item", "total"]
 
 # Control characters, lone surrogates, and the invisible marks that reorder or hide text.
 _UNPRINTABLE = re.compile(
@@ -35,6 +38,15 @@ class Item:
     fictional: bool = False
     others: Mapping[str, object] = field(default_factory=dict, compare=False)
     """What else the entity said of it, as it came."""
+    url: str | None = None
+    image: str | None = None
+    rating: float | None = None
+    address: str | None = None
+    price_unit: PriceUnit = "person"
+    price_per_person: float | None = None
+    """One person's share of the whole stay or hire. It is set once the request is known."""
+    row: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """The object that the item was read from, as the entity sent it."""
 
     @property
     def identity(self) -> Hashable:

@@ -39,10 +39,7 @@ def read_reply(
 ) -> ParsedReply:
     """`currency` is that of a price that names none, and `asked` the request's first day."""
     fields = fields_for(vocabulary)
-    structured, texts = result.get("structuredContent"), _texts(result.get("content"))
-    # The Python SDK wraps whatever text a tool returns as {"result": text}.
-    if isinstance(structured, dict) and len(structured) == 1 and isinstance(text := structured.get("result"), str):
-        structured, texts = None, texts or [text]
+    structured, texts = _contents(result)
     if result.get("isError"):
         failures = (_failure(payload, fields) for payloads in _payloads(structured, texts) for payload in payloads)
         return _error(next(filter(None, failures), None), texts)
@@ -62,6 +59,31 @@ def read_reply(
                 return _error(failure, texts)
         has_list = has_list or catalogue.has_empty_list
     return ParsedReply() if has_list else ParsedReply(text=_prose(structured, texts))
+
+
+def reply_payloads(result: Mapping[str, object]) -> list[object]:
+    """Returns a result's JSON: its structured content, or else what its text holds."""
+    return next(_payloads(*_contents(result)))
+
+
+def reply_failure(result: Mapping[str, object], vocabulary: Vocabulary) -> str | None:
+    """Returns what a result says of its failure, by `isError` or in its JSON. None means that it did not fail."""
+    fields = fields_for(vocabulary)
+    payloads = reply_payloads(result)
+    failures = (find(payload, fields) for payload in payloads for find in (_failure, _listed_failure))
+    failure = next((failure for failure in failures if failure is not None), None)
+    if failure is None and not result.get("isError"):
+        return None
+    return _error(failure, _contents(result)[1]).error
+
+
+def _contents(result: Mapping[str, object]) -> tuple[object, list[str]]:
+    """Returns a result's structured content and its texts."""
+    structured, texts = result.get("structuredContent"), _texts(result.get("content"))
+    # The Python SDK wraps whatever text a tool returns as {"result": text}.
+    if isinstance(structured, dict) and len(structured) == 1 and isinstance(structured.get("result"), str):
+        return None, texts or [structured["result"]]
+    return structured, texts
 
 
 def _texts(content: object) -> list[str]:

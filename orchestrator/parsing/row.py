@@ -55,6 +55,8 @@ class RowReader:
             clean_line(" ".join([*_other_words(row, layout), around.text]), MAX_TEXT_LENGTH),
             _first(row, layout, "fictional", _flag) or around.fictional,
             {**around.others, **others} if around.others else others,
+            price_per_person=money.amount if money else None,
+            row=row,
         )
 
     def _label(self, value: object) -> str | None:

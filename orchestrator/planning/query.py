@@ -1,8 +1,9 @@
 """A sentence, plus what the calling model had already understood, as one `Request`. What it states wins."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from lexicon.replies.values import read_date, read_time
 from lexicon.sentences.parse import read_request
@@ -26,6 +27,9 @@ class Question:
     today: dt.date | None = None
     entity_id: str | None = None
     resident_id: str | None = None
+    facts: Mapping[str, object] = field(default_factory=dict)
+    sort: Literal["best", "price", "rating", "time"] | None = None
+    exclude: Sequence[str] = ()
 
 
 def understand(question: Question, directory: EntityIndex, *, today: dt.date, currency: str) -> Request:

@@ -3,65 +3,46 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
-from lexicon.sentences.request import Part, Request
-from orchestrator.execute import StepOutcome
+from lexicon.sentences.request import Part
+from orchestrator.execute import StepReply
 from orchestrator.parsing.item import Item, side_lists
-from orchestrator.planning.steps import Action, EntityPlan, Step
+from orchestrator.plan import PlannedEntity, Query
+from orchestrator.planning.steps import Step
 from orchestrator.records.entity import Entity
-from orchestrator.records.resident import Resident
-from orchestrator.registry.index import EntityIndex
 from orchestrator.results.combinations import Combination, Offer, best_combinations
-from orchestrator.results.filters import Dropped, filter_items
+from orchestrator.results.entity_result import EntityResult, StepResult
+from orchestrator.results.filters import filter_items
 from orchestrator.results.ranking import Ranking, Scored
+from orchestrator.results.refs import ItemRefs
 
 COMBINED_PARTS = range(2, 5)
 Found = tuple[Entity, Scored]
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    entity: Entity
-    step: Step | None
-    """None when the entity failed before its tools were known."""
-    outcome: StepOutcome
-    items: Sequence[Item] = ()
-    kept: int = 0
-    """How many fit, before the cut and with those that another of the entity's results shows."""
-    dropped: Sequence[Dropped] = ()
-    actions: Sequence[Action] = ()
-
-    @property
-    def status(self) -> Literal["ok", "empty", "error", "timeout"]:
-        if self.outcome.error:
-            return "timeout" if self.outcome.timed_out else "error"
-        return "ok" if self.kept or self.outcome.text else "empty"
-
-
 class Merger:
-    def __init__(
-        self, request: Request, resident: Resident | None, directory: EntityIndex, *, limit: int, today: dt.date
-    ) -> None:
-        self._request, self._limit = request, limit
+    def __init__(self, query: Query) -> None:
+        self._request, self._limit = query.request, query.question.limit
         self._rankings = {
-            at: Ranking(request, at, resident, directory, today) for at in (None, *range(len(request.parts)))
+            at: Ranking(query.request, at, query.resident, query.index, query.today)
+            for at in (None, *range(len(query.request.parts)))
         }
         self._shown: set[Hashable] = set()
         self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
 
-    def add(self, visit: EntityPlan, outcomes: Sequence[StepOutcome]) -> list[Result]:
-        """One entity's results, a step each."""
-        aside = side_lists([outcome.items for outcome in outcomes])
-        return [
-            self._result(step, outcome, visit.actions, combines=at not in aside)
-            for at, (step, outcome) in enumerate(zip(visit.steps, outcomes, strict=True))
+    def add(self, planned: PlannedEntity, replies: Sequence[StepReply]) -> EntityResult:
+        """Filters and ranks one entity's replies, and keeps its items for the combinations."""
+        aside = side_lists([reply.items for reply in replies])
+        steps = [
+            self._result(step, reply, combines=at not in aside)
+            for at, (step, reply) in enumerate(zip(planned.plan.steps, replies, strict=True))
         ]
+        refs = ItemRefs(planned.entity.id, (item for reply in replies for item in reply.items))
+        return EntityResult(planned, steps, refs)
 
-    def _result(self, step: Step, outcome: StepOutcome, actions: Sequence[Action], *, combines: bool) -> Result:
+    def _result(self, step: Step, reply: StepReply, *, combines: bool) -> StepResult:
         entity = step.entity
-        kept, dropped = filter_items(outcome.items, self._request.slots)
+        kept, dropped = filter_items(reply.items, self._request.slots)
         ranked: list[tuple[int, Hashable, Item]] = []
         parts: Sequence[int | None] = step.parts
         for at in parts or [None]:
@@ -73,7 +54,7 @@ class Merger:
         ranked.sort(key=lambda entry: entry[0])  # A step that serves several parts shows the best of each in turn.
         new = {identity: item for _, identity, item in ranked if identity not in self._shown}
         self._shown.update(new)
-        return Result(entity, step, outcome, list(new.values())[: self._limit], len(kept), dropped, actions)
+        return StepResult(step, reply, list(new.values())[: self._limit], kept, dropped)
 
     def unmatched(self) -> list[str]:
         """What was asked for by name, where there are items and none of them mentions it."""

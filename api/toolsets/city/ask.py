@@ -1,8 +1,8 @@
 """The city's main job: one sentence in, one merged answer out."""
 
 import datetime as dt
-from collections.abc import Awaitable, Callable
-from typing import Annotated
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -12,6 +12,9 @@ from api.framework.toolset import READS_OUTSIDE
 from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 
+if TYPE_CHECKING:
+    from orchestrator.planning.query import Question
+
 _ADVICE = "To see more, narrow the request or ask one entity with entityId."
 
 
@@ -20,43 +23,96 @@ def _day_of(moment: object) -> object:
     return moment.strip().replace(" ", "T").partition("T")[0] if isinstance(moment, str) else moment
 
 
-def _declare(name: str, title: str, description: str, *, run: bool) -> Callable[..., Awaitable[Reply]]:
-    """The two tools take the same arguments."""
+# The arguments that say what is asked. Preparing a booking takes them too, to find its picks again.
+Sentence = Annotated[str, "The user's own words, in Portuguese or English."]
+Facts = Annotated[dict[str, Any] | None, "What else you know, and answers to needs by key.", Field(max_length=50)]
+Sort = Annotated[Literal["best", "price", "rating", "time"] | None, "Order of the items."]
+Exclude = Annotated[list[str] | None, "Words or names to leave out.", Field(max_length=30)]
+Limit = Annotated[int, "Items for each result.", Field(ge=1)]
+Tags = Annotated[list[str] | None, "The parts in order, such as food, music.", Field(max_length=12)]
+People = Annotated[int | None, "Party size.", Field(ge=1, le=100_000)]
+MaxPrice = Annotated[float | None, "Budget for all the parts.", Field(ge=0, le=10**12)]
+Date = Annotated[str | None, "YYYY-MM-DD.", Field(max_length=60)]
+Time = Annotated[str | None, "HH:MM.", Field(max_length=60)]
+Area = Annotated[str | None, "Neighbourhood.", Field(max_length=120)]
+Today = Annotated[dt.date | None, "The user's date.", BeforeValidator(_day_of)]
+EntityId = Annotated[str | None, "Ask only this entity."]
+
+
+async def _orchestrate(call: CallContext, question: "Question") -> Reply:
+    from orchestrator.answer.shorten import shorter_answers
+    from orchestrator.answer.structured import answer_model
+    from orchestrator.answer.text import answer_text
+    from orchestrator.orchestrate import execute
+
+    answer = await execute(city_of(call), question)
+    call.entity = ",".join(result.entity.id for result in answer.entities) or None
+    forms = (Reply(answer_text(form), answer_model(form).to_json()) for form in shorter_answers(answer))
+    return LongReply(answer_text(answer), answer_model(answer).to_json(), shorter=_noted(forms))
+
+
+async def _plan_request(call: CallContext, question: "Question") -> Reply:
+    from orchestrator.answer.shorten import shorter_plans
+    from orchestrator.answer.structured import plan_model
+    from orchestrator.answer.text import plan_text
+    from orchestrator.orchestrate import plan
+
+    planned = await plan(city_of(call), question)
+    call.entity = ",".join(dict.fromkeys(step.entity.id for step in planned.steps)) or None
+    forms = (Reply(plan_text(form), plan_model(form).to_json()) for form in shorter_plans(planned))
+    return LongReply(plan_text(planned), plan_model(planned).to_json(), shorter=_noted(forms))
+
+
+def _noted(forms: Iterable[Reply]) -> Iterable[Reply]:
+    return (noted_as_cut(form, _ADVICE) for form in forms)
+
+
+def _declare(
+    name: str, title: str, description: str, respond: Callable[[CallContext, "Question"], Awaitable[Reply]], result: str
+) -> Callable[..., Awaitable[Reply]]:
+    """Declares one of the two tools, which take the same arguments."""
 
     async def ask(
         call: CallContext,
-        request: Annotated[str, "The user's own words, in Portuguese or English."],
-        limit: Annotated[int, "Items for each result.", Field(ge=1)] = 5,
-        tags: Annotated[list[str] | None, "The parts in order, such as food, music.", Field(max_length=12)] = None,
-        people: Annotated[int | None, "Party size.", Field(ge=1, le=100_000)] = None,
-        max_price_per_person: Annotated[float | None, "Budget for all the parts.", Field(ge=0, le=10**12)] = None,
-        date: Annotated[str | None, "YYYY-MM-DD.", Field(max_length=60)] = None,
-        time: Annotated[str | None, "HH:MM.", Field(max_length=60)] = None,
-        area: Annotated[str | None, "Neighbourhood.", Field(max_length=120)] = None,
-        today: Annotated[dt.date | None, "The user's date.", BeforeValidator(_day_of)] = None,
-        entity_id: Annotated[str | None, "Ask only this entity."] = None,
+        request: Sentence,
+        facts: Facts = None,
+        sort: Sort = None,
+        exclude: Exclude = None,
+        limit: Limit = 5,
+        tags: Tags = None,
+        people: People = None,
+        max_price_per_person: MaxPrice = None,
+        date: Date = None,
+        time: Time = None,
+        area: Area = None,
+        today: Today = None,
+        entity_id: EntityId = None,
         resident_id: Annotated[str | None, "Rank by this resident's tastes; needs the magic word."] = None,
     ) -> Reply:
-        from orchestrator.answer.model import answer_data, plan_data
-        from orchestrator.answer.shorten import abridgements
-        from orchestrator.answer.text import answer_text, plan_text
-        from orchestrator.orchestrate import answer
         from orchestrator.planning.query import Question
 
         if resident_id:
             call.require_keeper()
         question = Question(
-            request, limit, tags or (), people, max_price_per_person, date, time, area, today, entity_id, resident_id
+            sentence=request,
+            limit=limit,
+            tags=tags or (),
+            people=people,
+            max_price_per_person=max_price_per_person,
+            date=date,
+            time=time,
+            area=area,
+            today=today,
+            entity_id=entity_id,
+            resident_id=resident_id,
+            facts=facts or {},
+            sort=sort,
+            exclude=exclude or (),
         )
-        found = await answer(city_of(call), question, run=run)
-        asked = [*(step.entity.id for step in found.steps), *(result.entity.id for result in found.results)]
-        call.entity = ",".join(dict.fromkeys(asked)) or None
-        text, data = (answer_text, answer_data) if run else (plan_text, plan_data)
-        shorter = (noted_as_cut(Reply(text(form), data(form)), _ADVICE) for form in abridgements(found))
-        return LongReply(text(found), data(found), shorter=shorter)
+        return await respond(call, question)
 
     ask.__name__, ask.__doc__ = name, description
-    return toolset.tool(title, READS_OUTSIDE, access="either")(ask)
+    return toolset.tool(title, READS_OUTSIDE, access="either", result=result)(ask)
 
 
 orchestrate = _declare(
@@ -65,11 +121,13 @@ orchestrate = _declare(
     """Use whenever the user wants to eat, go out, buy or find a service. Asks every entity that can help at once, and
     returns ranked items, combinations for several parts ("dinner, then a show") and how to book. It books nothing.
     Other arguments override the sentence: give those you are sure of, and always for other languages.""",
-    run=True,
+    _orchestrate,
+    "orchestrator.answer.model:AnswerModel",
 )
 plan_request = _declare(
     "plan_request",
     "Plan a request",
     "Use to see what orchestrate would understand and call, and why, without calling any entity's tool.",
-    run=False,
+    _plan_request,
+    "orchestrator.answer.model:PlanModel",
 )

@@ -246,7 +246,12 @@ async def test_the_answer_says_how_to_book_and_books_nothing(town):
     book = tool("book_table", ["place_id", "guests"], place_id=TEXT, guests=NUMBER)
     diner = town.add("diner", ["food"], [{"id": "p1", "name": "Casa Azul"}], tools=[tool(), book])
     [result] = (await town.ask("dinner for 4"))["results"]
-    assert result["actions"] == [{"tool": "book_table", "required": ["place_id", "guests"], "known": {"guests": 4}}]
+    [action] = result["actions"]
+    assert (action["tool"], action["required"], action["known"]) == (
+        "book_table",
+        ["place_id", "guests"],
+        {"guests": 4},
+    )
     text = await town.text("dinner for 4")
     assert all(word in text for word in ("[diner]", "[p1]", "book_table", "Confirm with the user", "call_entity_tool"))
     assert {name for name, _ in calls_to(diner)} == {"search_dishes"}

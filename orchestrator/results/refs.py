@@ -1,0 +1,49 @@
+"""Short names for items and actions, by which a caller picks them.
+
+A ref is a digest of what it names, so any instance finds the same thing again with nothing stored.
+"""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Hashable, Iterable
+
+from orchestrator.parsing.item import Item
+
+_DIGEST_BYTES = 5
+_PRICE_SUFFIX_LENGTH = 3
+
+
+class ItemRefs:
+    """The refs of one entity's items. An item keeps its ref when its price changes."""
+
+    def __init__(self, entity_id: str, items: Iterable[Item]) -> None:
+        self._entity_id = entity_id
+        without_id = {item.identity: item for item in items if item.id is None}
+        self._namesakes = Counter(map(_key, without_id.values()))
+
+    def ref(self, item: Item) -> str:
+        """Returns the item's ref. Items that differ in price alone get a suffix that tells them apart."""
+        ref = _digest(self._entity_id, _key(item))
+        return ref + _price_suffix(item) if self._namesakes[_key(item)] > 1 else ref
+
+    def matches(self, item: Item, ref: str) -> bool:
+        """Tells whether `ref` names the item, also when the namesakes that it was listed with are gone."""
+        return ref in (self.ref(item), _digest(self._entity_id, _key(item)) + _price_suffix(item))
+
+
+def action_ref(entity_id: str, tool: str) -> str:
+    return _digest(entity_id, tool)
+
+
+def _key(item: Item) -> Hashable:
+    return item.name, str(item.date), str(item.time), item.area if item.id is None else str(item.id)
+
+
+def _price_suffix(item: Item) -> str:
+    return _digest(float(item.price or 0))[:_PRICE_SUFFIX_LENGTH]
+
+
+def _digest(*values: object) -> str:
+    digest = hashlib.blake2b(ascii(values).encode(), digest_size=_DIGEST_BYTES).digest()
+    return base64.b32encode(digest).decode().lower()
