@@ -2,8 +2,9 @@
 
 import difflib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -73,12 +74,17 @@ class Arguments:
 
 
 def refusal_of(invalid: ValidationError) -> ApiError:
-    """Names each place and its fault, and never echoes a value."""
-    problems = [
-        f"{'.'.join(map(str, problem['loc']))[:120] or 'body'}: {problem['msg'].removeprefix('Value error, ')}"
-        for problem in invalid.errors()[:_MAX_PROBLEMS]
-    ]
-    return ApiError("invalid", f"Invalid arguments. {'; '.join(problems).rstrip('.')}.")
+    return invalid_arguments(invalid.errors(include_url=False, include_context=False, include_input=False))
+
+
+def invalid_arguments(problems: Iterable[Mapping[str, Any]]) -> ApiError:
+    """Names the first few places and their faults. It never echoes a value."""
+    places, faults = [], []
+    for problem in islice(problems, _MAX_PROBLEMS):
+        place = ".".join(map(str, problem["loc"]))[:120] or "body"
+        places.append(place)
+        faults.append(f"{place}: {problem['msg'].removeprefix('Value error, ')}")
+    return ApiError("invalid", f"Invalid arguments. {'; '.join(faults).rstrip('.')}.", fields=places)
 
 
 def _is_free_text(schema: dict[str, Any], types: set[str | None]) -> bool:

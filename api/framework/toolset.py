@@ -1,4 +1,4 @@
-"""How a family declares its tools, prompts, resources and routes, each in one place.
+"""Lets a toolset declare its tools, prompts and resources, each in one place.
 
 @toolset.tool("Get an entity", READS)
 async def get_entity(call: Call, id: Annotated[str, "The entity's id."]) -> Reply:
@@ -9,9 +9,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from starlette.requests import Request
-from starlette.responses import Response
-
 from api.framework.access import WORD_ARGUMENTS
 from api.framework.arguments import Arguments
 from api.framework.context import CallContext, Reply
@@ -20,7 +17,6 @@ Access = Literal["anyone", "keeper", "either"]
 """`either` offers the magic word's argument, and leaves it to the tool to ask for `call.keeper`."""
 
 ToolFunction = TypeVar("ToolFunction", bound=Callable[..., Awaitable[Reply]])
-RouteFunction = Callable[[CallContext, Request], Awaitable[Response]]
 PromptFunction = Callable[[CallContext], Awaitable[str]]
 InvalidArgumentsHook = Callable[[CallContext, str, str], Awaitable[None]]
 """Is told the tool's name and the fault, when a call is refused for its arguments and so never reaches the tool."""
@@ -102,7 +98,6 @@ class Toolset:
     tools: dict[str, Tool] = field(default_factory=dict)
     prompts: dict[str, Prompt] = field(default_factory=dict)
     resource_listers: list[ResourceLister] = field(default_factory=list)
-    routes: list[tuple[str, str, RouteFunction]] = field(default_factory=list)
 
     def tool(
         self,
@@ -134,15 +129,6 @@ class Toolset:
         """Declares a function that lists the resources which this caller may read."""
         self.resource_listers.append(lister)
         return lister
-
-    def route(self, method: str, path: str) -> Callable[[RouteFunction], RouteFunction]:
-        """Declares a plain HTTP route. Its refusals become `{error}` with a fitting status."""
-
-        def declare(respond: RouteFunction) -> RouteFunction:
-            self.routes.append((method, path, respond))
-            return respond
-
-        return declare
 
 
 def _description(function: Callable[..., Any]) -> str:

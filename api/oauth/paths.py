@@ -12,13 +12,3 @@ REGISTER = "/register"
 AUTHORIZE = "/authorize"
 CONSENT = "/consent"
 TOKEN = "/token"
-
-METHODS = {
-    KEEPER: ["POST", "GET"],  # Some clients look for the 401 with a GET.
-    RESOURCE_METADATA: ["GET"],
-    SERVER_METADATA: ["GET"],
-    REGISTER: ["POST"],
-    AUTHORIZE: ["GET"],
-    CONSENT: ["GET", "POST"],
-    TOKEN: ["POST"],
-}

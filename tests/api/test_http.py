@@ -90,7 +90,7 @@ async def test_a_tool_route_has_a_fitting_status(product, name, body, status):
 
 async def test_openapi_lists_every_tool(product):
     paths = (await product.http.get("/openapi.json")).json()["paths"]
-    assert list(paths) == [
+    assert [path for path in paths if path.startswith("/api/tools/")] == [
         f"/api/tools/{tool['name']}" for tool in (await product.rpc("tools/list"))["result"]["tools"]
     ]
 

@@ -1,19 +1,45 @@
+"""What a cold start may load before it lists the tools."""
+
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
+from importlib.util import find_spec
 
 from tests.support.product import environment_in
 
-PROGRAM = """
-import sys, api.index, api.toolsets.registry
+SDK_ALONE = "import mangum, mcp.server, mcp.server.streamable_http_manager, starlette.applications, zoneinfo"
+LIST_TOOLS = """
+import api.index, api.toolsets.registry
 for tool in api.toolsets.registry.TOOLS.values():
     tool.input_schema()
-print(*sys.modules)
 """
-LIBRARIES = {"fsrs", "github", "httpx", "psycopg", "selectolax", "text_to_num", "tree_sitter"}
-OURS = {"api.oauth.endpoints", "demo_entities.servers", "lexicon.vocabulary.vocabulary", "tutor.exercise.interview"}
+LIBRARIES_BESIDE_THE_SDK = {"tzdata"}
+OUR_PACKAGES = {"api", "common", "demo_entities", "lexicon", "orchestrator", "store", "tutor"}
+LOADED_BY_A_CALL = [
+    "api.oauth.provider",
+    "api.routes.http_app",
+    "demo_entities.servers",
+    "lexicon.vocabulary.vocabulary",
+    "orchestrator.client.entity_client",
+    "orchestrator.orchestrate",
+    "tutor.exercise.interview",
+]
+
+
+def modules_loaded_by(program, folder):
+    command = [sys.executable, "-c", f"{program}\nimport sys; print(*sys.modules)"]
+    return subprocess.check_output(command, env=environment_in(folder), text=True).split()
+
+
+def libraries_among(modules):
+    return {module.partition(".")[0] for module in modules} & set(packages_distributions()) - OUR_PACKAGES
 
 
 def test_listing_the_tools_loads_nothing_that_only_a_call_needs(tmp_path):
-    loaded = subprocess.check_output([sys.executable, "-c", PROGRAM], env=environment_in(tmp_path), text=True).split()
-    assert "api.index" in loaded
-    assert (LIBRARIES | OURS) & set(loaded) == set()
+    loaded = modules_loaded_by(LIST_TOOLS, tmp_path)
+    of_the_sdk = libraries_among(modules_loaded_by(SDK_ALONE, tmp_path))
+    assert "mcp" in libraries_among(loaded)
+    assert libraries_among(loaded) - of_the_sdk <= LIBRARIES_BESIDE_THE_SDK
+    for module in LOADED_BY_A_CALL:
+        assert find_spec(module), f"{module} was renamed: name it here as it is now"
+        assert module not in loaded

@@ -45,19 +45,21 @@ def _serve(settings: "Settings") -> None:
     from starlette.routing import Route
 
     from api import VERSION
-    from api.app import guarded_app, toolset_routes
+    from api.app import guarded_app
     from api.cli.local_server import serve
     from api.config.services import Services
     from api.routes import pages
     from api.routes.responses import json_response
-    from api.toolsets.lessons import panel_process, toolset
+    from api.routes.router import fastapi_app
+    from api.toolsets.lessons import panel_process
+    from api.toolsets.lessons.routers import ROUTERS
 
     async def health(_: Request) -> Response:
         return json_response({"status": "ok", "version": VERSION, "panel": os.getpid()})
 
     services = Services(settings)
-    doors = [Route("/health", health), Route("/", RedirectResponse("/lesson"), methods=["GET"])]
-    app = guarded_app(services, [*toolset_routes(services, toolset), *pages.lesson_routes, *doors])
+    own_routes = [Route("/health", health), Route("/", RedirectResponse("/lesson"), methods=["GET"])]
+    app = guarded_app(services, own_routes, lambda: fastapi_app(services, ROUTERS, pages.lesson_routes))
     # Links already handed out, and the notes that a browser keeps, belong to the port that was used last time.
     last = panel_process.recorded(settings)
     usual = [last.port] if last and last.wanted_port == settings.port else []

@@ -4,8 +4,6 @@ import json
 from typing import Annotated, Any
 
 from pydantic import Field
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
 
 from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
@@ -69,14 +67,6 @@ async def get_interview_log(
         "lines": lines,
     }
     return Reply(json.dumps(page, ensure_ascii=False), page)
-
-
-@toolset.route("GET", "/config.schema.json")
-async def exercise_config_schema(call: CallContext, request: Request) -> Response:
-    """The JSON Schema of `.tutor/config.json`."""
-    from tutor.exercise.project.config import config_schema
-
-    return JSONResponse(config_schema(), media_type="application/schema+json")
 
 
 def _page(stored: list[dict[str, Any]]) -> list[dict[str, Any]]:

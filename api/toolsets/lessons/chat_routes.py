@@ -1,23 +1,24 @@
 """The routes of the panel's built-in chat."""
 
-from typing import Self
+from typing import Annotated, Self
 
+from fastapi import Query, Response
 from pydantic import model_validator
-from starlette.requests import Request
-from starlette.responses import Response
 
 from api.errors import ApiError
-from api.framework.context import CallContext
-from api.routes.responses import json_response, read_model
+from api.routes.responses import json_response
+from api.routes.router import Call, json_router
 from api.toolsets.lessons import agent
-from api.toolsets.lessons.routes import key_in
-from api.toolsets.lessons.toolset import shelf, toolset
+from api.toolsets.lessons.routes import LessonKey
+from api.toolsets.lessons.toolset import shelf
 from tutor.lessons.chat import runs
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import read_key
 from tutor.lessons.learner_view import block_view
 from tutor.lessons.lesson import Block, Lesson
 from tutor.lessons.models import Long, Shape
+
+router = json_router("lessons")
 
 
 class ChatRequest(Shape):
@@ -31,12 +32,12 @@ class ChatRequest(Shape):
         return self
 
 
-@toolset.route("POST", "/api/sessions/{key}/chat")
-async def chat(call: CallContext, request: Request) -> Response:
+@router.post("/api/sessions/{key}/chat")
+async def chat(call: Call, key: LessonKey, sent: ChatRequest) -> Response:
     from api.toolsets.lessons.agent_tools import bound_tools
     from tutor.lessons.chat import turn
 
-    key, body = key_in(request), (await read_model(request, ChatRequest)).body
+    body = sent.body
     try:
         model = agent.model_for(call.settings, await shelf(call).open(key))
     except ApiError as absent:
@@ -50,15 +51,14 @@ async def chat(call: CallContext, request: Request) -> Response:
     return _exchange(*await turn.Turn(shelf(call), key, tutor).take(body))
 
 
-@toolset.route("POST", "/api/sessions/{key}/chat/cancel")
-async def cancel_chat(call: CallContext, request: Request) -> Response:
-    _, cancelled = await shelf(call).change(key_in(request), runs.cancel)
+@router.post("/api/sessions/{key}/chat/cancel")
+async def cancel_chat(call: Call, key: LessonKey) -> Response:
+    _, cancelled = await shelf(call).change(key, runs.cancel)
     return json_response({"cancelled": cancelled})
 
 
-@toolset.route("GET", "/api/agent")
-async def agent_status(call: CallContext, request: Request) -> Response:
-    key = request.query_params.get("sessionId")
+@router.get("/api/agent")
+async def agent_status(call: Call, key: Annotated[str | None, Query(alias="sessionId")] = None) -> Response:
     lesson = await shelf(call).open(read_key(key)) if key else None
     report = agent.report(call.settings, lesson)
     if lesson:
