@@ -6,22 +6,18 @@ Structured content is tried first, then JSON in the text. Prose is kept only if 
 import datetime as dt
 import itertools
 import json
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.parsing.find_items import DEEPEST, MAX_VALUES, Catalogue
+from orchestrator.parsing.find_items import DEEPEST, Catalogue
 from orchestrator.parsing.item import Item, clean_line, clean_prose
+from orchestrator.parsing.payloads import contents_of, json_payloads, payload_sources, texts_of
 from orchestrator.parsing.row import RowReader
 
 MAX_PROSE_LENGTH, MAX_ERROR_LENGTH = 2000, 300
 
-_JSON_START = re.compile(r"(?:^|[:`]|`json)[ \t\ufeff]{0,8}(?=[\[{])", re.MULTILINE | re.IGNORECASE)
-_JSON_END = re.compile(r"[ \t\r.,]{0,8}(?:$|`)", re.MULTILINE)
-_MAX_FALSE_STARTS = 8  # each may cost a pass over the text
 _WRAPPERS = ("result", "data", "response", "body")
 
 
@@ -39,13 +35,15 @@ def read_reply(
 ) -> ParsedReply:
     """`currency` is that of a price that names none, and `asked` the request's first day."""
     fields = fields_for(vocabulary)
-    structured, texts = _contents(result)
+    structured, texts = contents_of(result)
     if result.get("isError"):
-        failures = (_failure(payload, fields) for payloads in _payloads(structured, texts) for payload in payloads)
+        failures = (
+            _failure(payload, fields) for payloads in payload_sources(structured, texts) for payload in payloads
+        )
         return _error(next(filter(None, failures), None), texts)
 
     has_list = False
-    for payloads in _payloads(structured, texts):
+    for payloads in payload_sources(structured, texts):
         sound = [payload for payload in payloads if _failure(payload, fields) is None]
         catalogue = Catalogue(fields, RowReader(fields, today, asked), currency)
         try:
@@ -61,70 +59,15 @@ def read_reply(
     return ParsedReply() if has_list else ParsedReply(text=_prose(structured, texts))
 
 
-def reply_payloads(result: Mapping[str, object]) -> list[object]:
-    """Returns a result's JSON: its structured content, or else what its text holds."""
-    return next(_payloads(*_contents(result)))
-
-
 def reply_failure(result: Mapping[str, object], vocabulary: Vocabulary) -> str | None:
     """Returns what a result says of its failure, by `isError` or in its JSON. None means that it did not fail."""
     fields = fields_for(vocabulary)
-    payloads = reply_payloads(result)
+    payloads = json_payloads(result)
     failures = (find(payload, fields) for payload in payloads for find in (_failure, _listed_failure))
     failure = next((failure for failure in failures if failure is not None), None)
     if failure is None and not result.get("isError"):
         return None
-    return _error(failure, _contents(result)[1]).error
-
-
-def _contents(result: Mapping[str, object]) -> tuple[object, list[str]]:
-    """Returns a result's structured content and its texts."""
-    structured, texts = result.get("structuredContent"), _texts(result.get("content"))
-    # The Python SDK wraps whatever text a tool returns as {"result": text}.
-    if isinstance(structured, dict) and len(structured) == 1 and isinstance(structured.get("result"), str):
-        return None, texts or [structured["result"]]
-    return structured, texts
-
-
-def _texts(content: object) -> list[str]:
-    texts = []
-    for block in content if isinstance(content, list) else [content]:
-        holder = block.get("resource", block) if isinstance(block, dict) else {"text": block}
-        if isinstance(holder, dict) and isinstance(text := holder.get("text"), str) and text.strip():
-            texts.append(text)
-    return texts
-
-
-def _payloads(structured: object, texts: list[str]) -> Iterator[list[object]]:
-    """Lazily, since the text mostly repeats the structured content."""
-    if structured is not None:
-        yield [structured]
-    yield list(itertools.islice((payload for text in texts for payload in _json_in(text)), MAX_VALUES))
-
-
-def _json_in(text: str) -> Iterator[object]:
-    """Objects and arrays that stand alone: the whole text, a line each, in a code fence, or after a colon."""
-    decoder = json.JSONDecoder(strict=False)
-    text = _unquoted(text)
-    position = false_starts = 0
-    while false_starts < _MAX_FALSE_STARTS and (start := _JSON_START.search(text, position)):
-        try:
-            payload, position = decoder.raw_decode(text, start.end())
-        except json.JSONDecodeError as error:
-            position, false_starts = max(error.pos, start.end() + 1), false_starts + 1
-        except (ValueError, RecursionError):  # a number of thousands of digits, or endless nesting
-            return
-        else:
-            if _JSON_END.match(text, position):
-                yield payload
-
-
-def _unquoted(text: str) -> str:
-    """A server that encodes JSON which was already text sends it as one quoted string."""
-    if text.startswith(('"[', '"{')):
-        with suppress(ValueError):
-            return str(json.loads(text))
-    return text
+    return _error(failure, texts_of(result)).error
 
 
 def _failure(payload: object, fields: Fields) -> str | None:
