@@ -1,11 +1,13 @@
 """An entity's record: somebody's MCP server, and how to reach it."""
 
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
 from orchestrator.records.collection import Record
+from orchestrator.records.hints import EVERY_TOOL, ToolHints
 
 HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$")]
 VariableName = Annotated[str, Field(pattern=r"^GTA7_ENTITY_[A-Z0-9_]+$")]
@@ -25,6 +27,13 @@ class Entity(Record):
     """Each tool's hash, by name, as the keeper last approved it."""
     credentials: dict[HeaderName, VariableName] = Field(default_factory=dict)
     """Headers to send, each with the name of the variable that holds its value."""
+    hints: dict[str, ToolHints] = Field(default_factory=dict)
+    """By a tool's name, or `*` for every tool."""
+
+    @field_validator("transport", mode="before")
+    @classmethod
+    def _ignore_case(cls, keyword: Any) -> Any:
+        return keyword.strip().lower() if isinstance(keyword, str) else keyword
 
     @field_validator("tags")
     @classmethod
@@ -41,6 +50,12 @@ class Entity(Record):
                 raise ValueError("an http entity needs an endpoint such as https://example.com/mcp")
         return self
 
+    def hints_for(self, tool_name: str) -> ToolHints:
+        """Returns the tool's own hints, merged over those for every tool."""
+        general = self.hints.get(EVERY_TOOL) or _no_hints()
+        own = self.hints.get(tool_name)
+        return own.over(general) if own else general
+
     def public(self) -> dict[str, Any]:
         """What anyone may see: no command, credential, or part of a URL that could hold a secret."""
         view = self.model_dump(
@@ -49,6 +64,11 @@ class Entity(Record):
         if self.transport == "http":
             view["endpoint"] = public_url(self.endpoint or "")
         return view
+
+
+@cache
+def _no_hints() -> ToolHints:
+    return ToolHints()
 
 
 def public_url(url: str) -> str:

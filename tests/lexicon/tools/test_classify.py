@@ -1,10 +1,7 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from lexicon.tools.classify import is_action, judge
-
-NO_ARGUMENTS = {"type": "object", "properties": {}}
+from lexicon.tools.classify import classify
+from lexicon.tools.effect import Effect
 
 
 @pytest.mark.parametrize(
@@ -16,7 +13,7 @@ NO_ARGUMENTS = {"type": "object", "properties": {}}
     search_tickets list_cookies""".split(),  # noqa: SIM905
 )
 def test_a_catalogue_in_any_naming_style_is_a_storefront(name):
-    assert judge(name, NO_ARGUMENTS, None).storefront
+    assert classify(name).storefront
 
 
 @pytest.mark.parametrize(
@@ -29,7 +26,7 @@ def test_a_catalogue_in_any_naming_style_is_a_storefront(name):
         ("search_and_frobnicate", '"and frobnicate"'),
         ("buscar_e_reservar", '"reservar"'),
         ("clear_search", '"clear"'),
-        ("shuffle_list", "catalogue verb"),
+        ("wait_list", "catalogue verb"),
         ("next_show", "catalogue verb"),
         ("getaway", "catalogue verb"),
         ("ping", "catalogue verb"),
@@ -49,7 +46,7 @@ def test_a_catalogue_in_any_naming_style_is_a_storefront(name):
     ],
 )
 def test_any_other_name_is_not_called_and_the_reason_names_the_cause(name, cause):
-    verdict = judge(name, NO_ARGUMENTS, None)
+    verdict = classify(name)
     assert not verdict.storefront
     assert cause in verdict.reason
 
@@ -61,13 +58,16 @@ def test_any_other_name_is_not_called_and_the_reason_names_the_cause(name, cause
         {"allOf": [{"required": ["city"]}]},
         {"anyOf": [{"required": ["city"]}, {"required": ["zip"]}]},
         {"$ref": "#/$defs/Input", "$defs": {"Input": {"required": ["city"]}}},
-        {"$ref": "#"},
-        {"minProperties": 1},
-        {"required": "city"},
     ],
 )
-def test_a_tool_that_may_need_an_argument_is_not_a_storefront(schema):
-    assert not judge("list_tours", schema, None).storefront
+def test_a_look_up_is_a_storefront_whatever_it_requires(schema):
+    classification = classify("list_tours", "", schema)
+    assert (classification.storefront, classification.required) == (True, ("city",))
+
+
+@pytest.mark.parametrize("schema", [{"$ref": "#"}, {"minProperties": 1}, {"required": "city"}])
+def test_a_tool_whose_schema_cannot_be_read_is_not_a_storefront(schema):
+    assert not classify("list_tours", "", schema).storefront
 
 
 @pytest.mark.parametrize(
@@ -81,11 +81,11 @@ def test_a_tool_that_may_need_an_argument_is_not_a_storefront(schema):
     ],
 )
 def test_annotations_can_forbid_a_call(annotations, storefront):
-    assert judge("list_tours", NO_ARGUMENTS, annotations).storefront is storefront
+    assert classify("list_tours", "", {}, annotations).storefront is storefront
 
 
 def test_annotations_cannot_allow_a_call():
-    assert not judge("delete_tours", NO_ARGUMENTS, {"readOnlyHint": True}).storefront
+    assert not classify("delete_tours", "", {}, {"readOnlyHint": True}).storefront
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_annotations_cannot_allow_a_call():
     agendar_consulta marcarConsulta nova_consulta finalizar_compra adicionar_ao_carrinho add_to_cart""".split(),  # noqa: SIM905
 )
 def test_tools_that_book_order_or_enrol_are_actions(name):
-    assert is_action(name, None)
+    assert classify(name).effect is Effect.BOOKS
 
 
 @pytest.mark.parametrize(
@@ -105,15 +105,8 @@ def test_tools_that_book_order_or_enrol_are_actions(name):
     consulta_reserva cancelar_consulta view_cart finalizar_turno""".split(),  # noqa: SIM905
 )
 def test_other_tools_are_not(name):
-    assert not is_action(name, None)
+    assert classify(name).effect is not Effect.BOOKS
 
 
 def test_a_read_only_tool_books_nothing():
-    assert not is_action("book_of_the_month", {"readOnlyHint": True})
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(["list", "get", "book", "order", "and", "menu", "make", "schedule", "up", "é", "2"])))
-def test_no_tool_is_both_a_storefront_and_an_action(words):
-    name = "_".join(words)
-    assert not (judge(name, NO_ARGUMENTS, None).storefront and is_action(name, None))
+    assert classify("book_of_the_month", "", {}, {"readOnlyHint": True}).effect is Effect.UNKNOWN

@@ -1,0 +1,188 @@
+"""What calling a tool does, read from its annotations, its name and its description.
+
+Any of the three can show that a tool writes. It only looks if one of them says so and none disagrees.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from lexicon.tools.tool_text import ToolText, base_form, before_preposition, listed, nouns, phrases
+from lexicon.words.normalize import singular
+
+
+class Effect(StrEnum):
+    LOOKS_UP = "looks_up"
+    BOOKS = "books"
+    CANCELS = "cancels"
+    CHANGES = "changes"
+    UNKNOWN = "unknown"
+
+
+class Evidence(NamedTuple):
+    effect: Effect
+    reason: str
+
+    @property
+    def writes(self) -> bool:
+        return self.effect not in (Effect.LOOKS_UP, Effect.UNKNOWN)
+
+
+_NO_EVIDENCE = Evidence(
+    Effect.UNKNOWN,
+    "neither its name nor its description starts with a catalogue verb such as search, list, get, buscar or listar",
+)
+_DOES = {Effect.BOOKS: "books", Effect.CANCELS: "cancels", Effect.CHANGES: "changes something"}
+
+
+def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: bool) -> Evidence:
+    """`takes_id` tells `get_ticket(id)`, which reads a ticket, from `get_ticket(show, date)`, which buys one."""
+    read_only = annotations.get("readOnlyHint") is True
+    described = _described_effect(text)
+    named = _named_effect(text.name, is_described_as_look_up=described.effect is Effect.LOOKS_UP)
+    if read_only and named.effect is Effect.BOOKS:
+        return Evidence(Effect.UNKNOWN, f"it is annotated as read-only, but {named.reason}")
+    if named.writes:
+        is_vague = named.effect is Effect.CHANGES and text.name[0] in listed("getting verbs", "making verbs")
+        return described if is_vague and described.writes else named
+    if described.writes:
+        return described
+    if not read_only and not takes_id and _books_by_getting(text, described):
+        return Evidence(Effect.BOOKS, "to get such a thing is to book it")
+    annotation = _writing_annotation(annotations)
+    if annotation:
+        return Evidence(Effect.CHANGES, f"it is annotated as writing ({annotation})")
+    if Effect.LOOKS_UP in (named.effect, described.effect):
+        return named if named.effect is Effect.LOOKS_UP else described
+    return Evidence(Effect.LOOKS_UP, "it is annotated as read-only") if read_only else _NO_EVIDENCE
+
+
+def _writing_annotation(annotations: Mapping[str, object]) -> str | None:
+    read_only = annotations.get("readOnlyHint")
+    if read_only not in (None, True):
+        return "readOnlyHint is not true"
+    # MCP gives destructiveHint no meaning on a read-only tool, and some SDKs set it by default.
+    if read_only is None and annotations.get("destructiveHint"):
+        return "destructiveHint is true"
+    return None
+
+
+def _named_effect(name: Sequence[str], *, is_described_as_look_up: bool) -> Evidence:
+    looks_up = _names_a_look_up(name)
+    for position, word in enumerate(name):
+        previous = name[position - 1] if position else None
+        is_joined = previous in listed("conjunctions")
+        is_second_action = is_joined and previous != "to"
+        is_noun = word in listed("booking verbs that are wares", "booking verbs or nouns") and not is_second_action
+        if is_noun and looks_up and (is_described_as_look_up or previous in listed("prepositions")):
+            continue
+        effect = _effect_of_verb(word, name[position + 1 :], may_be_noun=position > 0 and not is_joined)
+        if effect:
+            return Evidence(_plain_effect(effect, name, position), f'"{word}" in its name is a writing verb')
+        if is_second_action and not (_is_wares(word) or word in listed("catalogue verbs") or is_described_as_look_up):
+            return Evidence(Effect.CHANGES, f'"{previous} {word}" in its name may be a second action')
+    return Evidence(Effect.LOOKS_UP, "its name says that it looks something up") if looks_up else _NO_EVIDENCE
+
+
+def _plain_effect(effect: Effect, name: Sequence[str], position: int) -> Effect:
+    """In `order_status`, `book_delete` and `get_order` the booking word is a noun, so the tool does not book."""
+    if effect is Effect.CHANGES:
+        return effect
+    rest = name[position + 1 :]
+    if not listed("cancelling verbs").isdisjoint(rest):
+        return Effect.CANCELS
+    other_verbs = listed("catalogue verbs", "writing verbs", "about bookings")
+    is_noun = not (other_verbs - listed("bookings")).isdisjoint(rest) or not other_verbs.isdisjoint(name[:position])
+    return Effect.CHANGES if is_noun else effect
+
+
+def _effect_of_verb(verb: str, rest: Sequence[str], *, may_be_noun: bool) -> Effect | None:
+    """Returns what a writing verb does to the words after it, or None if it is no such verb."""
+    of_a_booking = any(singular(noun) in nouns("bookings") for noun in (*rest[:1], *rest[-1:]))
+    if verb in listed("cancelling verbs") or (verb in listed("removing verbs") and of_a_booking):
+        return Effect.CANCELS
+    if phrases("booking phrases").meanings((verb, *rest[:1])) or phrases("booking phrases").meanings((verb, *rest[:3])):
+        return Effect.BOOKS
+    if verb in listed("booking verbs") or (verb in listed("making verbs") and of_a_booking and not may_be_noun):
+        return Effect.BOOKS
+    if verb in listed("writing verbs"):
+        return Effect.BOOKS if verb in listed("making verbs") and of_a_booking else Effect.CHANGES
+    if may_be_noun:
+        return None
+    if verb in listed("booking verbs or nouns"):
+        return Effect.BOOKS if rest else Effect.CHANGES
+    return Effect.CHANGES if verb in listed("writing verbs or nouns") else None
+
+
+def _names_a_look_up(name: Sequence[str]) -> bool:
+    if not name:
+        return False
+    if name[0] in listed("opening catalogue verbs") or not listed("catalogue verbs").isdisjoint(name[:-1] or name):
+        return True
+    # At the end of a name, "list" is as often a noun: `shuffle_list`, `wait_list`.
+    ends_as_one = name[-1] in listed("catalogue verbs", "information")
+    return ends_as_one and len(name) > 1 and (_is_wares(name[-2]) or name[-1] in ("search", "lookup", "finder"))
+
+
+def _is_wares(word: str) -> bool:
+    return singular(word) != word or word in nouns("wares")
+
+
+def _described_effect(text: ToolText) -> Evidence:
+    if not text.summary:
+        return _NO_EVIDENCE
+    verb = base_form(text.summary[0])
+    looks_up = verb in listed("catalogue verbs", "opening catalogue verbs", "describing verbs")
+    looks_up = looks_up or text.summary[0] in listed("describing openings")
+    starts = [] if looks_up else [text.summary]
+    for clause in [*starts, *_further_actions(text)]:
+        effect = _effect_of_clause(clause)
+        if effect:
+            return Evidence(effect, f'its description says that it {_DOES[effect]} ("{clause[0]}")')
+    return Evidence(Effect.LOOKS_UP, "its description says that it looks something up") if looks_up else _NO_EVIDENCE
+
+
+def _effect_of_clause(clause: Sequence[str]) -> Effect | None:
+    verb = base_form(clause[0])
+    direct_object = before_preposition(clause[1:])
+    effect = _effect_of_verb(verb, direct_object or clause[1:2], may_be_noun=False)
+    if effect and (verb in listed("booking verbs or nouns") or _gets_a_booking([verb], direct_object)):
+        return Effect.BOOKS
+    return effect
+
+
+def _further_actions(text: ToolText) -> list[Sequence[str]]:
+    """Returns the clauses that add an action: "Search and book…", "…and reserves it", "Also sends a receipt"."""
+    summary = text.summary
+    clauses: list[Sequence[str]] = []
+    for position, word in enumerate(summary[:-1]):
+        if word in listed("conjunctions") and word != "to":
+            clause = summary[position + 1 :]
+            if position == 1 or _has_object(clause) or clause[0] in listed("writing verbs"):
+                clauses.append(clause)
+    # A later sentence in the imperative tells the caller what to do next. One in the third person tells of the tool.
+    clauses += [later for later in text.sentences[1:] if later[0].endswith("s") and _has_object(later)]
+    return [clause for clause in clauses if base_form(clause[0]) not in listed("describing verbs", "catalogue verbs")]
+
+
+def _has_object(clause: Sequence[str]) -> bool:
+    return len(clause) > 1 and clause[1] in listed("articles")
+
+
+def _books_by_getting(text: ToolText, described: Evidence) -> bool:
+    if _gets_a_booking(text.summary[:1], text.direct_object):
+        return True
+    says_more = described.effect is Effect.LOOKS_UP and bool(text.direct_object)
+    return not says_more and _gets_a_booking(text.name[:1], before_preposition(text.name[1:]))
+
+
+def _gets_a_booking(verb: Sequence[str], direct_object: Sequence[str]) -> bool:
+    """Tells "Get two bus tickets" from "Get a list of tickets" and "Get available tickets"."""
+    if not (verb and direct_object and base_form(verb[0]) in listed("getting verbs")):
+        return False
+    is_listing = not listed("information", "describing openings", "catalogue verbs", "possessives").isdisjoint(
+        direct_object
+    )
+    head = direct_object[-1]
+    is_one_or_tickets = singular(head) == head or singular(head) in ("ticket", "seat", "pass", "ingresso")
+    return singular(head) in nouns("booked by getting") and is_one_or_tickets and not is_listing

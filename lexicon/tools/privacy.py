@@ -1,0 +1,100 @@
+"""Whether a tool is about people, somebody's own affairs, or the machine that it runs on."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from lexicon.tools.tool_text import (
+    MAX_DESCRIPTION_LENGTH,
+    ToolText,
+    base_form,
+    find_phrase,
+    listed,
+    nouns,
+    phrases,
+)
+from lexicon.words.normalize import keys, name_parts, singular
+
+_SUBJECTS = {"people": "people", "dealings": "people's dealings", "secrets": "secrets or internals"}
+
+
+def privacy_reason(text: ToolText, required: Sequence[str], server_description: str) -> str | None:
+    """Returns why the tool is private, or None if it is public."""
+    is_search = not listed("searching verbs").isdisjoint([*text.name, *map(base_form, text.summary[:1])])
+    verb = next((word for word in text.name if word in listed("catalogue verbs")), None)
+    name = list(text.name)
+    if verb:
+        name.remove(verb)  # "consulta" is a verb once, and then an appointment
+    for place, phrase in (("name", name), ("description", _head_phrase(text))):
+        found = _private_noun(phrase, is_search=is_search)
+        if found:
+            return f'"{found[0]}" in its {place} is about {found[1]}'
+    owner = find_phrase("signed in", text.description_keys) or _possessive(text.direct_object)
+    if owner:
+        return f'"{owner}" in its description is about somebody\'s own account or machine'
+    for parameter in required:
+        if _identifies_a_person(parameter):
+            return f"it requires {parameter[:40]}, which is about a person or a machine"
+    if _keeps_personal_affairs(server_description) and nouns("on sale").isdisjoint(map(singular, text.name)):
+        return "its server manages somebody's own affairs"
+    return None
+
+
+def _head_phrase(text: ToolText) -> Sequence[str]:
+    """Returns the start of what the description looks up. A long list of fields may well end in "phone"."""
+    start = text.direct_object[:5] if text.opens_with_verb else text.summary[:2]
+    for position, word in enumerate(start):
+        is_participle = position > 1 and word.endswith(("ing", "ndo")) and position < len(start) - 1
+        if word in listed("conjunctions") or is_participle:
+            return start[:position]
+    return start
+
+
+def _private_noun(phrase: Sequence[str], *, is_search: bool) -> tuple[str, str] | None:
+    """Returns the first private word, and what it is about."""
+    phrase_keys = [singular(word) for word in phrase]
+    harmless = {at for start, end, _ in phrases("harmless phrases").scan(phrase_keys) for at in range(start, end)}
+    for position, key in enumerate(phrase_keys):
+        if position in harmless or _is_on_offer(phrase_keys, position, is_search=is_search):
+            continue
+        forms = {key, *(singular(key.removesuffix(ending)) for ending in listed("glued endings"))}
+        for heading, subject in _SUBJECTS.items():
+            if not forms.isdisjoint(nouns(heading)):
+                return phrase[position], subject
+    return None
+
+
+def _is_on_offer(phrase_keys: Sequence[str], position: int, *, is_search: bool) -> bool:
+    """Tells whether a word for people's dealings here names something that is open to all."""
+    key, before, after = phrase_keys[position], phrase_keys[:position], phrase_keys[position + 1 :]
+    if key not in nouns("dealings"):
+        return False
+    if key in nouns("dealings or facts") and not nouns("public topics").isdisjoint(before[-2:]):
+        return True
+    if is_search and key in nouns("dealings or wares"):
+        return True
+    return not nouns("offers").isdisjoint(after[:1]) or "available" in before[-1:]
+
+
+def _possessive(direct_object: Sequence[str]) -> str | None:
+    object_keys = [singular(word) for word in direct_object]
+    for start, end, _ in phrases("possessives").scan(object_keys):
+        if nouns("wishes").isdisjoint(object_keys[end : end + 1]):
+            return " ".join(direct_object[start : end + 1]).replace(" s ", "'s ")
+    return None
+
+
+def _identifies_a_person(parameter: str) -> bool:
+    parts = [singular(part) for part in name_parts(parameter[:128])]
+    named = [part for part in parts if part not in nouns("identifying") or part == "path"]
+    is_a_count = parts[:1] in (["number"], ["num"], ["numero"]) or parameter.endswith("s")
+    return bool(named) and named[-1] in nouns("private parameters") and not is_a_count
+
+
+@lru_cache(maxsize=1024)
+def _keeps_personal_affairs(server_description: str) -> bool:
+    said = keys(server_description[:MAX_DESCRIPTION_LENGTH])
+    for position, key in enumerate(said):
+        nearby = said[max(0, position - 4) : position + 3]
+        if key in nouns("managing") and not nouns("personal").isdisjoint(nearby):
+            return nouns("bookings").isdisjoint(said[position + 1 : position + 3])
+    return False

@@ -1,0 +1,59 @@
+"""What a tool's input schema requires, as far as that bears on what the tool is."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from lexicon.tools.arguments.schema import read_object
+from lexicon.tools.tool_text import find_phrase, nouns
+from lexicon.words.identifiers import MAX_NAME_LENGTH
+from lexicon.words.normalize import name_parts, singular
+
+_MAX_PARAMETERS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Requirements:
+    names: tuple[str, ...]
+    identifier: str | None
+    """A required parameter that takes an id, and offers neither choices nor a default."""
+    secret: str | None
+    """A required parameter that takes a secret or a card number."""
+    accepts_id: bool
+    takes_bare_id: bool
+    is_readable: bool
+
+
+def read_requirements(input_schema: object, supplied: Collection[str]) -> Requirements:
+    schema = read_object(input_schema)
+    wanted: list[str] = []
+    for name in schema.required[:_MAX_PARAMETERS]:
+        if name not in supplied:
+            wanted.extend(_open_parameters(name, schema.properties.get(name, [])))
+    identifiers = [name for name in wanted if _is_identifier(name)]
+    return Requirements(
+        names=schema.required,
+        identifier=next(iter(identifiers), None),
+        secret=next((name for name in wanted if find_phrase("secret parameters", _keys(name))), None),
+        accepts_id=any(map(_is_identifier, list(schema.properties)[:_MAX_PARAMETERS])),
+        takes_bare_id=bool(identifiers) and len(wanted) == 1,
+        is_readable=schema.may_be_empty or bool(schema.required),
+    )
+
+
+def _open_parameters(name: str, nodes: list[object]) -> Iterator[str]:
+    """Yields the parameter and its required members, unless its schema tells what to send."""
+    objects = [node for node in nodes if isinstance(node, dict)]
+    if not any(keyword in node for node in objects for keyword in ("enum", "const", "default")):
+        yield name
+        for node in objects:
+            yield from read_object(node).required[:_MAX_PARAMETERS]
+
+
+def _is_identifier(name: str) -> bool:
+    """Tells `restaurant_id`, `ids` and `idServico` from other names."""
+    parts = _keys(name)
+    return bool(parts) and (parts[-1] in nouns("identifiers") or parts[-1] == "ids" or parts[0] == "id")
+
+
+def _keys(name: str) -> list[str]:
+    return [singular(part) for part in name_parts(name[:MAX_NAME_LENGTH]) if part not in ("de", "do", "of")]

@@ -1,0 +1,35 @@
+"""Compares an entity's live tools with those that the keeper approved."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from orchestrator.client import EntityTool
+from orchestrator.records.entity import Entity
+
+
+def digests_of(tools: Iterable[EntityTool]) -> dict[str, str]:
+    """Returns each tool's digest by name, as an entity's `approvedTools` holds them."""
+    return {tool.name: tool.digest for tool in tools}
+
+
+def is_held(entity: Entity, tool: EntityTool) -> bool:
+    """A pinned entity's new or changed tool is not called until the keeper approves it."""
+    return entity.pinned and (entity.approved_tools or {}).get(tool.name) != tool.digest
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+
+
+def drift_of(entity: Entity, tools: tuple[EntityTool, ...]) -> Drift:
+    """Returns what changed since approval. An entity that was registered directly has nothing to drift from."""
+    live = digests_of(tools)
+    approved = live if entity.approved_tools is None and not entity.pinned else entity.approved_tools or {}
+    return Drift(
+        added=[name for name in live if name not in approved],
+        removed=[name for name in approved if name not in live],
+        changed=[name for name in live if approved.get(name, live[name]) != live[name]],
+    )
