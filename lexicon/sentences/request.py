@@ -41,6 +41,8 @@ class Part:
     """The subject's words, folded and in order: no stop word, slot or refused word."""
     query: str = ""
     """Those that narrow a search, as they were spelled: "japonês", but not "jantar"."""
+    things: tuple[str, ...] = ()
+    """A shopping list's things, as they were spelled. Each is looked up by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,8 @@ class Request:
     refused: tuple[str, ...] = ()
     """Folded words that the person does not want: "lactose" in "sem lactose"."""
     refused_tags: tuple[str, ...] = ()
+    cancels: bool = False
+    """The person wants to cancel or change a booking, and not to find something."""
 
     @property
     def tags(self) -> tuple[str, ...]:

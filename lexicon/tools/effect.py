@@ -42,6 +42,8 @@ def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: 
     named = _named_effect(text.name, is_described_as_look_up=described.effect is Effect.LOOKS_UP)
     if read_only and named.effect is Effect.BOOKS:
         return Evidence(Effect.UNKNOWN, f"it is annotated as read-only, but {named.reason}")
+    if named.effect is Effect.BOOKS and _writes_a_personal_thing(text):
+        return Evidence(Effect.CHANGES, named.reason)
     if named.writes:
         is_vague = named.effect is Effect.CHANGES and text.name[0] in listed("getting verbs", "making verbs")
         return described if is_vague and described.writes else named
@@ -55,6 +57,11 @@ def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: 
     if Effect.LOOKS_UP in (named.effect, described.effect):
         return named if named.effect is Effect.LOOKS_UP else described
     return Evidence(Effect.LOOKS_UP, "it is annotated as read-only") if read_only else _NO_EVIDENCE
+
+
+def _writes_a_personal_thing(text: ToolText) -> bool:
+    """Tells whether what is "scheduled" is an entry in a calendar, an alarm or the like, and so no booking."""
+    return not nouns("personal things").isdisjoint(map(singular, (*text.name, *text.direct_object)))
 
 
 def _writing_annotation(annotations: Mapping[str, object]) -> str | None:
@@ -180,9 +187,8 @@ def _gets_a_booking(verb: Sequence[str], direct_object: Sequence[str]) -> bool:
     """Tells "Get two bus tickets" from "Get a list of tickets" and "Get available tickets"."""
     if not (verb and direct_object and base_form(verb[0]) in listed("getting verbs")):
         return False
-    is_listing = not listed("information", "describing openings", "catalogue verbs", "possessives").isdisjoint(
-        direct_object
-    )
+    listing_words = listed("information", "describing openings", "catalogue verbs", "possessives")
+    is_listing = not listing_words.isdisjoint(direct_object)
     head = direct_object[-1]
     is_one_or_tickets = singular(head) == head or singular(head) in ("ticket", "seat", "pass", "ingresso")
     return singular(head) in nouns("booked by getting") and is_one_or_tickets and not is_listing

@@ -28,7 +28,7 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
         found = _private_noun(phrase, is_search=is_search)
         if found:
             return f'"{found[0]}" in its {place} is about {found[1]}'
-    owner = find_phrase("signed in", text.description_keys) or _possessive(text.direct_object)
+    owner = find_phrase("signed in", text.description_keys) or _possessive(_head_phrase(text))
     if owner:
         return f'"{owner}" in its description is about somebody\'s own account or machine'
     for parameter in required:
@@ -95,6 +95,6 @@ def _keeps_personal_affairs(server_description: str) -> bool:
     said = keys(server_description[:MAX_DESCRIPTION_LENGTH])
     for position, key in enumerate(said):
         nearby = said[max(0, position - 4) : position + 3]
-        if key in nouns("managing") and not nouns("personal").isdisjoint(nearby):
+        if key in nouns("managing") and not nouns("personal", "personal things").isdisjoint(nearby):
             return nouns("bookings").isdisjoint(said[position + 1 : position + 3])
     return False
