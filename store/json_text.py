@@ -1,7 +1,7 @@
-"""JSON as people save it, and as we write it back.
+"""Reads JSON as people save it, and writes it back in one standard form.
 
-Any usual encoding is read. What writing back would silently alter is either kept (a number with more digits than a
-float holds) or refused with its line (a repeated key, NaN).
+Writing back must alter nothing in silence. So a number with more digits than a float holds keeps its spelling, and a
+repeated key or NaN is refused with its line.
 """
 
 import codecs
@@ -10,25 +10,19 @@ import math
 import re
 from decimal import Decimal
 from itertools import chain
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias, cast
 
 from store.errors import StoreError
 
 Json: TypeAlias = Any
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DEEPEST = 200
+_MAX_DEPTH = 200
 _TOKEN = r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|[\w.+-]+'
 _SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 # An escaped backslash and a whole pair are matched first, so that only a lone half is left for the group.
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
-_scalar = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+codecs.register_error("windows-1252", lambda error: _as_windows_1252(cast(UnicodeDecodeError, error)))
 
 
 class _LongNumber(float):
@@ -38,20 +32,21 @@ class _LongNumber(float):
 
 
 def decode(content: bytes) -> str:
-    """Never fails: what is not Unicode is taken for Windows-1252."""
-    try:
-        return _decode_unicode(content)
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode(_encoding(content, "cp1252"), errors="replace")
+    """Returns the text of a file in UTF-8, UTF-16 or UTF-32. Bytes that are not Unicode are read as Windows-1252."""
+    return content.decode(json.detect_encoding(content), errors="windows-1252").lstrip("\ufeff")
+
+
+def _as_windows_1252(error: UnicodeDecodeError) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
 
 
 def parse_json(content: bytes, label: str) -> Json:
-    """An empty file is None. `label` names the file in errors."""
-    text = _decode_losslessly(content, label).replace("\r\n", "\n").replace("\r", "\n")
+    """Returns the value, or None for an empty file. `label` names the file in errors."""
+    text = decode(content).replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         return None
     try:
-        return _shallow(json.loads(text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number))
+        return _check_depth(json.loads(text, object_pairs_hook=_object, parse_float=_number, parse_constant=_number))
     except json.JSONDecodeError as error:
         _damaged(label, f"line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}")
     except RecursionError:
@@ -61,55 +56,26 @@ def parse_json(content: bytes, label: str) -> Json:
 
 
 def mend_escapes(document: str) -> str:
-    """JSON with U+FFFD for each half character, which JavaScript writes when a string was cut inside an emoji."""
+    """Replaces each escaped half character with U+FFFD. JavaScript writes one when it cuts a string inside an emoji."""
     if not _SURROGATE.search(document):
         return document
     return _ESCAPES.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], document)
 
 
 def format_json(value: Json) -> bytes:
-    """UTF-8, two-space indent, accents unescaped, final newline."""
+    """Returns UTF-8 with a two-space indent, unescaped accents and a final newline."""
+    import simplejson
+
+    def respell(node: Json) -> Json:
+        if isinstance(node, dict):
+            return {key: respell(member) for key, member in node.items()}
+        if isinstance(node, list | tuple):
+            return [respell(item) for item in node]
+        return simplejson.RawJSON(node.spelling) if isinstance(node, _LongNumber) else node
+
+    text = simplejson.dumps(respell(value), indent=2, ensure_ascii=False)
     # Only a lone surrogate cannot be encoded, and Python's escape for it is JSON's too.
-    return (_format(value, "\n") + "\n").encode(errors="backslashreplace")
-
-
-def _format(value: Json, margin: str) -> str:
-    inner = margin + "  "
-    if isinstance(value, dict) and value:
-        members = (f"{inner}{_key(key)}: {_format(member, inner)}" for key, member in value.items())
-        return "{" + ",".join(members) + margin + "}"
-    if isinstance(value, list | tuple) and value:
-        return "[" + ",".join(inner + _format(item, inner) for item in value) + margin + "]"
-    return value.spelling if isinstance(value, _LongNumber) else _scalar(value)
-
-
-def _key(key: object) -> str:
-    return _scalar(key if isinstance(key, str) else _scalar(key))
-
-
-def _encoding(content: bytes, otherwise: str) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    if content[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if content[:1] == b"\0" else otherwise
-
-
-def _decode_unicode(content: bytes) -> str:
-    return content.decode(_encoding(content, "utf-8")).lstrip("\ufeff")
-
-
-def _decode_losslessly(content: bytes, label: str) -> str:
-    try:
-        return _decode_unicode(content)
-    except UnicodeDecodeError as error:
-        text = decode(content)
-        # Taking a file that is partly UTF-8 for Windows-1252 would garble its good accents at the next write.
-        if "\ufffd" in text or not content.decode(errors="ignore").lstrip("\ufeff").isascii():
-            line = content.count(b"\n", 0, error.start) + 1
-            _damaged(label, f"line {line}: the text is cut short or mixes encodings (save it as UTF-8)")
-        return text
+    return f"{text}\n".encode(errors="backslashreplace")
 
 
 def _object(members: list[tuple[str, Json]]) -> dict[str, Json]:
@@ -119,12 +85,13 @@ def _object(members: list[tuple[str, Json]]) -> dict[str, Json]:
     return found
 
 
-def _shallow(value: Json) -> Json:
+def _check_depth(value: Json) -> Json:
     """Refuses now what would overflow the stack when it is copied or written."""
     level = [value]
-    for _ in range(_DEEPEST):
+    for _ in range(_MAX_DEPTH):
         members = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
-        if not (level := list(chain.from_iterable(members))):
+        level = list(chain.from_iterable(members))
+        if not level:
             return value
     raise RecursionError
 
@@ -144,7 +111,8 @@ def _first_flaw(text: str) -> str:
     """Finds what a hook refused, since the parser tells its hooks no position."""
     open_objects: list[set[str]] = []
     for token in re.finditer(_TOKEN, text):
-        if flaw := _flaw(token, open_objects):
+        flaw = _flaw(token, open_objects)
+        if flaw:
             line = text.count("\n", 0, token.start()) + 1
             return f"line {line}: {flaw}"
     return "a value that JSON cannot hold"
@@ -157,7 +125,8 @@ def _flaw(token: re.Match[str], open_objects: list[set[str]]) -> str | None:
     elif token[0] == "}":
         open_objects.pop()
     elif colon:
-        if (key := json.loads(string)) in open_objects[-1]:
+        key = json.loads(string)
+        if key in open_objects[-1]:
             return f"the key {string} appears twice in one object"
         open_objects[-1].add(key)
     elif not string:

@@ -32,8 +32,7 @@ def test_any_usual_encoding_reads_like_the_clean_file(encoding):
         (b"[1,\n-Infinity]", "line 2: -Infinity"),
         (b"[1,\n1e999]", "line 2: 1e999"),
         (b"[1,\n" + b"9" * 5000 + b"]", "line 2: 999"),
-        ('["Sé",\n'.encode() + '"Sé"]'.encode("cp1252"), "line 2: the text is cut short or mixes encodings"),
-        ('["Sé"]'.encode("utf-16")[:-1], "line 1: the text is cut short"),
+        ('["Sé"]'.encode("utf-16")[:-3], "line 1, column 6"),
         (b"[" * 300 + b"]" * 300, "its top: it is nested too deeply"),
         (b"[" * 100_000, "its top: it is nested too deeply"),
     ],
@@ -43,6 +42,13 @@ def test_what_cannot_be_kept_as_it_is_names_its_file_and_line(content, flaw):
     with pytest.raises(StoreError) as raised:
         parse_json(content, "a.json")
     assert raised.value.code == "damaged" and f"a.json is not valid JSON at {flaw}" in str(raised.value)
+
+
+@pytest.mark.parametrize("words", ["café pão", "ñ ñ", "É", "“x” – €"])
+def test_short_texts_and_a_file_edited_in_two_encodings_keep_their_accents(words):
+    content = f'["{words}",\n'.encode() + f'"{words}"]'.encode("cp1252")
+    assert parse_json(content, "a.json") == [words, words]
+    assert decode(words.encode()) == decode(words.encode("cp1252")) == words
 
 
 async def test_long_numbers_survive_a_change(instances, tmp_path):
