@@ -1,36 +1,60 @@
-"""Calling one of an entity's tools because the user asked for it."""
+"""Calls one of an entity's tools because the user asked for it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from orchestrator.city import City
-from orchestrator.client import EntityError, EntityTool
+from orchestrator.client import CallOutcome, EntityError, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import classify_tool, is_held
+from orchestrator.tools.pinning import is_held
+from orchestrator.tools.policies import may_resend, visitor_may_use_credentials
 
-_NAMES_SHOWN = 40
+MAX_NAMES_SHOWN = 40
 
 
-async def forward(
-    city: City, entity: Entity, name: str, arguments: dict[str, Any], require_keeper: Callable[[], None]
-) -> dict[str, Any]:
-    """The entity's own result."""
+@dataclass(frozen=True, slots=True)
+class ForwardedCall:
+    tool: str
+    arguments: dict[str, Any]
+    session: str | None = None
+    """The handle from an earlier outcome."""
+    answers: dict[str, dict[str, Any] | None] | None = None
+    """The values for each question of that outcome, or None where the user declines."""
+
+
+async def forward(city: City, entity: Entity, call: ForwardedCall, require_keeper: Callable[[], None]) -> CallOutcome:
     deadline = city.client.deadline()
-    tool = await _tool(city, entity, name, deadline)
-    storefront = classify_tool(tool).storefront
-    if entity.credentials and not storefront:
+    tool = await _find_tool(city, entity, call.tool, deadline)
+    if entity.credentials and not visitor_may_use_credentials(entity, tool):
         require_keeper()  # It would act with the city's login.
+    repeatable = may_resend(entity, tool)
+    answers = {key: _as_elicit_result(values) for key, values in (call.answers or {}).items()}
     try:
-        return await city.client.call(entity, name, arguments, repeatable=storefront, deadline=deadline)
+        return await city.client.call_in_session(
+            entity,
+            call.tool,
+            call.arguments,
+            session=call.session,
+            answers=answers,
+            repeatable=repeatable,
+            deadline=deadline,
+        )
     except EntityError as error:
-        if storefront or not error.may_have_landed:
+        if repeatable or not error.may_have_landed:
             raise
         advice = "The call may have gone through: check with the entity before trying again."
-        raise CityError(error.code, f"{error} {advice}") from None
+        raise CityError(error.code, f"{error} {advice}", **error.details) from None
 
 
-async def _tool(city: City, entity: Entity, name: str, deadline: float) -> EntityTool:
+def _as_elicit_result(values: dict[str, Any] | None) -> dict[str, Any]:
+    if values is None:
+        return {"action": "decline"}
+    return {"action": "accept", "content": values}
+
+
+async def _find_tool(city: City, entity: Entity, name: str, deadline: float) -> EntityTool:
     for fresh in (False, True):  # Never refuse from the cache.
         tools = await city.client.tools(entity, fresh=fresh, deadline=deadline)
         tool = next((tool for tool in tools if tool.name == name), None)
@@ -41,5 +65,5 @@ async def _tool(city: City, entity: Entity, name: str, deadline: float) -> Entit
             "forbidden",
             f"{entity.id} is pinned, and this tool is new or changed. The keeper must use approve_entity again.",
         )
-    names = ", ".join(tool.name for tool in tools[:_NAMES_SHOWN]) or "none"
+    names = ", ".join(tool.name for tool in tools[:MAX_NAMES_SHOWN]) or "none"
     raise CityError("not_found", f"{entity.id} has no tool {name[:80]!r}. Its tools: {names}.")

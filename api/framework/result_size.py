@@ -79,11 +79,20 @@ def _encoded(reply: Reply) -> str:
 def _trimmed(reply: Reply, text: int, string: int, rows: int) -> Reply:
     blocks = reply.blocks
     if blocks is not None:
-        # Half an image is no image, so only text is shortened.
-        whole = (block for block in blocks if block.get("type") == "text" or len(json.dumps(block)) <= text)
-        blocks = [_trim(block, text, _ALL) for block in whole][: max(rows, 1)]
+        blocks = [_trim(_whole_or_named(block, text), text, _ALL) for block in blocks][: max(rows, 1)]
     data, meta = _trim(reply.data, string, rows), _trim(reply.meta, string, rows)
     return replace(reply, text=_trim(reply.text, text, rows), blocks=blocks, data=data, meta=meta)
+
+
+def _whole_or_named(block: dict[str, Any], room: int) -> dict[str, Any]:
+    """Half an image is no image, so an attachment that is too large gives way to a note that names it."""
+    size = 0 if block.get("type") == "text" else len(json.dumps(block))
+    if size <= room:
+        return block
+    attachment = block.get("resource", block)
+    facts = [str(fact)[:200] for fact in (block.get("type"), attachment.get("mimeType"), attachment.get("uri")) if fact]
+    note = f"The entity also sent an attachment ({', '.join(facts)}) of {size:,} characters, too large to pass on."
+    return {"type": "text", "text": f"{note} Tell the user, who may need to get it from the entity."}
 
 
 def _trim(value: Any, string: int, rows: int) -> Any:

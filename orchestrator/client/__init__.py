@@ -1,7 +1,8 @@
 """The entity client: the only code that talks to other people's servers."""
 
-from orchestrator.client.entity_client import EntityClient
+from orchestrator.client.entity_client import CallOutcome, EntityClient
 from orchestrator.client.errors import EntityError
-from orchestrator.client.tool_list import EntityTool
+from orchestrator.client.questions import EntityQuestion
+from orchestrator.client.tool_list import Discovery, EntityTool
 
-__all__ = ["EntityClient", "EntityError", "EntityTool"]
+__all__ = ["CallOutcome", "Discovery", "EntityClient", "EntityError", "EntityQuestion", "EntityTool"]

@@ -4,23 +4,39 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx
 
+from orchestrator.client.background import BackgroundTasks
 from orchestrator.client.credentials import credential_headers, secrets_in
 from orchestrator.client.entity_state import EntityState
 from orchestrator.client.errors import EntityError
+from orchestrator.client.handles import HANDLE_LIFETIME_S, Continuation, HandleSealer
+from orchestrator.client.questions import Answers, EntityQuestion, InputRequiredError, ToolCall
+from orchestrator.client.server import Agreement, Server
 from orchestrator.client.session import Session
-from orchestrator.client.tool_list import EntityTool
+from orchestrator.client.tool_list import Discovery, EntityTool
 from orchestrator.client.transports.address_guard import check_url
 from orchestrator.client.transports.base import Transport
 from orchestrator.client.transports.http import HttpTransport
-from orchestrator.client.transports.stdio import StdioTransport
 from orchestrator.records.entity import Entity
+from store.documents import Documents
 
 MAX_ENTITY_STATES = 1000
 DEMO_URL = "http://localhost/mcp"
+
+
+@dataclass(frozen=True, slots=True)
+class CallOutcome:
+    """It has either the tool's own `result`, or the `questions` at which the tool stopped."""
+
+    result: dict[str, Any] | None
+    questions: tuple[EntityQuestion, ...] = ()
+    session: str | None = None
+    """The sealed handle to go on with, if there is a session to keep or a question to answer."""
 
 
 class EntityClient:
@@ -32,6 +48,8 @@ class EntityClient:
         process_environment: Mapping[str, str] | None,
         credentials: Mapping[str, str],
         demos: Callable[[str], httpx.AsyncBaseTransport | None],
+        secret: str | None = None,
+        private: Documents | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """Without a `process_environment`, stdio entities are refused. `clock` ages tool lists and breakers."""
@@ -41,13 +59,16 @@ class EntityClient:
         self._credentials = credentials
         self._demos = demos
         self._clock = clock
-        self._network: httpx.AsyncBaseTransport | None = None
-        self._links: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
+        self._sealer = HandleSealer(secret, private)
+        self._pool: httpx.AsyncBaseTransport | None = None
+        self._states: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
         self._closing: set[asyncio.Task[None]] = set()
 
     def for_strangers(self) -> "EntityClient":
-        """A client for an address that nobody has approved. It holds no credential, runs no process and shares no
-        cache or breaker with this one. Close it after use."""
+        """Returns a client for an address that nobody has approved. Close it after use.
+
+        It holds no credential, runs no process and shares no cache or breaker with this one.
+        """
         return EntityClient(
             timeout_s=self._timeout_s,
             allow_private=self._allow_private,
@@ -57,7 +78,7 @@ class EntityClient:
         )
 
     def deadline(self) -> float:
-        """When an exchange that starts now must end, in the event loop's time."""
+        """Returns when an exchange that starts now must end, in the event loop's time."""
         return asyncio.get_running_loop().time() + self._timeout_s
 
     def check_address(self, url: str) -> None:
@@ -65,14 +86,32 @@ class EntityClient:
         check_url(url, allow_private=self._allow_private)
 
     def known_tools(self, entity: Entity) -> tuple[EntityTool, ...] | None:
-        route, link = self._links.get(entity.id, (None, None))
-        return link.known_tools() if link and route == _route(entity) else None
+        """Returns the tools that `tools` would give without asking the entity."""
+        state = self._known_state(entity)
+        return state.tool_cache.get(allow_stale=_may_use_stale_tools(entity)) if state else None
+
+    def discovery(self, entity: Entity) -> Discovery | None:
+        """Returns the entity's tools and how it speaks, for the store, if they were read in the last five minutes."""
+        state = self._known_state(entity)
+        tools = state.tool_cache.get(allow_stale=False) if state else None
+        if state is None or tools is None:
+            return None
+        return Discovery(tools, state.server.protocol)
+
+    def preload(self, entity: Entity, discovery: Discovery) -> None:
+        """Takes a stored discovery as true until the entity says otherwise. It never replaces a live one."""
+        with suppress(EntityError):  # An entity that cannot be called says so when it is.
+            self._state(entity).preload(discovery)
 
     async def tools(
         self, entity: Entity, *, fresh: bool = False, deadline: float | None = None
     ) -> tuple[EntityTool, ...]:
-        """The same tuple for as long as the tools are unchanged. `fresh` asks the entity now, even a resting one."""
-        return await self._link(entity).tools(deadline or self.deadline(), fresh=fresh)
+        """Returns the same tuple for as long as the tools are unchanged. `fresh` asks the entity, even a resting one.
+
+        A list that is stored or over five minutes old is returned at once, and read again in the background.
+        """
+        state = self._state(entity)
+        return await state.tools(deadline or self.deadline(), fresh=fresh, allow_stale=_may_use_stale_tools(entity))
 
     async def call(
         self,
@@ -83,69 +122,172 @@ class EntityClient:
         repeatable: bool,
         deadline: float | None = None,
     ) -> dict[str, Any]:
-        """The tool's own result. Unless it is `repeatable`, a call that may have arrived is never sent again."""
-        return await self._link(entity).call(tool_name, arguments, deadline or self.deadline(), repeatable=repeatable)
+        """Makes a call of the city's own, and returns the tool's result. A question for the user is a refusal.
+
+        `repeatable` calls share one session. Any other has its own, and is never sent again if it may have arrived.
+        """
+        state = self._state(entity)
+        session = state.shared_session if repeatable else state.new_session()
+        try:
+            return await state.call(session, ToolCall(tool_name, arguments, repeatable), deadline or self.deadline())
+        except InputRequiredError as question:
+            raise EntityError("entity_refused", f"{question} Use call_entity_tool to answer it.") from None
+        finally:
+            if session is not state.shared_session:
+                await session.end()
+
+    async def call_in_session(
+        self,
+        entity: Entity,
+        tool_name: str,
+        arguments: Mapping[str, Any],
+        *,
+        session: str | None = None,
+        answers: Answers | None = None,
+        repeatable: bool = False,
+        deadline: float | None = None,
+    ) -> CallOutcome:
+        """Makes a call for one user, in the `session` of an earlier outcome or else in a new one.
+
+        To answer an outcome's questions, make the same call again with its `session` and the `answers`.
+        A `repeatable` call without a `session` uses the shared one.
+        """
+        state = self._state(entity)
+        call = ToolCall(tool_name, arguments, repeatable, is_for_user=True, answers=answers or {})
+        earlier = Continuation(int(time.time()) + HANDLE_LIFETIME_S)
+        if session:
+            earlier = await self._sealer.open(entity, session)
+        _continue_call(call, earlier)
+        resumed = _agreement_in(earlier)
+        mcp_session = state.shared_session if repeatable and not resumed else state.new_session(resumed)
+        is_new = mcp_session is not state.shared_session and not resumed
+        try:
+            result = await state.call(mcp_session, call, deadline or self.deadline())
+        except InputRequiredError as stop:
+            kept = _keep_session(state, mcp_session, earlier) if is_new else earlier
+            waiting = replace(
+                kept, call_digest=call.digest(), request_state=stop.request_state, answers=dict(call.answers)
+            )
+            return CallOutcome(None, stop.questions, await self._sealer.seal(entity, waiting))
+        except BaseException:
+            if is_new:
+                await mcp_session.end()
+            raise
+        if is_new and result.get("isError") is True:
+            await mcp_session.end()
+        kept = _keep_session(state, mcp_session, earlier) if is_new else earlier
+        if kept.session_id is None:
+            return CallOutcome(result)
+        finished = Continuation(kept.expires, kept.version, kept.session_id)
+        return CallOutcome(result, session=await self._sealer.seal(entity, finished))
+
+    async def end_session(self, entity: Entity, session: str) -> None:
+        """Tells the entity that a caller has finished with a session. It never fails."""
+        with suppress(EntityError):
+            agreement = _agreement_in(await self._sealer.open(entity, session))
+            if agreement:
+                server = self._state(entity).server
+                await server.background.start_and_wait(server.transport.end_session(agreement.headers))
 
     async def aclose(self) -> None:
-        while self._links:
-            self._retire(next(iter(self._links)))
+        while self._states:
+            self._drop_state(next(iter(self._states)))
         loop = asyncio.get_running_loop()
         await asyncio.gather(*(task for task in self._closing if task.get_loop() is loop))
-        if self._network:
-            await self._network.aclose()
+        if self._pool:
+            await self._pool.aclose()
 
-    def _link(self, entity: Entity) -> EntityState:
-        route, link = self._links.get(entity.id, (None, None))
-        if link and route == _route(entity):
-            self._links.move_to_end(entity.id)
-            return link
-        if link:
-            self._retire(entity.id)
-        channel, secrets_to_redact = self._channel(entity)
-        session = Session(channel, timeout_s=self._timeout_s)
-        link = EntityState(session, timeout_s=self._timeout_s, secrets_to_redact=secrets_to_redact, clock=self._clock)
-        self._links[entity.id] = (_route(entity), link)
-        if len(self._links) > MAX_ENTITY_STATES:
-            self._retire(next(iter(self._links)))
-        return link
+    def _known_state(self, entity: Entity) -> EntityState | None:
+        route, state = self._states.get(entity.id, (None, None))
+        return state if route == _route(entity) else None
 
-    def _retire(self, entity_id: str) -> None:
-        _, link = self._links.pop(entity_id)
-        task = asyncio.create_task(link.close())
+    def _state(self, entity: Entity) -> EntityState:
+        state = self._known_state(entity)
+        if state:
+            self._states.move_to_end(entity.id)
+            return state
+        if entity.id in self._states:
+            self._drop_state(entity.id)
+        background = BackgroundTasks(self._timeout_s)
+        transport, secrets_to_redact = self._transport(entity, background)
+        state = EntityState(Server(transport, background, self._timeout_s), secrets_to_redact, self._clock)
+        self._states[entity.id] = (_route(entity), state)
+        if len(self._states) > MAX_ENTITY_STATES:
+            self._drop_state(next(iter(self._states)))
+        return state
+
+    def _drop_state(self, entity_id: str) -> None:
+        _, state = self._states.pop(entity_id)
+        task = asyncio.create_task(state.aclose())
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
 
-    def _channel(self, entity: Entity) -> tuple[Transport, tuple[str, ...]]:
-        """The way to the entity, and the secrets in its address."""
+    def _transport(self, entity: Entity, background: BackgroundTasks) -> tuple[Transport, tuple[str, ...]]:
+        """Returns the way to the entity, and the secrets in its address."""
         if entity.transport == "stdio":
             if self._process_environment is None:
                 raise EntityError(
                     "forbidden", "A stdio entity runs only in a local city kept in files. Give it an http endpoint."
                 )
+            from orchestrator.client.transports.stdio import StdioTransport
+
             return StdioTransport(entity.command or "", entity.args, self._process_environment), ()
         if entity.transport == "demo":
-            if (demo := self._demos(entity.endpoint or entity.id)) is None:
+            demo = self._demos(entity.endpoint or entity.id)
+            if demo is None:
                 raise EntityError("entity_unreachable", "No built-in demo has this name. Check the entity's record.")
-            return HttpTransport(demo, httpx.URL(DEMO_URL), allow_private=True, credentials={}, secrets=()), ()
+            url = httpx.URL(DEMO_URL)
+            return HttpTransport(demo, url, background, allow_private=True, credentials={}, secrets=()), ()
         url = check_url(entity.endpoint or "", allow_private=self._allow_private)
         headers = credential_headers(entity.credentials, self._credentials, url)
-        channel = HttpTransport(
-            self._connections(),
+        transport = HttpTransport(
+            self._connection_pool(),
             url,
+            background,
             allow_private=self._allow_private,
             credentials=headers,
             secrets=secrets_in(headers.values()),
         )
-        return channel, secrets_in([url.query.decode(), *url.params.values()])
+        return transport, secrets_in([url.query.decode(), *url.params.values()])
 
-    def _connections(self) -> httpx.AsyncBaseTransport:
-        if self._network is None:
-            from orchestrator.client.transports.pool import Connections  # httpcore is slow to import
+    def _connection_pool(self) -> httpx.AsyncBaseTransport:
+        if self._pool is None:
+            from orchestrator.client.transports.pool import ConnectionPool  # httpcore is slow to import.
 
-            self._network = Connections(allow_private=self._allow_private)
-        return self._network
+            self._pool = ConnectionPool(allow_private=self._allow_private)
+        return self._pool
 
 
 def _route(entity: Entity) -> tuple[Any, ...]:
-    """What must be unchanged for a session and a tool list to be still good."""
+    """Returns what must be unchanged for a session and a tool list to be still good."""
     return (entity.transport, entity.endpoint, entity.command, entity.args, entity.credentials)
+
+
+def _may_use_stale_tools(entity: Entity) -> bool:
+    """A pinned entity's list decides what may be called, and so does that of one which has the city's login."""
+    return not entity.pinned and not entity.credentials
+
+
+def _agreement_in(continuation: Continuation) -> Agreement | None:
+    if continuation.version and continuation.session_id:
+        return Agreement(continuation.version, continuation.session_id)
+    return None
+
+
+def _continue_call(call: ToolCall, earlier: Continuation) -> None:
+    """Gives a call that stopped at a question its state and its earlier answers back."""
+    if earlier.call_digest and earlier.call_digest == call.digest():
+        call.answers = {**earlier.answers, **call.answers}
+        call.request_state = earlier.request_state
+    elif call.answers:
+        raise EntityError(
+            "invalid", "Send answers with the same tool and arguments as the call that asked, and with its `session`."
+        )
+
+
+def _keep_session(state: EntityState, session: Session, earlier: Continuation) -> Continuation:
+    agreement = session.agreement
+    if agreement is None or agreement.session_id is None:
+        return earlier
+    state.end_session_after(earlier.expires, agreement)
+    return replace(earlier, version=agreement.version, session_id=agreement.session_id)

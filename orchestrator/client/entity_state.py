@@ -1,136 +1,165 @@
-"""All that the city remembers of one entity between requests: its session, its tools, and what has been failing.
+"""All that the city remembers of one entity between requests: its shared session, its tools, and what is failing.
 
-Discovery and each tool have a breaker of their own, so a stranger who keeps calling a slow tool cannot shut the
-entity's storefront. Each entity has its own allowance of requests in flight, so a slow one queues only its own.
+No caller can spoil an entity for the others. Each tool has its own queue and breaker for the city's calls. The calls
+that users write have another queue, and a breaker for each set of arguments, since those may be the cause.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any, TypeVar
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from weakref import WeakValueDictionary
 
-from orchestrator.client.breaker import Breaker
-from orchestrator.client.errors import EntityError
-from orchestrator.client.messages import HIDDEN, Message, nests_too_deep, too_deep
-from orchestrator.client.session import Session
-from orchestrator.client.single_flight import Shared
-from orchestrator.client.tool_list import MAX_TOOLS, EntityTool, list_tools
+from orchestrator.client.breaker import Breakers
+from orchestrator.client.errors import EntityBusyError, EntityError, timed_out
+from orchestrator.client.messages import Message, redact
+from orchestrator.client.questions import InputRequiredError, ToolCall, call_tool
+from orchestrator.client.server import Agreement, Server
+from orchestrator.client.session import Request, Session
+from orchestrator.client.single_flight import SingleFlight
+from orchestrator.client.tool_cache import ToolCache
+from orchestrator.client.tool_list import Discovery, EntityTool, list_tools
 from orchestrator.client.transports.headers import mirrored_arguments
 
-TOOLS_FRESH_S = 300
 MAX_CALLS_IN_FLIGHT = 64
-OUTAGES = ("entity_timeout", "entity_unreachable", "entity_not_mcp")
-DISCOVERY = None
-
-T = TypeVar("T")
+MAX_REMEMBERED_SESSIONS = 1000
+LISTING = None
+"""The key of the breaker for listing the tools."""
 
 
 class EntityState:
-    def __init__(
-        self, session: Session, *, timeout_s: float, secrets_to_redact: Sequence[str], clock: Callable[[], float]
-    ) -> None:
-        """`unspoken` is what no error message may repeat."""
-        self._session = session
-        self._timeout_s = timeout_s
-        self._unspoken = secrets_to_redact
+    def __init__(self, server: Server, secrets_to_redact: Sequence[str], clock: Callable[[], float]) -> None:
+        self.server = server
+        self.shared_session = Session(server, can_elicit=server.transport.has_one_session)
+        self.tool_cache = ToolCache(clock)
+        self._secrets_to_redact = secrets_to_redact
         self._clock = clock
-        self._tools: tuple[EntityTool, ...] | None = None
-        self._schemas: dict[str, Message] = {}
-        self._listed_at = 0.0
-        self._discovery: Shared[tuple[EntityTool, ...]] = Shared()
-        self._breakers: dict[str | None, Breaker] = {}
-        self._allowance: tuple[asyncio.AbstractEventLoop, asyncio.Semaphore] | None = None
+        self._listing: SingleFlight[tuple[EntityTool, ...]] = SingleFlight()
+        self._revalidation: SingleFlight[tuple[EntityTool, ...]] = SingleFlight()
+        self._breakers = Breakers(clock, trial_s=server.timeout_s)
+        self._queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+        self._callers_sessions: deque[tuple[int, Agreement]] = deque(maxlen=MAX_REMEMBERED_SESSIONS)
+        server.on_tools_changed = self.tool_cache.invalidate
 
-    def known_tools(self) -> tuple[EntityTool, ...] | None:
-        return self._tools if self._clock() - self._listed_at < TOOLS_FRESH_S else None
+    def preload(self, discovery: Discovery) -> None:
+        self.tool_cache.preload(discovery.tools)
+        is_first_contact = not self.server.is_protocol_confirmed and not self.server.transport.has_one_session
+        if is_first_contact and self.server.protocol is None:
+            self.server.protocol = discovery.protocol
 
-    async def tools(self, deadline: float, *, fresh: bool) -> tuple[EntityTool, ...]:
+    async def tools(self, deadline: float, *, fresh: bool, allow_stale: bool) -> tuple[EntityTool, ...]:
+        known = None if fresh else self.tool_cache.get(allow_stale=allow_stale)
+        if known is not None:
+            if self.tool_cache.claim_revalidation():
+                self._revalidation.start(self._revalidate)
+            return known
+        self._breakers.check_pause(LISTING)
         if not fresh:
-            if (known := self.known_tools()) is not None:
-                return known
-            self._admit(DISCOVERY)
+            self._breakers.admit(LISTING)
         try:
             async with asyncio.timeout_at(deadline):
-                return await self._discovery.join(lambda: self._watched(DISCOVERY, self._list(deadline)))
+                return await self._listing.join(self._list_and_record)
         except TimeoutError:
-            raise self._timeout(may_have_landed=False) from None
+            raise timed_out(self.server.timeout_s, may_have_landed=False) from None
 
-    async def call(self, name: str, arguments: Mapping[str, Any], deadline: float, *, repeatable: bool) -> Message:
-        if deadline <= asyncio.get_running_loop().time():
-            raise self._timeout(may_have_landed=False)
-        self._admit(name)
-        return await self._watched(name, self._call(name, arguments, deadline, repeatable))
+    def new_session(self, resumed: Agreement | None = None) -> Session:
+        """Returns a session for one caller. It costs nothing at a stateless entity."""
+        if self.server.transport.has_one_session:
+            return self.shared_session
+        while self._callers_sessions and self._callers_sessions[0][0] <= time.time():
+            self.server.end_session(self._callers_sessions.popleft()[1])
+        return Session(self.server, can_elicit=True, resumed=resumed)
 
-    async def close(self) -> None:
-        await self._discovery.cancel()
-        await self._session.close()
+    def end_session_after(self, expires: int, agreement: Agreement) -> None:
+        """Has a caller's session ended once its handle has expired, when another is next opened."""
+        self._callers_sessions.append((expires, agreement))
 
-    async def _list(self, deadline: float) -> tuple[EntityTool, ...]:
-        try:
-            async with asyncio.timeout_at(deadline):
-                tools = await list_tools(self._session)
-        except TimeoutError:
-            raise self._timeout(may_have_landed=False) from None
-        except EntityError as error:
-            error.may_have_landed = False
-            raise
-        # Callers cache what they work out from a tool by its identity, so an unchanged list stays the same object.
-        if self._tools is None or _outline(tools) != _outline(self._tools):
-            self._tools, self._schemas = tools, {tool.name: tool.input_schema for tool in tools}
-        self._listed_at = self._clock()
-        return self._tools
-
-    async def _call(self, name: str, arguments: Mapping[str, Any], deadline: float, repeatable: bool) -> Message:
-        params = {"name": name, "arguments": dict(arguments)}
-        mirrored = mirrored_arguments(self._schemas.get(name, {}), arguments)
-        sent = False
-        try:
-            async with asyncio.timeout_at(deadline), self._turn():
-                await self._session.open()
-                sent = True
-                result = await self._session.request("tools/call", params, repeatable=repeatable, mirrored=mirrored)
-        except TimeoutError:
-            raise self._timeout(may_have_landed=sent) from None
-        if nests_too_deep(result):
-            raise too_deep()
-        if result.get("resultType") == "input_required":
-            raise EntityError(
-                "entity_refused", "The tool stopped to ask the user a question, which the city cannot pass on."
-            )
-        return result
-
-    def _admit(self, operation: str | None) -> None:
-        if breaker := self._breakers.get(operation):
-            breaker.admit(self._clock(), self._timeout_s)
-
-    async def _watched(self, operation: str | None, work: Awaitable[T]) -> T:
+    async def call(self, session: Session, call: ToolCall, deadline: float) -> Message:
+        """Returns the tool's result, or raises `InputRequiredError`."""
+        time_left_s = deadline - asyncio.get_running_loop().time()
+        if time_left_s <= 0:
+            raise timed_out(self.server.timeout_s, may_have_landed=False)
+        breaker_key = (call.name, call.digest()) if call.is_for_user else call.name
+        self._breakers.check_pause(call.name)
+        self._breakers.admit(breaker_key)
+        queue = self._queue_for(call)
+        had_fair_time = not queue.locked() and time_left_s >= self.server.timeout_s / 2
         started = self._clock()
         try:
-            result = await work
-        except EntityError as error:
-            for secret in self._unspoken:
-                error.args = (str(error).replace(secret, HIDDEN),)
-            if error.code not in OUTAGES:
-                self._breakers.pop(operation, None)
-            elif operation in self._breakers or len(self._breakers) <= MAX_TOOLS:
-                breaker = self._breakers.setdefault(operation, Breaker())
-                breaker.record_failure(error, started=started, now=self._clock())
+            result = await self._call_in_turn(queue, session, call, deadline)
+        except InputRequiredError:
+            self._breakers.record_success(breaker_key)
             raise
-        self._breakers.pop(operation, None)
+        except EntityError as error:
+            self._note_error(call.name, error)
+            self.tool_cache.note_error(error)
+            if had_fair_time or error.code != "entity_timeout":
+                self._breakers.record_error(breaker_key, error, started)
+            raise
+        self._breakers.record_success(breaker_key)
+        self.tool_cache.note_result(result)
         return result
 
-    def _turn(self) -> asyncio.Semaphore:
-        loop = asyncio.get_running_loop()
-        if self._allowance is None or self._allowance[0] is not loop:
-            self._allowance = (loop, asyncio.Semaphore(MAX_CALLS_IN_FLIGHT))
-        return self._allowance[1]
+    async def aclose(self) -> None:
+        """Callers' sessions stay open, since another instance may go on with them."""
+        await self._listing.cancel()
+        await self._revalidation.cancel()
+        await self.shared_session.end()
+        await self.server.background.aclose()
+        await self.server.transport.aclose()
 
-    def _timeout(self, *, may_have_landed: bool) -> EntityError:
-        return EntityError(
-            "entity_timeout",
-            f"The entity timed out: no answer within {self._timeout_s:g} s (GTA7_TOOL_TIMEOUT_MS).",
-            may_have_landed=may_have_landed,
+    async def _call_in_turn(
+        self, queue: asyncio.Semaphore, session: Session, call: ToolCall, deadline: float
+    ) -> Message:
+        request = Request(
+            "tools/call",
+            {"name": call.name, "arguments": dict(call.arguments)},
+            call.repeatable,
+            mirrored_arguments(self.tool_cache.schema_of(call.name), call.arguments),
+            call.elicit if call.is_for_user else None,
         )
+        time_left_s = deadline - asyncio.get_running_loop().time()
+        try:
+            async with asyncio.timeout_at(deadline), queue:
+                return await call_tool(session, call, request)
+        except TimeoutError:
+            waited_s = max(self.server.timeout_s, round(time_left_s))
+            raise timed_out(waited_s, may_have_landed=request.may_have_landed) from None
+        except EntityError as error:
+            error.may_have_landed |= request.may_have_landed
+            raise
 
+    def _queue_for(self, call: ToolCall) -> asyncio.Semaphore:
+        key = (asyncio.get_running_loop(), call.name, call.is_for_user)
+        return self._queues.setdefault(key, asyncio.Semaphore(MAX_CALLS_IN_FLIGHT))
 
-def _outline(tools: tuple[EntityTool, ...]) -> list[tuple[str, str]]:
-    return [(tool.name, tool.digest) for tool in tools]
+    async def _revalidate(self) -> tuple[EntityTool, ...]:
+        """Its failure opens no breaker: a serverless instance may be frozen in the middle of it."""
+        self._breakers.check_pause(LISTING)
+        return await self._list()
+
+    async def _list_and_record(self) -> tuple[EntityTool, ...]:
+        started = self._clock()
+        try:
+            tools = await self._list()
+        except EntityError as error:
+            self._breakers.record_error(LISTING, error, started)
+            raise
+        self._breakers.record_success(LISTING)
+        return tools
+
+    async def _list(self) -> tuple[EntityTool, ...]:
+        try:
+            async with asyncio.timeout(self.server.timeout_s):
+                return self.tool_cache.store(await list_tools(self.shared_session))
+        except TimeoutError:
+            raise timed_out(self.server.timeout_s, may_have_landed=False) from None
+        except EntityError as error:
+            error.may_have_landed = False
+            self._note_error(LISTING, error)
+            raise
+
+    def _note_error(self, operation: str | None, error: EntityError) -> None:
+        error.args = (redact(str(error), self._secrets_to_redact),)
+        if isinstance(error, EntityBusyError):
+            self._breakers.pause(operation, error.wait_s)

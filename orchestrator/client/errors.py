@@ -1,51 +1,90 @@
 """What can go wrong between the city and an entity. Foreign errors become these at the boundary."""
 
+import json
+import math
 from typing import Any
 
 from orchestrator.errors import CityError
 
-QUOTE_LENGTH = 300
+MAX_QUOTE_LENGTH = 300
+
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
+UNSUPPORTED_VERSION = -32022
+URL_ELICITATION_REQUIRED = -32042
+_GIVEN_BEFORE_A_TOOL_RUNS = (-32700, -32600, METHOD_NOT_FOUND, INVALID_PARAMS, UNSUPPORTED_VERSION)
 
 
 class EntityError(CityError):
-    """`may_have_landed` is false only when we know that no tool ran."""
+    """An entity failed or refused. `may_have_landed` is false only when we know that no tool ran."""
 
-    def __init__(self, code: str, message: str, *, may_have_landed: bool = False) -> None:
-        super().__init__(code, message)
+    status: int | None = None
+    """The HTTP status of the entity's answer, if it gave one."""
+    rpc_code: Any = None
+    """The code of the JSON-RPC error in that answer, if it held one."""
+
+    def __init__(self, code: str, message: str, *, may_have_landed: bool = False, **details: Any) -> None:
+        super().__init__(code, message, **details)
         self.may_have_landed = may_have_landed
 
 
 class EntityRefusedError(EntityError):
-    """A JSON-RPC error: the entity is alive, and says no."""
+    """The entity answered with a JSON-RPC error: it is alive, and says no."""
 
-    def __init__(self, error: Any) -> None:
+    def __init__(self, error: Any, status: int | None = None) -> None:
         fields = error if isinstance(error, dict) else {"message": error}
+        self.status = status
         self.rpc_code = fields.get("code")
-        # The reserved codes for a bad request are given before a tool runs; any other may come from the tool itself.
+        self.data = fields.get("data")
         super().__init__(
             "entity_refused",
-            f"The entity refused, saying: {quote(fields.get('message') or 'no reason given')}.",
-            may_have_landed=self.rpc_code not in (-32700, -32600, -32601, -32602),
+            f"The entity refused, saying: {quote_rpc_error(fields)}.",
+            may_have_landed=self.rpc_code not in _GIVEN_BEFORE_A_TOOL_RUNS,
         )
 
 
-class SessionLost(EntityError):
+class EntityBusyError(EntityError):
+    """The entity asked, with `Retry-After`, to be left alone for a while."""
+
+    def __init__(self, code: str, what_happened: str, wait_s: float, *, may_have_landed: bool = False) -> None:
+        seconds = math.ceil(wait_s)
+        message = f"{what_happened} Try again in {seconds} s."
+        super().__init__(code, message, may_have_landed=may_have_landed, retryAfter=seconds)
+        self.wait_s = wait_s
+
+
+class SessionLostError(EntityError):
     """The entity no longer knows our session or our protocol version, and turned the request away unread."""
 
     def __init__(self, message: str) -> None:
         super().__init__("entity_not_mcp", message)
 
 
-class ConnectionLost(EntityError):
-    """The connection closed after the request was sent and before any reply."""
+class ConnectionLostError(EntityError):
+    """The connection closed after the request was sent and before the reply was whole."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            "entity_unreachable", "The entity broke off the connection without an HTTP answer.", may_have_landed=True
-        )
+    def __init__(self, message: str = "The entity broke off the connection without an HTTP answer.") -> None:
+        super().__init__("entity_unreachable", message, may_have_landed=True)
+
+
+def timed_out(timeout_s: float, *, may_have_landed: bool) -> EntityError:
+    return EntityError(
+        "entity_timeout",
+        f"The entity timed out: no answer within {timeout_s:g} s (GTA7_TOOL_TIMEOUT_MS).",
+        may_have_landed=may_have_landed,
+    )
 
 
 def quote(said: object) -> str:
-    """An entity's own words: on one line, short, and marked as theirs."""
-    line = " ".join(str(said).split())
-    return f"“{line[:QUOTE_LENGTH]}{'…' if len(line) > QUOTE_LENGTH else ''}”"
+    """Returns an entity's own words on one line, shortened, and marked as theirs."""
+    text = json.dumps(said, ensure_ascii=False) if isinstance(said, dict | list) else str(said)
+    line = " ".join(text.split())
+    ellipsis = "…" if len(line) > MAX_QUOTE_LENGTH else ""
+    return f"“{line[:MAX_QUOTE_LENGTH]}{ellipsis}”"
+
+
+def quote_rpc_error(error: dict[str, Any]) -> str:
+    """Quotes a JSON-RPC error's message and its `data`, where many servers put the real reason."""
+    parts = [quote(error[key]) for key in ("message", "data") if error.get(key)]
+    return ", ".join(parts) or "no reason given"

@@ -6,10 +6,10 @@ What is too large or too deep is refused.
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from orchestrator.client.errors import EntityError
+from orchestrator.client.errors import METHOD_NOT_FOUND, EntityError
 from store.json_text import mend_escapes
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
@@ -19,10 +19,16 @@ HIDDEN = "[hidden]"
 
 Message = dict[str, Any]
 
+
+def _finite_or_none(digits: str) -> float | None:
+    number = float(digits)
+    return number if math.isfinite(number) else None
+
+
 _DECODER = json.JSONDecoder(
     strict=False,
     parse_constant=lambda _: None,
-    parse_float=lambda digits: number if math.isfinite(number := float(digits)) else None,
+    parse_float=_finite_or_none,
     parse_int=lambda digits: int(digits) if len(digits) <= MAX_DIGITS else None,
 )
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
@@ -35,13 +41,10 @@ def encode(message: Message) -> bytes:
         raise EntityError("invalid", "The arguments hold NaN or an infinity, which JSON cannot carry.") from None
 
 
-def decode(data: bytes, secrets: Sequence[str] = ()) -> list[Message]:
-    """The messages in one JSON text, with our `secrets` blanked out if they are echoed. Empty if it is not JSON."""
-    text = data.decode(errors="replace").removeprefix("\ufeff")
-    for secret in secrets:
-        text = text.replace(secret, HIDDEN)
+def decode(text: str) -> list[Message]:
+    """Returns the messages in one JSON text, and none if it is not JSON."""
     try:
-        value = _DECODER.decode(mend_escapes(text))
+        value = _DECODER.decode(mend_escapes(text.removeprefix("\ufeff")))
     except RecursionError:
         raise too_deep() from None
     except ValueError:
@@ -50,7 +53,7 @@ def decode(data: bytes, secrets: Sequence[str] = ()) -> list[Message]:
 
 
 def is_reply_to(request: Message, message: Message) -> bool:
-    """An error with no id counts: it is how a server answers a request that it could not read."""
+    """Says whether `message` answers `request`. An error with no id does: the server could not read the request."""
     if "method" in message:
         return False
     if message.get("id") is None:
@@ -58,12 +61,23 @@ def is_reply_to(request: Message, message: Message) -> bool:
     return str(message["id"]) == str(request.get("id")) and ("result" in message or "error" in message)
 
 
-def answer_to(message: Message) -> Message | None:
-    """What we owe a server that asks something of us: a pong, or word that we offer nothing else."""
-    if "method" not in message or not isinstance(message.get("id"), str | int):
+def default_response(message: Message) -> Message | None:
+    """Returns what we owe a server that asks something of us: a pong, or word that we offer nothing else."""
+    if not is_request(message):
         return None
-    outcome = {"result": {}} if message["method"] == "ping" else {"error": {"code": -32601, "message": "Not offered"}}
-    return {"jsonrpc": "2.0", "id": message["id"], **outcome}
+    if message["method"] == "ping":
+        return {"jsonrpc": "2.0", "id": message["id"], "result": {}}
+    return {"jsonrpc": "2.0", "id": message["id"], "error": {"code": METHOD_NOT_FOUND, "message": "Not offered"}}
+
+
+def is_request(message: Message) -> bool:
+    return "method" in message and isinstance(message.get("id"), str | int)
+
+
+def redact(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, HIDDEN)
+    return text
 
 
 def nests_too_deep(value: Message) -> bool:

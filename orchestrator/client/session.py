@@ -1,145 +1,162 @@
-"""MCP over a channel, in either era of the protocol.
+"""One session with an entity: it opens on first use, and is renewed when the entity has forgotten it.
 
-We ask `server/discover` first, and take anything short of a clear 2026 answer as the era of `initialize`.
-What was agreed is kept, so a later request is one message. A request is sent again only when the entity turned it
-away unread, because it had forgotten the agreement.
+A request that is not repeatable is sent again only when the entity turned it away unread.
 """
 
 import asyncio
-import itertools
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from orchestrator.client.errors import EntityError, EntityRefusedError, SessionLost
-from orchestrator.client.messages import Message
-from orchestrator.client.single_flight import Shared
-from orchestrator.client.transports.base import Received, Transport
-from orchestrator.client.transports.headers import header_value, is_header_safe
-from orchestrator.client.transports.http_errors import UNSUPPORTED_VERSION
-
-MODERN_VERSION = "2026-07-28"
-HANDSHAKE_VERSION = "2025-11-25"
-CLIENT_INFO = {"name": "gta7-city", "version": "1"}
-ENVELOPE = {
-    "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,
-    "io.modelcontextprotocol/clientInfo": CLIENT_INFO,
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
+from common.errors import Gta7Error
+from orchestrator.client.errors import (
+    INVALID_PARAMS,
+    METHOD_NOT_FOUND,
+    URL_ELICITATION_REQUIRED,
+    EntityBusyError,
+    EntityError,
+    SessionLostError,
+)
+from orchestrator.client.messages import Message, default_response
+from orchestrator.client.server import ELICITATION, MODERN_VERSION, Agreement, Server, result_of
+from orchestrator.client.single_flight import SingleFlight
+from orchestrator.client.transports.base import Exchange, Responder
+from orchestrator.client.transports.http_errors import session_lost
 
 
-@dataclass(frozen=True)
-class _Agreement:
-    version: str
-    session_id: str | None = None
-
-    @property
-    def headers(self) -> dict[str, str]:
-        session = {"mcp-session-id": self.session_id} if self.session_id else {}
-        return {"mcp-protocol-version": self.version, **session}
+@dataclass(slots=True)
+class Request:
+    method: str
+    params: Message
+    repeatable: bool = True
+    mirrored: Mapping[str, str] = field(default_factory=dict)
+    """The headers that a 2026 server wants for the arguments."""
+    elicit: Responder | None = None
+    """Responds to the server's questions for the user. Without it, we say that we cannot ask."""
+    may_have_landed: bool = False
+    """The session keeps this up to date, for a caller who stops waiting."""
 
 
 class Session:
-    def __init__(self, channel: Transport, *, timeout_s: float) -> None:
-        self._channel = channel
-        self._timeout_s = timeout_s
-        self._ids = itertools.count(1)
-        self._agreement: _Agreement | None = None
-        self._negotiation: Shared[_Agreement] = Shared()
+    def __init__(self, server: Server, *, can_elicit: bool, resumed: Agreement | None = None) -> None:
+        """A `resumed` session is from a caller's handle. It is never replaced, since it holds their cart."""
+        self.agreement = resumed
+        self._server = server
+        self._can_elicit = can_elicit
+        self._is_resumed = resumed is not None
+        self._refused_version: str | None = None
+        self._negotiation: SingleFlight[Agreement] = SingleFlight()
+        self._cancellation: asyncio.Task[None] | None = None
 
-    async def request(
-        self, method: str, params: Message, *, repeatable: bool, mirrored: Mapping[str, str] | None = None
-    ) -> Message:
-        """The request's result. `mirrored` are the headers that a 2026 server wants for its arguments."""
+    async def request(self, request: Request) -> Message:
+        """Returns the request's result."""
+        agreement = await self.open()
         try:
-            return await self._attempt(method, params, repeatable, mirrored or {})
-        except SessionLost:
-            return await self._attempt(method, params, repeatable, mirrored or {})
+            return await self._send(agreement, request)
+        except EntityError as error:
+            is_lost = await self._is_lost(agreement, error)
+            if is_lost and self._is_resumed and not error.may_have_landed:
+                raise session_expired(f"The entity has ended that session. {error}") from None
+            if is_lost or error.code == "entity_not_mcp":
+                self._forget(agreement, error)
+            was_unread = isinstance(error, SessionLostError) or error.status == 404
+            if not is_lost or self._is_resumed or not (request.repeatable or was_unread):
+                raise
+        agreement = await self.open()
+        try:
+            return await self._send(agreement, request)
+        except EntityError as error:
+            if error.code == "entity_not_mcp":
+                self._forget(agreement, error)
+            if error.status == 404 and agreement.session_id and error.code == "entity_not_mcp":
+                raise session_lost("HTTP 404") from None
+            raise
 
-    async def open(self) -> _Agreement:
+    async def end(self) -> None:
+        """Ends the session at the entity, without waiting for its answer."""
+        await self._negotiation.cancel()
+        agreement, self.agreement = self.agreement, None
+        if agreement:
+            self._server.end_session(agreement, after=self._cancellation)
+
+    async def open(self) -> Agreement:
+        protocol = self._server.protocol
+        if self.agreement is None and protocol and protocol.stateless:
+            self.agreement = Agreement(protocol.version)
         try:
-            return self._agreement or await self._negotiation.join(self._negotiate)
+            return self.agreement or await self._negotiation.join(self._negotiate)
         except EntityError as error:
             error.may_have_landed = False
             raise
 
-    async def close(self) -> None:
-        await self._negotiation.cancel()
-        agreement, self._agreement = self._agreement, None
-        await self._channel.close(agreement.headers if agreement else {})
+    async def _negotiate(self) -> Agreement:
+        self.agreement = await self._server.negotiate(ELICITATION if self._can_elicit else {}, self._refused_version)
+        return self.agreement
 
-    async def _attempt(self, method: str, params: Message, repeatable: bool, mirrored: Mapping[str, str]) -> Message:
-        agreement = await self.open()
+    async def _send(self, agreement: Agreement, request: Request) -> Message:
+        capabilities = ELICITATION if request.elicit else {}
+        exchange = self._server.prepare(agreement, request.method, request.params, capabilities, request.mirrored)
+        exchange.repeatable = request.repeatable
+        exchange.respond = lambda message: self._respond(request, message)
+        exchange.listens = bool(request.elicit and self._can_elicit and agreement.session_id)
         try:
-            return _result(await self._send(agreement, method, params, repeatable, mirrored))
+            result = result_of(await self._server.transport.send(exchange))
         except EntityError as error:
-            # Another server may stand at this address by now: the next request starts from the beginning.
-            if error.code == "entity_not_mcp" and self._agreement is agreement:
-                self._agreement = None
+            request.may_have_landed |= error.may_have_landed
+            if error.status is None and error.may_have_landed and error.rpc_code is None:
+                self._cancel(agreement, exchange)
             raise
+        except (asyncio.CancelledError, Gta7Error) as interruption:
+            request.may_have_landed |= exchange.sent
+            self._cancel(agreement, exchange)
+            if self._cancellation and isinstance(interruption, Gta7Error):
+                await asyncio.wait([self._cancellation])  # The tool must not go on while its question is with the user.
+            raise
+        request.may_have_landed = self._server.is_protocol_confirmed = True
+        return result
 
-    async def _send(
-        self, agreement: _Agreement, method: str, params: Message, repeatable: bool, mirrored: Mapping[str, str]
-    ) -> Received:
-        headers = agreement.headers
-        if agreement.version == MODERN_VERSION:
-            params = {**params, "_meta": ENVELOPE}
-            headers |= {"mcp-method": method, **mirrored}
-            if "name" in params:
-                headers["mcp-name"] = header_value(params["name"])
-        return await self._channel.send(self._message(method, params), headers, repeatable=repeatable)
+    def _respond(self, request: Request, message: Message) -> Message | None:
+        if message["method"] == "notifications/tools/list_changed":
+            self._server.on_tools_changed()
+        if message["method"] == "elicitation/create" and request.elicit:
+            return request.elicit(message)
+        return default_response(message)
 
-    async def _negotiate(self) -> _Agreement:
-        async with asyncio.timeout(self._timeout_s):
-            self._agreement = await self._discover() or await self._initialize()
-        return self._agreement
+    def _cancel(self, agreement: Agreement, exchange: Exchange) -> None:
+        """Tells the entity to stop working on a request. Only from 2026, over HTTP, does hanging up mean that."""
+        if exchange.sent and (agreement.version != MODERN_VERSION or self._server.transport.has_one_session):
+            notification = self._server.notify(agreement, "notifications/cancelled", requestId=exchange.message["id"])
+            self._cancellation = self._server.background.start(notification)
 
-    async def _discover(self) -> _Agreement | None:
+    async def _is_lost(self, agreement: Agreement, error: EntityError) -> bool:
+        """Says whether a request failed because the entity no longer holds to the agreement."""
+        if isinstance(error, SessionLostError):
+            return True
+        if error.status is None or isinstance(error, EntityBusyError) or error.rpc_code == URL_ELICITATION_REQUIRED:
+            return False
+        if agreement.session_id is None:
+            return not self._server.is_protocol_confirmed and error.rpc_code != INVALID_PARAMS
+        if error.status == 404 and error.code == "entity_not_mcp":
+            return True
+        # Servers report a forgotten session with any status and in any words, but then they refuse a ping alike.
         try:
-            # Some older servers never answer a method that they do not know: keep time for the handshake.
-            async with asyncio.timeout(self._timeout_s / 2):
-                received = await self._send(_Agreement(MODERN_VERSION), "server/discover", {}, True, {})
-            versions = _result(received).get("supportedVersions")
+            async with asyncio.timeout(self._server.timeout_s / 4):
+                result_of(await self._server.ask(agreement, "ping"))
         except TimeoutError:
-            return None
-        except EntityError as error:
-            if error.code in ("entity_refused", "entity_not_mcp") or error.may_have_landed:
-                return None
-            raise
-        if isinstance(versions, list) and MODERN_VERSION in versions:
-            return _Agreement(MODERN_VERSION, _session_id(received))
-        return None
+            return False
+        except EntityError as refusal:
+            is_alike = (refusal.status, refusal.rpc_code) == (error.status, error.rpc_code)
+            return is_alike and refusal.rpc_code != METHOD_NOT_FOUND
+        return False
 
-    async def _initialize(self) -> _Agreement:
-        offer = {"protocolVersion": HANDSHAKE_VERSION, "capabilities": {}, "clientInfo": CLIENT_INFO}
-        received = await self._channel.send(self._message("initialize", offer), {}, repeatable=True)
-        try:
-            version = _result(received).get("protocolVersion")
-        except EntityRefusedError as refusal:
-            # A 2026 server that was slow to start has heard our first question by now, and holds us to it.
-            if refusal.rpc_code == UNSUPPORTED_VERSION and (agreement := await self._discover()):
-                return agreement
-            raise EntityError("entity_not_mcp", f"The MCP handshake failed. {refusal}") from None
-        if not isinstance(version, str) or not is_header_safe(version) or version == MODERN_VERSION:
-            version = HANDSHAKE_VERSION
-        agreement = _Agreement(version, _session_id(received))
-        # Hand-written servers often stumble on a notification, and serve tools all the same.
-        with suppress(EntityError):
-            ready = {"jsonrpc": "2.0", "method": "notifications/initialized"}
-            await self._channel.send(ready, agreement.headers, repeatable=True)
-        return agreement
-
-    def _message(self, method: str, params: Message) -> Message:
-        return {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
+    def _forget(self, agreement: Agreement, error: EntityError) -> None:
+        """Makes the next request start from the beginning, since another server may stand at this address by now."""
+        if self.agreement is not agreement or self._is_resumed:
+            return
+        self.agreement = self._server.protocol = None
+        names_version = isinstance(error, SessionLostError) and agreement.version in str(error)
+        self._refused_version = agreement.version if names_version else None
+        self._server.end_session(agreement)
 
 
-def _result(received: Received) -> Message:
-    if (error := received.reply.get("error")) is not None:
-        raise EntityRefusedError(error)
-    if not isinstance(result := received.reply.get("result"), dict):
-        raise EntityError("entity_not_mcp", "The entity's result is not a JSON object.", may_have_landed=True)
-    return result
-
-
-def _session_id(received: Received) -> str | None:
-    return received.session_id if received.session_id and is_header_safe(received.session_id) else None
+def session_expired(cause: str) -> EntityError:
+    return EntityError("session_expired", f"{cause} Nothing was done. Start again, without `session`.")

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
-from orchestrator.client.errors import EntityError, EntityRefusedError
+from orchestrator.client.errors import METHOD_NOT_FOUND, EntityError
 from orchestrator.client.messages import MAX_REPLY_BYTES, nests_too_deep, too_large
-from orchestrator.client.session import Session
+from orchestrator.client.server import Protocol
+from orchestrator.client.session import Request, Session
+from orchestrator.client.transports.headers import is_header_safe
 
 MAX_TOOLS = 500
 MAX_NAME_LENGTH = 128
-METHOD_NOT_FOUND = -32601
+
+Cursor = str | int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,47 +27,90 @@ class EntityTool:
     """Changes when the description, the schema or the annotations do. It is stored, so its recipe is fixed."""
 
 
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    """What a fresh instance needs to call an entity without asking it anything first."""
+
+    tools: tuple[EntityTool, ...]
+    protocol: Protocol | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        tools = [
+            {
+                "name": tool.name,
+                "description": tool.description,
+                "inputSchema": tool.input_schema,
+                "annotations": tool.annotations,
+            }
+            for tool in self.tools
+        ]
+        return {"protocol": asdict(self.protocol) if self.protocol else None, "tools": tools}
+
+    @classmethod
+    def from_json(cls, value: Any) -> Self | None:
+        """Reads what `to_json` wrote, and returns None for anything else."""
+        if not isinstance(value, dict) or not isinstance(value.get("tools"), list):
+            return None
+        tools = tuple(_read_tool(entry)[0] for entry in value["tools"][:MAX_TOOLS] if _is_well_formed(entry))
+        match value.get("protocol"):
+            case {"version": str(version), "stateless": bool(stateless)} if is_header_safe(version):
+                return cls(tools, Protocol(version, stateless))
+        return cls(tools)
+
+
 async def list_tools(session: Session) -> tuple[EntityTool, ...]:
+    """Reads every page. The list ends with no cursor, or with a repeated one that brought nothing new."""
     tools: dict[str, EntityTool] = {}
-    cursors: list[str | int] = []
+    used_cursors: set[Cursor] = set()
+    cursor: Cursor = None
     size = 0
-    while True:
-        entries, cursor = await _page(session, cursors[-1] if cursors else None)
+    for _ in range(MAX_TOOLS + 1):
+        used_cursors.add(cursor)
+        known_before = len(tools)
+        entries, cursor = await _read_page(session, cursor)
         for entry in entries:
             if _is_well_formed(entry) and entry["name"] not in tools:
-                parts = (entry.get("description") or "", entry.get("inputSchema") or {}, entry.get("annotations") or {})
-                canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
-                tools[entry["name"]] = EntityTool(entry["name"], *parts, hashlib.sha256(canonical).hexdigest()[:32])
-                size += len(canonical)
+                tools[entry["name"]], tool_size = _read_tool(entry)
+                size += tool_size
             if len(tools) > MAX_TOOLS:
                 raise EntityError("entity_too_large", f"The entity lists more than the limit of {MAX_TOOLS} tools.")
         size += len(str(cursor))
         if size > MAX_REPLY_BYTES:
             raise too_large()
-        if cursor is None or cursor in cursors:
+        if cursor is None or (cursor in used_cursors and len(tools) == known_before):
             return tuple(tools.values())
-        if len(cursors) >= MAX_TOOLS:
-            raise EntityError("entity_too_large", f"The entity's tool list runs past the limit of {MAX_TOOLS} pages.")
-        cursors.append(cursor)
+    raise EntityError("entity_too_large", f"The entity's tool list runs past the limit of {MAX_TOOLS} pages.")
 
 
-async def _page(session: Session, cursor: str | int | None) -> tuple[list[Any], str | int | None]:
+async def _read_page(session: Session, cursor: Cursor) -> tuple[list[Any], Cursor]:
     try:
-        page = await session.request("tools/list", {} if cursor is None else {"cursor": cursor}, repeatable=True)
-    except EntityRefusedError as refusal:
-        if refusal.rpc_code == METHOD_NOT_FOUND:  # a server of prompts or resources only
+        page = await session.request(Request("tools/list", {} if cursor is None else {"cursor": cursor}))
+    except EntityError as error:
+        has_no_tools = error.code == "entity_refused" and error.rpc_code == METHOD_NOT_FOUND
+        # An empty cursor is a cursor, but some servers mean "no more" by it, and refuse it when it comes back.
+        refuses_empty_cursor = cursor in ("", 0) and (
+            error.code in ("entity_refused", "entity_not_mcp") or error.status == 500
+        )
+        if has_no_tools or refuses_empty_cursor:
             return [], None
         raise
-    if not isinstance(entries := page.get("tools"), list):
+    entries, following = page.get("tools"), page.get("nextCursor")
+    if not isinstance(entries, list):
         raise EntityError("entity_not_mcp", "The entity's answer to tools/list has no `tools` array.")
-    following = page.get("nextCursor")
-    return entries, following if isinstance(following, str | int) and following else None
+    return entries, following if type(following) in (str, int) else None
+
+
+def _read_tool(entry: dict[str, Any]) -> tuple[EntityTool, int]:
+    """Returns a well-formed entry as a tool, with its size in bytes."""
+    parts = (entry.get("description") or "", entry.get("inputSchema") or {}, entry.get("annotations") or {})
+    canonical = json.dumps(parts, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+    return EntityTool(entry["name"], *parts, hashlib.sha256(canonical).hexdigest()[:32]), len(canonical)
 
 
 def _is_well_formed(entry: Any) -> bool:
-    if not isinstance(entry, dict) or not isinstance(name := entry.get("name"), str):
+    if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):
         return False
-    schema = entry.get("inputSchema")
+    name, schema = entry["name"], entry.get("inputSchema")
     return (
         0 < len(name.strip()) <= len(name) <= MAX_NAME_LENGTH
         and name.isprintable()

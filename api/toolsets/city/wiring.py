@@ -33,6 +33,8 @@ def open_city(services: Services) -> "City":
         process_environment=settings.child_environment if runs_processes else None,
         credentials=settings.entity_credentials,
         demos=lambda name: demo_transports().get(name),
+        secret=settings.secret,
+        private=services.private,
     )
     return City(services.public, client, locale, runs_processes=runs_processes)
 

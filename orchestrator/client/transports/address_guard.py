@@ -21,15 +21,16 @@ NOT_PUBLIC = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
 def is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv4Address):
         return address.is_global and not address.is_multicast and not any(address in block for block in NOT_PUBLIC)
-    if carried := address.ipv4_mapped or address.sixtofour:
-        return is_public(carried)
+    embedded = address.ipv4_mapped or address.sixtofour
+    if embedded:
+        return is_public(embedded)
     if address in NAT64:
         return is_public(IPv4Address(address.packed[-4:]))
     return address in GLOBAL_UNICAST and address.is_global
 
 
 def literal_address(host: str) -> IPv4Address | IPv6Address | None:
-    """The address that a host spells out, in any form a resolver would take (`127.1`, `0x7f000001`)."""
+    """Returns the address that a host spells out, in any form a resolver would take (`127.1`, `0x7f000001`)."""
     try:
         return ip_address(host)
     except ValueError:
@@ -42,15 +43,16 @@ def literal_address(host: str) -> IPv4Address | IPv6Address | None:
 def check_url(text: str, *, allow_private: bool) -> httpx.URL:
     try:
         url = httpx.URL(text)
-        sound = url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 65536)
+        is_valid = url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 65536)
     except (httpx.InvalidURL, ValueError):
-        sound = False
-    if not sound:
+        is_valid = False
+    if not is_valid:
         raise EntityError("invalid", "The endpoint is not a web address. Write it like https://example.com/mcp.")
     if allow_private:
         return url
     host = url.raw_host.decode().rstrip(".")
-    if address := literal_address(host):
+    address = literal_address(host)
+    if address:
         check_resolved(host, address)
     elif "." not in host or host.endswith(LOCAL_SUFFIXES):
         raise _not_allowed(f"{host} is a name on a private network")

@@ -21,12 +21,14 @@ def header_value(text: str) -> str:
 
 
 def mirrored_arguments(schema: Mapping[str, Any], arguments: Mapping[str, Any]) -> dict[str, str]:
-    """A header for each argument that the tool's schema marks with `x-mcp-header`."""
+    """Returns a header for each argument that the tool's schema marks with `x-mcp-header`."""
     headers: dict[str, str] = {}
-    if not isinstance(properties := schema.get("properties"), dict):
+    properties = schema.get("properties")
+    if not isinstance(properties, dict):
         return headers
     for key, value in arguments.items():
-        if not isinstance(parameter := properties.get(key), dict):
+        parameter = properties.get(key)
+        if not isinstance(parameter, dict):
             continue
         name = parameter.get("x-mcp-header")
         if isinstance(value, dict):

@@ -5,26 +5,30 @@ Where they lead is remembered, which keeps a warm call to one request.
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
 import httpx
 
-from orchestrator.client.errors import EntityError
-from orchestrator.client.messages import Message, answer_to, decode, encode, is_reply_to
+from orchestrator.client.background import BackgroundTasks
+from orchestrator.client.errors import ConnectionLostError, EntityError
+from orchestrator.client.messages import Message, decode, encode, is_reply_to, is_request, redact
 from orchestrator.client.transports import http_errors
 from orchestrator.client.transports.address_guard import check_url
-from orchestrator.client.transports.base import Received
+from orchestrator.client.transports.base import Exchange, Received
 from orchestrator.client.transports.body import BodyReader, EventStream
 from orchestrator.client.transports.headers import is_header_safe
 
 MAX_REDIRECTS = 3
+MAX_RESPONSES_AN_EXCHANGE = 100
+MAX_BROKEN_RESUMPTIONS = 3
 EVENTS_A_TURN = 500
 MIN_RESUME_PAUSE_S = 0.05
 # A stream usually ends right after its reply, and only then can its connection be used again.
 STREAM_END_WAIT_S = 0.02
-FAREWELL_WAIT_S = 0.5
+# How long a GET that only may help is waited for.
+OPTIONAL_GET_WAIT_S = 1.0
 REDIRECTS = (301, 302, 303, 307, 308)
 HEADERS = {
     "accept": "application/json, text/event-stream",
@@ -35,52 +39,72 @@ HEADERS = {
 
 
 class HttpTransport:
+    has_one_session = False
+
     def __init__(
         self,
-        transport: httpx.AsyncBaseTransport,
+        pool: httpx.AsyncBaseTransport,
         endpoint: httpx.URL,
+        background: BackgroundTasks,
         *,
         allow_private: bool,
         credentials: Mapping[str, str],
         secrets: Sequence[str],
     ) -> None:
-        self._transport = transport
+        self._pool = pool
         self._endpoint = self._url = endpoint
+        self._background = background
         self._allow_private = allow_private
         self._headers = {**HEADERS, **credentials}
         self._secrets = secrets
+        self._offers_session_stream = True
 
-    async def send(self, message: Message, headers: Mapping[str, str], *, repeatable: bool) -> Received:
-        body, url = encode(message), self._url
+    async def send(self, exchange: Exchange) -> Received:
         try:
-            for _ in range(MAX_REDIRECTS + 1):
-                response = await self._request("POST", url, headers, body, repeatable=repeatable)
-                if response.status_code not in REDIRECTS or "location" not in response.headers:
-                    received = await self._receive(response, message, url, headers)
-                    self._url = url
-                    return received
-                await response.aclose()
-                url = self._redirected(url, response, repeatable=repeatable)
-            raise EntityError("entity_not_mcp", "The endpoint redirects in a loop. Use the server's final address.")
-        except EntityError:
+            if exchange.listens and self._offers_session_stream:
+                return await self._post_while_listening(exchange)
+            return await self._post(exchange)
+        except EntityError as error:
+            is_unknown_post = exchange.message.get("method") == "initialize" and error.code == "entity_not_mcp"
+            if is_unknown_post and error.status and await self._serves_old_transport():
+                raise http_errors.old_transport() from None
             self._url = self._endpoint
             raise
 
-    async def close(self, headers: Mapping[str, str]) -> None:
-        if "mcp-session-id" in headers:
-            with suppress(EntityError, TimeoutError):
-                async with asyncio.timeout(FAREWELL_WAIT_S):
-                    await (await self._request("DELETE", self._url, headers)).aclose()
+    async def end_session(self, headers: Mapping[str, str]) -> None:
+        await _discard(await self._request("DELETE", self._url, headers))
+
+    async def aclose(self) -> None:
+        """Does nothing: the connections belong to the pool."""
+
+    async def _post(self, exchange: Exchange) -> Received:
+        body, url = encode(exchange.message), self._url
+        for _ in range(MAX_REDIRECTS + 1):
+            response = await self._request("POST", url, exchange.headers, body, exchange)
+            if response.status_code not in REDIRECTS or "location" not in response.headers:
+                self._url = url
+                return await self._receive(response, exchange)
+            await response.aclose()
+            url = self._redirect_target(url, response, repeatable=exchange.repeatable)
+            exchange.sent = False
+        raise EntityError("entity_not_mcp", "The endpoint redirects in a loop. Use the server's final address.")
 
     async def _request(
-        self, method: str, url: httpx.URL, headers: Mapping[str, str], body: bytes = b"", *, repeatable: bool = True
+        self,
+        method: str,
+        url: httpx.URL,
+        headers: Mapping[str, str],
+        body: bytes = b"",
+        exchange: Exchange | None = None,
     ) -> httpx.Response:
-        request = httpx.Request(
-            method, url, headers={**self._headers, **headers}, content=body, extensions={"repeatable": repeatable}
-        )
-        return await self._transport.handle_async_request(request)
+        request = httpx.Request(method, url, headers={**self._headers, **headers}, content=body)
+        request.extensions["repeatable"] = exchange is None or exchange.repeatable
+        if exchange:
+            exchange.sent = True
+            request.extensions["on_unsent"] = lambda: setattr(exchange, "sent", False)
+        return await self._pool.handle_async_request(request)
 
-    def _redirected(self, url: httpx.URL, response: httpx.Response, *, repeatable: bool) -> httpx.URL:
+    def _redirect_target(self, url: httpx.URL, response: httpx.Response, *, repeatable: bool) -> httpx.URL:
         status = response.status_code
         try:
             target = url.join(response.headers["location"])
@@ -88,78 +112,145 @@ class HttpTransport:
             if (url.scheme, target.scheme) == ("https", "http") and target.netloc == url.netloc:
                 target = target.copy_with(scheme="https")
         except (httpx.InvalidURL, ValueError):
-            raise http_errors.not_an_answer(response, {}) from None
-        if target.scheme in ("http", "https"):
+            message = f"The entity answered HTTP {status}, a redirect to something that is not an address."
+            raise EntityError("entity_not_mcp", message, may_have_landed=status in (302, 303)) from None
+        # 302 and 303 are also how a server says "done, now look there".
+        may_be_done = status in (302, 303) and not repeatable
+        if target.scheme in ("http", "https") and not may_be_done:
             check_url(str(target), allow_private=self._allow_private)
         same_origin = (target.scheme, target.netloc) == (url.scheme, url.netloc)
-        # 302 and 303 are also how a server says "done, now look there".
-        if not same_origin or http_errors.is_login_page(target) or (status in (302, 303) and not repeatable):
+        if may_be_done or not same_origin or http_errors.is_login_page(target):
             raise http_errors.unfollowed_redirect(status, target)
         return target
 
-    async def _receive(
-        self, response: httpx.Response, message: Message, url: httpx.URL, headers: Mapping[str, str]
-    ) -> Received:
-        status, session_id = response.status_code, response.headers.get("mcp-session-id")
-        reply, events = await self._read(response, message, url, headers)
-        if not reply and events and _is_event_stream(response) and "id" in message:
-            reply = await self._resume(events, message, url, headers)
-        error = reply["error"] if isinstance(reply.get("error"), dict) else {}
-        if lost := http_errors.lost_session(status, error, had_session="mcp-session-id" in headers):
-            raise lost
-        answered = reply.get("id") is not None and status not in (401, 403)
-        if answered or (response.is_success and (reply or "id" not in message)):
-            return Received(reply, session_id)
-        raise http_errors.not_an_answer(response, error)
+    async def _receive(self, response: httpx.Response, exchange: Exchange) -> Received:
+        if not is_request(exchange.message):
+            await _discard(response)
+            return Received({})
+        reply, reader = await self._read(response, exchange)
+        if not reply and reader.events and _is_event_stream(response):
+            reply = await self._resume(reader.events, exchange)
+        body = "" if response.is_success else redact(reader.opening, self._secrets)
+        error = http_errors.error_for(response, exchange.message, reply, body)
+        if error:
+            raise error
+        return Received(reply, response.headers.get("mcp-session-id"), response.status_code)
 
-    async def _read(
-        self, response: httpx.Response, request: Message, url: httpx.URL, headers: Mapping[str, str]
-    ) -> tuple[Message, EventStream | None]:
-        """The reply to `request`, or an empty one. Reading stops there, since a stream may stay open for ever."""
-        chunks = aiter(cast(httpx.AsyncByteStream, response.stream))
+    async def _read(self, response: httpx.Response, exchange: Exchange) -> tuple[Message, BodyReader]:
+        """Reads up to the reply, since a stream may stay open for ever. The reply is empty if none came."""
+        chunks = _chunks(response)
         try:
-            reader = BodyReader(response.headers.get("content-encoding", ""))
-            async for chunk in chunks:
-                if reply := await self._pick(await reader.feed(chunk), request, url, headers):
-                    with suppress(TimeoutError, EntityError):
-                        async with asyncio.timeout(STREAM_END_WAIT_S):
-                            async for _ in chunks:
-                                pass
-                    return reply, None
-            return await self._pick(reader.finish(), request, url, headers), reader.events
+            reader = BodyReader(response.headers)
+            try:
+                async for chunk in chunks:
+                    reply = await self._find_reply(await reader.feed(chunk), exchange)
+                    if reply:
+                        await _drain(chunks)
+                        return reply, reader
+                    if reader.events and reader.events.names_endpoint:
+                        raise http_errors.old_transport()
+            except ConnectionLostError:
+                if not (reader.events and reader.events.last_id):
+                    raise
+            return await self._find_reply(reader.finish(), exchange), reader
         finally:
             await response.aclose()
 
-    async def _pick(self, texts: list[bytes], request: Message, url: httpx.URL, headers: Mapping[str, str]) -> Message:
+    async def _find_reply(self, texts: list[str], exchange: Exchange) -> Message:
+        """Returns the reply among these texts, and responds to the server's own requests that come before it."""
         for count, text in enumerate(texts, 1):
-            for message in decode(text, self._secrets):
-                if is_reply_to(request, message):
+            for message in decode(redact(text, self._secrets)):
+                if is_reply_to(exchange.message, message):
                     return message
-                if "mcp-session-id" in headers and (answer := answer_to(message)):
-                    with suppress(EntityError):
-                        await (await self._request("POST", url, headers, encode(answer))).aclose()
+                response = exchange.respond(message) if "method" in message else None
+                if response and exchange.responses < MAX_RESPONSES_AN_EXCHANGE:
+                    exchange.responses += 1
+                    await self._background.start_and_wait(self._post(Exchange(response, exchange.headers)))
             if count % EVENTS_A_TURN == 0:
                 await asyncio.sleep(0)
         return {}
 
-    async def _resume(
-        self, events: EventStream, request: Message, url: httpx.URL, headers: Mapping[str, str]
-    ) -> Message:
-        """A server may hang up during a slow call, and expect to be asked for the rest of the stream."""
-        while is_header_safe(last_id := events.last_id.decode(errors="replace")):
+    async def _resume(self, events: EventStream, exchange: Exchange) -> Message:
+        """Asks for the rest of a stream that ended or broke before its reply, as a server may expect in a slow call."""
+        last_id, broken = events.last_id.decode(errors="replace"), 0
+        while is_header_safe(last_id):
             await asyncio.sleep(max(events.retry_s, MIN_RESUME_PAUSE_S))
             try:
-                response = await self._request("GET", url, {**headers, "last-event-id": last_id})
+                response = await self._request("GET", self._url, {**exchange.headers, "last-event-id": last_id})
+                reply, reader = await self._read(response, exchange)
             except EntityError as error:
+                broken += 1
+                if isinstance(error, ConnectionLostError) and broken < MAX_BROKEN_RESUMPTIONS:
+                    continue
                 error.may_have_landed = True
                 raise
-            reply, more = await self._read(response, request, url, headers)
             if not _is_event_stream(response):
-                break
+                raise ConnectionLostError("The entity's reply was cut short, and it would not send the rest.")
             if reply:
                 return reply
-            events = more if more and more.last_id else events
+            if reader.events and reader.events.last_id:
+                last_id = reader.events.last_id.decode(errors="replace")
         return {}
+
+    async def _post_while_listening(self, exchange: Exchange) -> Received:
+        """Holds the session's own stream open during a call, because many servers ask their questions there."""
+        is_open = asyncio.Event()
+        listener = asyncio.create_task(self._listen(exchange, is_open))
+        tasks: list[asyncio.Task[object]] = [listener]
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(is_open.wait(), OPTIONAL_GET_WAIT_S)
+            post = asyncio.create_task(self._post(exchange))
+            tasks.append(post)
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            if not post.done():
+                listener.result()  # It raises what `exchange.respond` raised.
+            return await post
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(self, exchange: Exchange, is_open: asyncio.Event) -> None:
+        with suppress(EntityError):
+            try:
+                response = await self._request("GET", self._url, exchange.headers)
+            finally:
+                is_open.set()
+            self._offers_session_stream = response.status_code != 405
+            await self._read(response, exchange)
+
+    async def _serves_old_transport(self) -> bool:
+        with suppress(EntityError, TimeoutError):
+            async with asyncio.timeout(OPTIONAL_GET_WAIT_S):
+                response = await self._request("GET", self._url, {"accept": "text/event-stream"})
+                try:
+                    reader = BodyReader(response.headers)
+                    async for chunk in _chunks(response):
+                        await reader.feed(chunk)
+                        if reader.events and reader.events.names_endpoint:
+                            return True
+                finally:
+                    await response.aclose()
+        return False
+
+
+def _chunks(response: httpx.Response) -> AsyncIterator[bytes]:
+    return aiter(cast(httpx.AsyncByteStream, response.stream))
+
+
+async def _drain(chunks: AsyncIterator[bytes]) -> None:
+    with suppress(TimeoutError, EntityError):
+        async with asyncio.timeout(STREAM_END_WAIT_S):
+            async for _ in chunks:
+                pass
+
+
+async def _discard(response: httpx.Response) -> None:
+    try:
+        await _drain(_chunks(response))
+    finally:
+        await response.aclose()
 
 
 def _is_event_stream(response: httpx.Response) -> bool:

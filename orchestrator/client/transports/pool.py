@@ -13,8 +13,8 @@ from typing import cast
 import httpcore
 import httpx
 
-from orchestrator.client.errors import ConnectionLost, EntityError
-from orchestrator.client.transports.sockets import Dialler, shared_tls
+from orchestrator.client.errors import ConnectionLostError
+from orchestrator.client.transports.sockets import SocketBackend, shared_ssl_context
 
 MAX_IDLE_CONNECTIONS = 256
 MAX_IDLE_S = 30
@@ -23,27 +23,33 @@ MAX_IDLE_S = 30
 MAX_IDLE_S_IF_UNREPEATABLE = 0.5
 
 Origin = tuple[bytes, bytes, int | None]
-_BROKEN = (httpcore.NetworkError, httpcore.ProtocolError)
+_NETWORK_ERRORS = (httpcore.NetworkError, httpcore.ProtocolError)
 
 
 class _Connection:
     def __init__(self, origin: Origin, url: httpcore.URL, *, allow_private: bool) -> None:
         self.origin = origin
         self.idle_since = 0.0
-        self._dialler = Dialler(allow_private=allow_private)
-        tls = shared_tls() if url.scheme == b"https" else None
-        self.http = httpcore.AsyncHTTPConnection(url.origin, ssl_context=tls, network_backend=self._dialler)
+        self._backend = SocketBackend(allow_private=allow_private)
+        tls = shared_ssl_context() if url.scheme == b"https" else None
+        self.http = httpcore.AsyncHTTPConnection(url.origin, ssl_context=tls, network_backend=self._backend)
 
     def is_open(self) -> bool:
-        return self._dialler.stream is not None and self._dialler.stream.is_quiet()
+        return self._backend.stream is not None and self._backend.stream.is_quiet()
+
+    def has_written(self) -> bool:
+        return self._backend.stream is not None and self._backend.stream.has_written
 
     def close(self) -> None:
-        if self._dialler.stream:
-            self._dialler.stream.close()
+        if self._backend.stream:
+            self._backend.stream.close()
 
 
-class Connections(httpx.AsyncBaseTransport):
-    """A request's `repeatable` extension says that sending it twice does no harm."""
+class ConnectionPool(httpx.AsyncBaseTransport):
+    """Sends requests through the address guard. It reads two extensions of a request.
+
+    `repeatable` says that sending it twice does no harm. `on_unsent` is called if it is given up before it left.
+    """
 
     def __init__(self, *, allow_private: bool) -> None:
         self._allow_private = allow_private
@@ -52,21 +58,27 @@ class Connections(httpx.AsyncBaseTransport):
         self._oldest_first: dict[_Connection, None] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        self._follow_the_loop()
+        self._reset_if_loop_changed()
         origin = (request.url.raw_scheme, request.url.raw_host, request.url.port)
         url = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=request.url.raw_path)
         sent = httpcore.Request(request.method, url, headers=request.headers.raw, content=request.content)
         repeatable = request.extensions.get("repeatable", False)
-        if connection := self._take(origin, MAX_IDLE_S if repeatable else MAX_IDLE_S_IF_UNREPEATABLE):
+        connection = self._take(origin, MAX_IDLE_S if repeatable else MAX_IDLE_S_IF_UNREPEATABLE)
+        if connection:
             try:
                 return await self._send(connection, sent)
-            except ConnectionLost:
+            except ConnectionLostError:
                 if not repeatable:
                     raise
-        return await self._send(_Connection(origin, url, allow_private=self._allow_private), sent)
+        connection = _Connection(origin, url, allow_private=self._allow_private)
+        try:
+            return await self._send(connection, sent)
+        finally:
+            if not connection.has_written() and "on_unsent" in request.extensions:
+                request.extensions["on_unsent"]()
 
     async def aclose(self) -> None:
-        self._follow_the_loop()
+        self._reset_if_loop_changed()
         while self._oldest_first:
             self._close_oldest()
 
@@ -75,22 +87,23 @@ class Connections(httpx.AsyncBaseTransport):
             response = await connection.http.handle_async_request(request)
         except BaseException as error:
             connection.close()
-            if isinstance(error, _BROKEN):
-                raise ConnectionLost from None
+            if isinstance(error, _NETWORK_ERRORS):
+                raise ConnectionLostError from None
             raise
-        body = _Body(response, lambda: self._give_back(connection))
+        body = _Body(response, lambda: self._put_back(connection))
         return httpx.Response(response.status, headers=response.headers, stream=body)
 
     def _take(self, origin: Origin, max_idle_s: float) -> _Connection | None:
-        while (idle := self._idle.get(origin)) and time.monotonic() - idle[-1].idle_since <= max_idle_s:
+        idle = self._idle.get(origin)
+        while idle and time.monotonic() - idle[-1].idle_since <= max_idle_s:
             connection = idle[-1]
-            self._unlist(connection, -1)
+            self._remove_idle(connection, -1)
             if connection.is_open():
                 return connection
             connection.close()
         return None
 
-    def _give_back(self, connection: _Connection) -> None:
+    def _put_back(self, connection: _Connection) -> None:
         if not connection.http.is_available():
             connection.close()
             return
@@ -105,18 +118,19 @@ class Connections(httpx.AsyncBaseTransport):
 
     def _close_oldest(self) -> None:
         connection = next(iter(self._oldest_first))
-        self._unlist(connection, 0)
+        self._remove_idle(connection, 0)
         connection.close()
 
-    def _unlist(self, connection: _Connection, place: int) -> None:
+    def _remove_idle(self, connection: _Connection, place: int) -> None:
         del self._oldest_first[connection]
         del self._idle[connection.origin][place]
         if not self._idle[connection.origin]:
             del self._idle[connection.origin]
 
-    def _follow_the_loop(self) -> None:
+    def _reset_if_loop_changed(self) -> None:
         # A socket belongs to the loop that opened it. Those of an earlier loop close when they are collected.
-        if (loop := asyncio.get_running_loop()) is not self._loop:
+        loop = asyncio.get_running_loop()
+        if loop is not self._loop:
             self._loop, self._idle, self._oldest_first = loop, {}, {}
 
 
@@ -129,8 +143,8 @@ class _Body(httpx.AsyncByteStream):
         try:
             async for chunk in cast(AsyncIterable[bytes], self._response.stream):
                 yield chunk
-        except _BROKEN:
-            raise EntityError("entity_unreachable", "The entity's reply was cut short.", may_have_landed=True) from None
+        except _NETWORK_ERRORS:
+            raise ConnectionLostError("The entity's reply was cut short.") from None
 
     async def aclose(self) -> None:
         try:

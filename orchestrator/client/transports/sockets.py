@@ -27,12 +27,12 @@ _lookups: dict[str, Future[list[Any]]] = {}
 
 
 @cache
-def shared_tls() -> ssl.SSLContext:
+def shared_ssl_context() -> ssl.SSLContext:
     """Loading the authorities' certificates takes tens of milliseconds, so it is done once, and only for https."""
     return httpx.create_ssl_context()
 
 
-class Dialler(httpcore.AsyncNetworkBackend):
+class SocketBackend(httpcore.AsyncNetworkBackend):
     """Opens the socket of one connection, and keeps hold of it."""
 
     def __init__(self, *, allow_private: bool) -> None:
@@ -72,6 +72,7 @@ class Stream(httpcore.AsyncNetworkStream):
         self._reader = reader
         self._writer = writer
         self._unsent = b""
+        self.has_written = False
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
         # Held until the reply is awaited, so that a request's head and body leave in one packet.
@@ -80,6 +81,7 @@ class Stream(httpcore.AsyncNetworkStream):
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         try:
             if self._unsent:
+                self.has_written = True
                 self._writer.write(self._unsent)
                 self._unsent = b""
             return await self._reader.read(max_bytes)
@@ -106,7 +108,7 @@ class Stream(httpcore.AsyncNetworkStream):
         self._writer.transport.abort()
 
     def is_quiet(self) -> bool:
-        """Whether the server has neither closed this idle connection nor written to it."""
+        """Says whether the server has neither closed this idle connection nor written to it."""
         if self._reader.at_eof() or self._writer.is_closing():
             return False
         # The loop may not know yet: a serverless instance is frozen between requests.
@@ -119,9 +121,11 @@ class Stream(httpcore.AsyncNetworkStream):
 
 
 async def _resolve(host: str) -> list[IPv4Address | IPv6Address]:
-    if address := literal_address(host):
+    address = literal_address(host)
+    if address:
         return [address]
-    if (lookup := _lookups.get(host)) is None:
+    lookup = _lookups.get(host)
+    if lookup is None:
         lookup = _lookups[host] = _resolvers.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
         lookup.add_done_callback(lambda _: _lookups.pop(host, None))
     try:

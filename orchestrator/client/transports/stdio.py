@@ -5,39 +5,44 @@ ended, a request that was agreed with it is turned back unsent, and the handshak
 """
 
 import asyncio
-import os
 import shutil
-import signal
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from orchestrator.client.errors import EntityError, SessionLost
-from orchestrator.client.messages import MAX_REPLY_BYTES, Message, answer_to, decode, encode, too_large
-from orchestrator.client.transports.base import Received
+from common.errors import Gta7Error
+from common.processes import kill_process_group
+from orchestrator.client.errors import EntityError, SessionLostError
+from orchestrator.client.messages import MAX_REPLY_BYTES, Message, decode, default_response, encode, too_large
+from orchestrator.client.transports.base import Exchange, Received
 
 EXIT_WAIT_S = 1
 
 
 class StdioTransport:
+    has_one_session = True
+
     def __init__(self, command: str, args: Sequence[str], environment: Mapping[str, str]) -> None:
         self._command = command
         self._args = args
         self._environment = environment
         self._server: _Server | None = None
 
-    async def send(self, message: Message, headers: Mapping[str, str], *, repeatable: bool) -> Received:
+    async def send(self, exchange: Exchange) -> Received:
         server = self._server if self._server and self._server.is_running() else None
-        if (session_id := headers.get("mcp-session-id")) and not (server and server.session_id == session_id):
-            raise SessionLost("The entity's process keeps ending. Run its command in a terminal to see why.")
+        session_id = exchange.headers.get("mcp-session-id")
+        if session_id and not (server and server.session_id == session_id):
+            raise SessionLostError("The entity's process keeps ending. Run its command in a terminal to see why.")
         if server is None:
-            await self.close(headers)
+            await self.aclose()
             server = self._server = _Server(await self._start())
-        return Received(await server.send(message), server.session_id)
+        return Received(await server.send(exchange), server.session_id)
 
-    async def close(self, headers: Mapping[str, str]) -> None:
-        if server := self._server:
-            self._server = None
+    async def end_session(self, headers: Mapping[str, str]) -> None:
+        """Does nothing: the session lasts as long as the process."""
+
+    async def aclose(self) -> None:
+        server, self._server = self._server, None
+        if server:
             await server.stop()
 
     async def _start(self) -> asyncio.subprocess.Process:
@@ -66,30 +71,33 @@ class _Server:
         self.session_id = str(process.pid)
         self._process = process
         self._input = process.stdin
-        self._waiting: dict[str, asyncio.Future[Message | EntityError]] = {}
+        self._waiting: dict[str, tuple[Exchange, asyncio.Future[Message | Gta7Error]]] = {}
         self._listener = asyncio.create_task(self._listen(process.stdout))
 
     def is_running(self) -> bool:
-        return self._is_ours() and not self._listener.done() and not self._input.is_closing()
+        return self._is_on_this_loop() and not self._listener.done() and not self._input.is_closing()
 
-    async def send(self, message: Message) -> Message:
+    async def send(self, exchange: Exchange) -> Message:
+        message = exchange.message
         self._input.write(encode(message) + b"\n")
+        exchange.sent = True
         if "id" not in message:
             return {}
         key = str(message["id"])
-        self._waiting[key] = asyncio.get_running_loop().create_future()
+        waiter: asyncio.Future[Message | Gta7Error] = asyncio.get_running_loop().create_future()
+        self._waiting[key] = (exchange, waiter)
         try:
-            outcome = await self._waiting[key]
+            outcome = await waiter
         finally:
             del self._waiting[key]
-        if isinstance(outcome, EntityError):
+        if isinstance(outcome, Gta7Error):
             raise outcome
         return outcome
 
     async def stop(self) -> None:
-        if not self._is_ours():
+        if not self._is_on_this_loop():
             if not self._listener.done():
-                self._kill()
+                kill_process_group(self._process.pid)
             return
         self._input.close()
         await asyncio.wait([self._listener], timeout=EXIT_WAIT_S)
@@ -106,31 +114,35 @@ class _Server:
         )
         try:
             # A line that is not JSON is a stray `print`, and is passed over.
-            while line := await output.readline():
-                for message in decode(line):
+            async for line in output:
+                for message in decode(line.decode(errors="replace")):
                     self._deliver(message)
         except ValueError:
             ending = too_large()
         except EntityError as error:
             ending = error
         finally:
-            self._kill()
-            for waiter in self._waiting.values():
+            kill_process_group(self._process.pid)
+            for _, waiter in self._waiting.values():
                 if not waiter.done():
                     waiter.set_result(ending)
 
     def _deliver(self, message: Message) -> None:
-        if answer := answer_to(message):
-            self._input.write(encode(answer) + b"\n")
-        elif "method" not in message and (waiter := self._waiting.get(str(message.get("id")))) and not waiter.done():
-            waiter.set_result(message)
+        waiting = {key: entry for key, entry in self._waiting.items() if not entry[1].done()}
+        if "method" not in message:
+            if str(message.get("id")) in waiting:
+                waiting[str(message["id"])][1].set_result(message)
+            return
+        # Nothing says which call a server's request belongs to, so it goes to a call only when no other is under way.
+        calls = [entry for entry in waiting.values() if entry[0].message["method"] == "tools/call"]
+        respond = calls[0][0].respond if len(calls) == 1 else default_response
+        try:
+            response = respond(message)
+        except Gta7Error as interruption:
+            calls[0][1].set_result(interruption)
+            return
+        if response:
+            self._input.write(encode(response) + b"\n")
 
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)  # the group, since `npx` and `uvx` start a child
-
-    def _is_ours(self) -> bool:
+    def _is_on_this_loop(self) -> bool:
         return self._listener.get_loop() is asyncio.get_running_loop()

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from orchestrator.client import EntityError
 from orchestrator.client.transports.address_guard import check_url, is_public
-from orchestrator.client.transports.sockets import shared_tls
+from orchestrator.client.transports.sockets import shared_ssl_context
 from orchestrator.records.entity import Entity
 from tests.orchestrator.client.conftest import failure
 from tests.support.stage import staged
@@ -123,9 +123,9 @@ def certificate(tmp_path):
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     (path := tmp_path / "shop.pem").write_bytes(signed.public_bytes(pem) + private)
-    shared_tls.cache_clear()
+    shared_ssl_context.cache_clear()
     yield path
-    shared_tls.cache_clear()
+    shared_ssl_context.cache_clear()
 
 
 async def test_https_dials_the_address_resolved_and_verifies_the_name(connect, lookups, certificate, monkeypatch):

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import socket
 import sys
@@ -105,8 +106,9 @@ async def test_no_process_is_run_without_an_environment_for_it(client, tmp_path)
 
 async def test_a_demo_is_reached_in_process_even_where_private_addresses_are_refused(connect):
     result = {"supportedVersions": ["2026-07-28"], "tools": [{"name": "list_things"}]}
-    ids = iter((1, 2))
-    demo = httpx.MockTransport(lambda _: httpx.Response(200, json={"id": next(ids), "result": result}))
+    demo = httpx.MockTransport(
+        lambda sent: httpx.Response(200, json={"id": json.loads(sent.content)["id"], "result": result})
+    )
     client = connect(allow_private=False, demos={"things": demo}.get)
     assert len(await client.tools(Entity(id="things", name="Things", transport="demo"))) == 1
     assert "demo" in str(await failure(client.tools(Entity(id="other", name="Other", transport="demo"))))

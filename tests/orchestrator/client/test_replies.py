@@ -96,7 +96,7 @@ async def test_what_json_cannot_carry_is_mended(stage, client, sent, read):
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from([r"\ud83d", r"\uDE00", r"\\", "ud800", r"\u0041", "é"])))
 def test_any_mix_of_escapes_can_be_written_as_utf8(pieces):
-    [message] = decode(('{"text": "' + "".join(pieces) + '"}').encode())
+    [message] = decode('{"text": "' + "".join(pieces) + '"}')
     assert json.loads(json.dumps(message, ensure_ascii=False).encode()) == message
 
 

@@ -19,7 +19,7 @@ async def test_an_expired_session_is_renewed_once_for_all_who_wait(stage, client
     actor = stage.add(sessions=set())
     await search(client, actor)
     actor.sessions.clear()
-    assert await asyncio.gather(*(order(client, actor) for _ in range(5))) == [MENU] * 5
+    assert await asyncio.gather(*(search(client, actor) for _ in range(5))) == [MENU] * 5
     assert len(actor.sessions) == 1
 
 

@@ -81,16 +81,17 @@ async def test_the_digest_covers_description_schema_and_annotations_but_not_key_
     assert len(set(digests)) == 4
 
 
-async def test_a_list_is_kept_for_five_minutes(stage, client, clock):
+async def test_a_pinned_entitys_list_is_kept_for_five_minutes(stage, client, clock):
     actor = stage.add()
-    assert client.known_tools(actor.entity()) is None
-    first = await client.tools(actor.entity())
+    pinned = actor.entity(pinned=True)
+    assert client.known_tools(pinned) is None
+    first = await client.tools(pinned)
     actor.tools = [tool("list_new")]
     clock.now += 299
-    assert await client.tools(actor.entity()) is first is client.known_tools(actor.entity())
+    assert await client.tools(pinned) is first is client.known_tools(pinned)
     clock.now += 2
-    assert client.known_tools(actor.entity()) is None
-    assert await names(client, actor) == ["list_new"]
+    assert client.known_tools(pinned) is None
+    assert [found.name for found in await client.tools(pinned)] == ["list_new"]
 
 
 async def test_a_fresh_list_is_asked_for_and_keeps_its_identity_if_unchanged(stage, client):
