@@ -1,29 +1,26 @@
-"""What this instance knows of each document, which never goes backwards.
+"""Keeps the latest version that this instance has seen of each document, parsed once.
 
-One read of a document is in flight at a time, and serves everyone who asked before it began. Where reads lag, an
-answer that looks older than what we know is set aside as *doubted*: for good if its revision says so, else until the
-lag has passed. It may be the truth (somebody undid a change), which a writer that is held up by it finds out with a
-conditional write.
+One read of a document is in flight at a time, and it serves everyone who asked before it began.
 """
 
 import asyncio
 import itertools
+import math
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from store.backends.base import Backend, Stored
+from store.backends.base import Backend, Stored, version_of
 from store.errors import Outage, StoreError
 from store.json_text import Json, parse_json
 from store.timing import Timing
-from store.write_markers import WriteMarker, count_matches, traces_of
 
 MAX_DOCUMENTS = 512
 MAX_BYTES = 32_000_000
-_PARSED_ON_THE_LOOP = 50_000
-_MAX_ABSENCE_LENGTH = 60
+_MAX_BYTES_PARSED_ON_THE_LOOP = 50_000
+_MAX_SECONDS_ASSUMED_MISSING = 60
 
 Seed: TypeAlias = Callable[[str], Json]
 
@@ -31,18 +28,16 @@ Seed: TypeAlias = Callable[[str], Json]
 @dataclass(frozen=True)
 class Snapshot:
     value: Json
-    """None when the document is missing, or public and empty. Shared between readers: never change it."""
+    """None when the document is missing, or public and empty. Readers share it, so it must never be changed."""
     version: str | None
     warning: str | None = None
 
 
 @dataclass(frozen=True)
-class Edition:
-    """One version of a document, parsed once."""
-
+class ParsedVersion:
     stored: Stored | None
     snapshot: Snapshot
-    damage: str | None = None
+    parse_error: str | None = None
 
     @property
     def version(self) -> str | None:
@@ -52,173 +47,115 @@ class Edition:
     def content(self) -> bytes | None:
         return self.stored.content if self.stored else None
 
-    @property
-    def revision(self) -> int:
-        return self.stored.revision if self.stored else 0
-
     def open(self) -> Snapshot:
-        if self.damage:
-            raise StoreError("damaged", self.damage)
+        if self.parse_error:
+            raise StoreError("damaged", self.parse_error)
         return self.snapshot
 
 
 @dataclass
 class Entry:
-    edition: Edition
-    since: float
+    parsed: ParsedVersion
+    first_seen: float
     checked: float
-    turn: int
-    """Orders reads and writes, which a coarse clock cannot."""
-    superseded: dict[str | None, float] = field(default_factory=dict)
-    traces: list[WriteMarker] = field(default_factory=list)
-    """Of our own latest writes, where reads lag and there are no revisions."""
-    possibly_stale: Edition | None = None
-    trouble: str | None = None
-    """Why the last attempt to refresh failed."""
-
-    def showing(self, content: bytes | None) -> Edition | None:
-        """The edition with this content, unless it is one that we saw replaced."""
-        is_new = self.possibly_stale is not None and self.possibly_stale.version not in self.superseded
-        editions = (self.edition, self.possibly_stale if is_new else None)
-        return next((edition for edition in editions if edition and edition.content == content), None)
+    sequence: int
+    """Orders reads and writes, which a coarse clock cannot do."""
+    refresh_error: str | None = None
 
 
 class Cache:
     def __init__(self, backend: Backend, timing: Timing, seed: Seed | None) -> None:
         self._backend, self._timing, self._seed = backend, timing, seed
         self._entries: OrderedDict[str, Entry] = OrderedDict()
-        self._turns = itertools.count()
+        self._sequence = itertools.count()
         self._locks: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
 
     def peek(self, name: str) -> Entry | None:
         return self._entries.get(name)
 
     def recent(self, name: str) -> Entry | None:
-        """The entry, if it may be served without asking the back end."""
-        if not self._timing.cache or (entry := self._entries.get(name)) is None:
-            return None
+        """Returns the entry if it may be served without asking the back end."""
+        entry = self._entries.get(name)
         lifetime = self._timing.cache
-        if entry.edition.stored is None:
+        if entry is None or not lifetime:
+            return None
+        if entry.parsed.stored is None:
             # GitHub charges for every 404, so what stays missing is asked for less and less often.
-            lifetime = max(lifetime, min((entry.checked - entry.since) / 10, _MAX_ABSENCE_LENGTH))
+            missing_for = entry.checked - entry.first_seen
+            lifetime = max(lifetime, min(missing_for / 10, _MAX_SECONDS_ASSUMED_MISSING))
         return entry if self._timing.now() - entry.checked < lifetime else None
 
-    def within_lag(self) -> dict[str, bool]:
-        """Whether each document exists, for those that a listing may still have wrong."""
-        horizon = self._timing.now() - self._timing.lag
-        return {
-            name: entry.edition.stored is not None
-            for name, entry in self._entries.items()
-            if entry.since > horizon and (entry.edition.stored or entry.superseded)
-        }
-
     async def refresh(self, name: str, *, priority: bool, timeout: float, or_recent: bool = False) -> Entry:
-        asked = next(self._turns)
+        asked = next(self._sequence)
+        lock = self._locks.setdefault((asyncio.get_running_loop(), name), asyncio.Lock())
         try:
-            async with asyncio.timeout(timeout), self._lock(name):
+            async with asyncio.timeout(timeout), lock:
                 entry = self._entries.get(name)
-                if entry and ((entry.turn > asked and not entry.trouble) or (or_recent and self.recent(name))):
+                if entry and entry.sequence > asked and not entry.refresh_error:
                     return entry
-                return await self._fetch(name, entry.edition if entry else None, priority)
+                if entry and or_recent and self.recent(name):
+                    return entry
+                return await self._fetch(name, entry.parsed if entry else None, priority)
         except TimeoutError:
             raise Outage(f"Reading {self._backend.label(name)} took too long. Try again shortly.") from None
 
-    def fall_back(self, entry: Entry, trouble: StoreError) -> None:
-        """Keeps serving `entry` for another while, so that an outage does not slow every call."""
-        entry.checked, entry.trouble = self._timing.now(), str(trouble)
+    def keep_serving(self, name: str, error: StoreError) -> Entry:
+        """Counts the cached copy as checked although its refresh failed, so that an outage does not slow every call."""
+        entry = self._entries[name]
+        entry.checked, entry.refresh_error = self._timing.now(), str(error)
+        return entry
 
-    async def record_write(self, name: str, base: Edition, stored: Stored | None) -> None:
-        edition, traces = await self._parse(name, stored), []
-        if self._timing.lag and not edition.revision:
-            traces = traces_of(base.snapshot.value, edition.snapshot.value, self._timing.now())
+    async def record_write(self, name: str, base: ParsedVersion, stored: Stored | None) -> None:
+        written = await self._parse(name, stored)
         entry = self._entries.get(name)
-        if entry is None or not self._overtook(entry.edition, base, edition, traces):
-            entry = self._adopt(name, edition, next(self._turns))
-        entry.traces += traces
+        if entry is None or entry.parsed.version == base.version:
+            self._put(name, written, next(self._sequence))
+        else:  # A read brought another version before the reply to our write came. The next read will settle it.
+            entry.checked = -math.inf
 
-    def _overtook(self, known: Edition, base: Edition, written: Edition, traces: list[WriteMarker]) -> bool:
-        """Whether a read brought our write, or a later one, before the reply to it came."""
-        if known.version == base.version:
-            return False
-        if written.revision:
-            return known.revision >= written.revision
-        if not self._timing.lag and not self._timing.cache:  # then a wrong guess lasts only until the next read
-            return True
-        return bool(traces) and count_matches(known.snapshot.value, traces) == traces
-
-    def _lock(self, name: str) -> asyncio.Lock:
-        return self._locks.setdefault((asyncio.get_running_loop(), name), asyncio.Lock())
-
-    async def _fetch(self, name: str, known: Edition | None, priority: bool) -> Entry:
-        turn = next(self._turns)
+    async def _fetch(self, name: str, known: ParsedVersion | None, priority: bool) -> Entry:
+        sequence = next(self._sequence)
         stored = await self._backend.read(name, known.stored if known else None, priority=priority)
-        if known and known.version == (stored.version if stored else None):
-            edition = known if stored is known.stored else replace(known, stored=stored)
+        if known and known.version == version_of(stored):
+            parsed = known if stored is known.stored else replace(known, stored=stored)
         else:
-            edition = await self._parse(name, stored)
+            parsed = await self._parse(name, stored)
 
         entry = self._entries.get(name)
-        if entry is None:
-            return self._adopt(name, edition, turn)
-        if entry.turn > turn:  # our own write landed meanwhile
+        if entry and entry.sequence > sequence:  # Our own write landed meanwhile.
             return entry
-        if edition.version == entry.edition.version:
-            entry.edition, entry.possibly_stale = edition, None
-        elif self._looks_older(edition, entry):
-            # Proving it would bring a deleted document back, if GitHub ignores the sha of a missing file.
-            entry.possibly_stale = edition if entry.edition.stored else None
-        else:
-            return self._adopt(name, edition, turn)
-        entry.checked, entry.turn, entry.trouble = self._timing.now(), turn, None
+        if entry is None or parsed.version != entry.parsed.version:
+            return self._put(name, parsed, sequence)
+        entry.parsed, entry.checked = parsed, self._timing.now()
+        entry.sequence, entry.refresh_error = sequence, None
         self._entries.move_to_end(name)
         return entry
 
-    def _looks_older(self, edition: Edition, entry: Entry) -> bool:
-        if 0 < edition.revision < entry.edition.revision:
-            return True
-        horizon = self._timing.now() - self._timing.lag
-        if entry.since <= horizon:
-            return False
-        if edition.stored is None or entry.superseded.get(edition.version, horizon) > horizon:
-            return True
-        traces = [trace for trace in entry.traces if trace.at > horizon]
-        return count_matches(edition.snapshot.value, traces) != traces
-
-    async def _parse(self, name: str, stored: Stored | None) -> Edition:
-        version, label = stored.version if stored else None, self._backend.label(name)
+    async def _parse(self, name: str, stored: Stored | None) -> ParsedVersion:
+        version, label = version_of(stored), self._backend.label(name)
         try:
             if stored is None:
                 value = self._seed(name) if self._seed else None
-            elif len(stored.content) <= _PARSED_ON_THE_LOOP:
+            elif len(stored.content) <= _MAX_BYTES_PARSED_ON_THE_LOOP:
                 value = parse_json(stored.content, label)
             else:
                 value = await asyncio.to_thread(parse_json, stored.content, label)
-            if stored and value is None and "/" in name:  # people empty a public file on purpose, but not this one
+            if stored and value is None and "/" in name:  # People empty a public file on purpose, but no private one.
                 raise StoreError("damaged", f"{label} is empty. It is left as it is: restore a backup, or delete it.")
-        except StoreError as damage:
-            return Edition(stored, Snapshot(None, version), str(damage))
-        return Edition(stored, Snapshot(value, version))
+        except StoreError as error:
+            return ParsedVersion(stored, Snapshot(None, version), str(error))
+        return ParsedVersion(stored, Snapshot(value, version))
 
-    def _adopt(self, name: str, edition: Edition, turn: int) -> Entry:
+    def _put(self, name: str, parsed: ParsedVersion, sequence: int) -> Entry:
         now = self._timing.now()
-        entry = Entry(edition, since=now, checked=now, turn=turn)
-        if before := self._entries.pop(name, None):
-            history = before.superseded | {before.edition.version: now}
-            entry.superseded = {version: at for version, at in history.items() if now - at < self._timing.lag}
-            recent = [trace for trace in before.traces if now - trace.at < self._timing.lag]
-            entry.traces = count_matches(edition.snapshot.value, recent)
-        self._entries[name] = entry
-        # The few public documents all stay, however large: they are what an outage is served from.
-        size = 0 if self._timing.cache else sum(len(kept.edition.content or b"") for kept in self._entries.values())
-        while len(self._entries) > MAX_DOCUMENTS or (size > MAX_BYTES and len(self._entries) > 1):
-            size -= len(self._entries.pop(self._least_needed(name)).edition.content or b"")
+        entry = self._entries[name] = Entry(parsed, first_seen=now, checked=now, sequence=sequence)
+        self._entries.move_to_end(name)
+        if not self._timing.cache:  # The few public documents all stay: an outage is served from them.
+            self._evict()
         return entry
 
-    def _least_needed(self, newest: str) -> str:
-        """Misses go first, or a stranger guessing ids could make us forget our own writes."""
-        misses = (
-            name
-            for name, entry in self._entries.items()
-            if entry.edition.stored is None and not entry.superseded and name != newest
-        )
-        return next(misses, next(iter(self._entries)))
+    def _evict(self) -> None:
+        size = sum(len(entry.parsed.content or b"") for entry in self._entries.values())
+        while len(self._entries) > MAX_DOCUMENTS or (size > MAX_BYTES and len(self._entries) > 1):
+            _, evicted = self._entries.popitem(last=False)
+            size -= len(evicted.parsed.content or b"")

@@ -1,3 +1,5 @@
+"""How long the store trusts, waits and tries on each back end."""
+
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
@@ -7,26 +9,26 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Timing:
-    """How long the store trusts, waits and tries, in seconds."""
+    """All durations are in seconds."""
 
     cache: float = 0
     """How long a read is reused. With none, every read is revalidated and an outage is an error."""
-    lag: float = 0
-    """How far behind a write the back end's reads may be."""
     first_pause: float = 0.01
-    """Before the second try of a write; later pauses grow."""
+    """The pause before the second try of a write. Later pauses grow."""
     deadline: float = 25
-    """For one change or read, with all its tries. Lambda's HTTP APIs hang up at 30."""
+    """The time allowed for one change or read, with all its tries. Lambda's HTTP APIs hang up at 30."""
     refresh_deadline: float = 3
-    """For a read that has an older copy to fall back on."""
+    """The time allowed for a read that has an older copy to fall back on."""
+    patience: float = 1
+    """How long a reader of a cached document waits for that read, which then goes on without it."""
     now: Callable[[], float] = time.monotonic
     sleep: Callable[[float], Awaitable[None]] = asyncio.sleep
 
     def uncached(self) -> Self:
-        """For private documents."""
+        """Returns the timing for private documents, which are revalidated on every read."""
         return replace(self, cache=0)
 
 
 ON_FILES = Timing()
 ON_POSTGRES = Timing(cache=2, first_pause=0.02)
-ON_GITHUB = Timing(cache=5, lag=20, first_pause=0.25)
+ON_GITHUB = Timing(cache=5, first_pause=0.25)

@@ -34,7 +34,7 @@ class Settings(BaseModel):
     submissions_file: Path | None = Field(None, alias="GTA7_SUBMISSIONS_FILE")
     github_token: str | None = Field(None, alias="GTA7_GITHUB_TOKEN", repr=False)
     github_repo: str | None = Field(None, alias="GTA7_GITHUB_REPO", pattern=r"^[\w.-]+/[\w.-]+$")
-    github_branch: str = Field("main", alias="GTA7_GITHUB_BRANCH")
+    github_branch: str | None = Field(None, alias="GTA7_GITHUB_BRANCH")
     github_api_url: str = Field("https://api.github.com", alias="GTA7_GITHUB_API_URL", pattern=r"^https?://")
     database_url: str | None = Field(None, alias="DATABASE_URL", repr=False)
 

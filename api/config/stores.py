@@ -1,14 +1,16 @@
-"""Which back end holds what. Opening does no I/O and never fails: a missing setting is refused on use."""
+"""Chooses the back end of each store. Opening does no I/O and never fails: a missing setting is refused on use."""
 
 from functools import partial
 from weakref import WeakValueDictionary
 
 from api.config.settings import PACKAGE_ROOT, Settings
 from store.backends.base import Backend, Unconfigured
-from store.backends.encrypted import Sealed
+from store.backends.encrypted import Encrypted
 from store.backends.files import Files
-from store.backends.github import GitHubFolder
-from store.backends.github_api import Repository
+from store.backends.github.folder import GitHubFolder
+from store.backends.github.records_branch import DefaultRecordsFolder
+from store.backends.github.repository import Repository
+from store.backends.github.stale_reads import StaleReadGuard
 from store.backends.postgres import Postgres
 from store.documents import Documents
 from store.json_text import Json, parse_json
@@ -32,9 +34,8 @@ def open_public(settings: Settings, *, seeded: bool = True) -> Documents:
     """A document that was never stored starts from the bundled one, unless `seeded` is off."""
     backend = _public_backend(settings)
     from_checkout = backend.kind != "files" and settings.in_checkout
-    return Documents(
-        backend, _TIMINGS[backend.kind], partial(_bundled, from_checkout=from_checkout) if seeded else None
-    )
+    seed = partial(_bundled, from_checkout=from_checkout) if seeded else None
+    return Documents(backend, _TIMINGS[backend.kind], seed)
 
 
 def open_private(settings: Settings) -> Documents:
@@ -45,7 +46,11 @@ def open_private(settings: Settings) -> Documents:
 def _public_backend(settings: Settings) -> Backend:
     if settings.github_token:
         repository = _repository(settings)
-        return GitHubFolder(repository, settings.github_branch, "data") if repository else _NO_REPOSITORY
+        if repository is None:
+            return _NO_REPOSITORY
+        if settings.github_branch:
+            return StaleReadGuard(GitHubFolder(repository, settings.github_branch, "data"), ON_GITHUB)
+        return StaleReadGuard(DefaultRecordsFolder(repository), ON_GITHUB)
     if settings.database_url:
         return Postgres(settings.database_url, "public")
     paths = {
@@ -67,11 +72,12 @@ def _private_backend(settings: Settings) -> Backend:
     if not settings.github_token:
         read_only = _read_only(settings, "GTA7_GITHUB_TOKEN and GTA7_SECRET")
         return Files(settings.private_dir, "TUTOR_DATA_DIR", private=True, read_only=read_only)
-    if (repository := _repository(settings)) is None:
+    repository = _repository(settings)
+    if repository is None:
         return _NO_REPOSITORY
     if not settings.secret:
         return _NO_SECRET
-    return Sealed(GitHubFolder(repository, PRIVATE_BRANCH, "private"), settings.secret)
+    return StaleReadGuard(Encrypted(GitHubFolder(repository, PRIVATE_BRANCH, "private"), settings.secret), ON_GITHUB)
 
 
 def _repository(settings: Settings) -> Repository | None:
@@ -88,7 +94,8 @@ def _read_only(settings: Settings, for_github: str) -> str | None:
 
 
 def _bundled(name: str, *, from_checkout: bool) -> Json:
-    if from_checkout and (path := PACKAGE_ROOT / "data" / f"{name}.json").is_file():
+    path = PACKAGE_ROOT / "data" / f"{name}.json"
+    if from_checkout and path.is_file():
         return parse_json(path.read_bytes(), f"The bundled data/{path.name}")
     if name == "entities":
         from demo_entities.city import ENTITIES

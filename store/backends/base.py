@@ -1,4 +1,4 @@
-"""What a place must do to hold documents. It tries once: retrying and caching are done above it."""
+"""The interface of a place that holds documents. A back end tries once: retrying and caching happen above it."""
 
 from dataclasses import dataclass
 from typing import Literal, NoReturn, Protocol, TypeAlias
@@ -6,6 +6,9 @@ from typing import Literal, NoReturn, Protocol, TypeAlias
 from store.errors import StoreError
 
 Kind: TypeAlias = Literal["files", "github", "postgres"]
+Claim: TypeAlias = Literal["missing", "unchanged", "done"]
+"""What a caller is about to be told on the strength of a read alone: that a record is missing, that its change is
+refused or changes nothing, or that a write which seemed to fail was done."""
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,15 @@ class Stored:
     """Grows with every write, where the back end counts them."""
 
 
+def version_of(stored: Stored | None) -> str | None:
+    return stored.version if stored else None
+
+
 @dataclass(frozen=True)
 class Commit:
     messages: tuple[str, ...]
     priority: bool
-    """The keeper is exempt from the allowance of anonymous callers."""
+    """Exempts the write from the allowance of anonymous callers."""
 
 
 class Backend(Protocol):
@@ -32,10 +39,10 @@ class Backend(Protocol):
     def kind(self) -> Kind: ...
 
     def label(self, name: str) -> str:
-        """Where the document is, for messages. It never holds a private id."""
+        """Says where the document is, for messages. It never holds a private id."""
 
     async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
-        """The document, or None if there is none. `known` saves fetching what has not changed."""
+        """Returns the document, or None if there is none. `known` saves fetching what has not changed."""
 
     async def write(self, name: str, content: bytes, base: Stored | None, commit: Commit) -> Stored:
         """Stores `content` if the document is still `base`, else raises `Conflict`."""
@@ -43,7 +50,12 @@ class Backend(Protocol):
     async def delete(self, name: str, base: Stored, commit: Commit) -> None:
         """Removes the document if it is still `base`, else raises `Conflict`."""
 
-    async def names(self, prefix: str, *, priority: bool) -> list[str]: ...
+    async def names(self, prefix: str, *, priority: bool) -> list[str]:
+        """Returns the names of the documents that start with `prefix`."""
+
+    async def confirm_current(self, name: str, stored: Stored | None, *, priority: bool, claim: Claim) -> bool:
+        """Says whether what a read just returned can be relied on. Only a back end with stale reads ever says no."""
+        return True
 
 
 @dataclass(frozen=True)
@@ -59,4 +71,4 @@ class Unconfigured:
     async def read(self, *_: object, **__: object) -> NoReturn:
         raise StoreError("not_configured", self.advice)
 
-    write = delete = names = read
+    write = delete = names = confirm_current = read

@@ -30,7 +30,7 @@ _WRONG_SECRET = (
 )
 
 
-class Sealed:
+class Encrypted(Backend):
     def __init__(self, inner: Backend, secret: str) -> None:
         self.inner = inner
         self._cipher_key = derive(secret, "store cipher")

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from store.backends.base import Commit, Kind, Stored
+from store.backends.base import Backend, Commit, Kind, Stored
 from store.errors import Conflict, Outage, StoreError
 from store.names import escape, is_name, unescape
 
@@ -22,7 +22,7 @@ _COARSEST_CLOCK_NS = 2_000_000_000
 """Two writes this close may leave the same times on a file, so a younger file is told apart by its content."""
 
 
-class Files:
+class Files(Backend):
     kind: Kind = "files"
 
     def __init__(

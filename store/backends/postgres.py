@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from store.backends.base import Commit, Kind, Stored
+from store.backends.base import Backend, Commit, Kind, Stored
 from store.errors import Conflict, Outage, StoreError
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ _HIDDEN = "SELECT row_security_active(to_regclass('gta7_documents'))"
 _NAMES = "SELECT name FROM gta7_documents WHERE scope = %(scope)s AND starts_with(name, %(prefix)s)"
 
 
-class Postgres:
+class Postgres(Backend):
     kind: Kind = "postgres"
 
     def __init__(self, url: str, scope: Literal["public", "private"]) -> None:

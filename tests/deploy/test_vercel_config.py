@@ -11,6 +11,7 @@ import pytest
 
 from api.config.settings import PACKAGE_ROOT
 from api.config.stores import PRIVATE_BRANCH
+from store.backends.github.records_branch import RECORDS_BRANCH
 from tests.store.github import FakeGitHub
 from tests.support.product import KEEPER
 
@@ -58,8 +59,8 @@ def test_the_cli_uploads_the_product_and_nothing_private(tmp_path):
     assert git(tmp_path, "check-ignore", *PRIVATE, *needed).stdout.split() == PRIVATE
 
 
-def test_the_branch_of_private_data_never_deploys():
-    assert CONFIG["git"]["deploymentEnabled"] == {PRIVATE_BRANCH: False}
+def test_the_data_branches_never_deploy():
+    assert CONFIG["git"]["deploymentEnabled"] == {PRIVATE_BRANCH: False, RECORDS_BRANCH: False}
 
 
 @needs_a_shell

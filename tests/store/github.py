@@ -7,9 +7,10 @@ import threading
 import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 REPOSITORY, TOKEN = "someone/town", "a-token-for-tests"
+CREATED_AT = "2026-03-01T12:00:00Z"
 NOT_FOUND = 404, {"message": "Not Found"}
 HANG_UP = 0, None
 REFUSALS = {
@@ -19,6 +20,9 @@ REFUSALS = {
     "slow down": (403, {"message": "You have exceeded a secondary rate limit."}, {"Retry-After": "7"}),
     "too many": (429, {"message": "Too Many Requests"}, {"Retry-After": "7"}),
     "come back later": (429, {"message": "Too Many Requests"}, {"Retry-After": "600"}),
+    "secret": (409, {"message": "Repository rule violations found\n\nSecret detected in content\n\n"}),
+    "slow rule": (409, {"message": "Repository rule violations found\n\nTimed out validating rule, please try again"}),
+    "slow rule, as 403": (403, {"message": "Timed out validating rule, please try again"}),
     "down": (503, b"<html>Unicorn!</html>"),
     "hang up": HANG_UP,
 }
@@ -40,6 +44,7 @@ class FakeGitHub:
     def __init__(self):
         self.branches = {"main": {"README.md": b"A town."}}
         self.commits = []  # their messages
+        self.history_of_main = []  # (date, message) of the commits to data/
         self.calls = []
         self.private, self.protected = False, set()
         self.quota_left = 5000
@@ -47,7 +52,7 @@ class FakeGitHub:
         self.write_faults = []  # keys of REFUSALS or LOST_REPLIES, one for each coming write
         self.read_faults = []
         self.replicas = []  # older states, from `state()`, that answer the coming reads of contents
-        self.before_write = self.after_write = lambda: None
+        self.before_read = self.before_write = self.after_write = lambda: None
         self._blobs, self._lock = {}, threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.github = self
@@ -56,6 +61,7 @@ class FakeGitHub:
             "GTA7_GITHUB_TOKEN": TOKEN,
             "GTA7_GITHUB_REPO": REPOSITORY,
             "GTA7_GITHUB_API_URL": self.url,
+            "GTA7_GITHUB_BRANCH": "main",
         }
 
     def __enter__(self):
@@ -78,8 +84,10 @@ class FakeGitHub:
 
     def answer(self, verb, url, headers, body):
         address = urlsplit(url)
-        path, ref = unquote(address.path), parse_qs(address.query).get("ref", ["main"])[0]
-        if verb != "GET":
+        path, query = unquote(address.path), dict(parse_qsl(address.query))
+        if verb == "GET":
+            self.before_read()
+        else:
             self.before_write()
             time.sleep(self.write_delay)
         with self._lock:
@@ -88,7 +96,7 @@ class FakeGitHub:
             if headers["Authorization"] != f"token {TOKEN}":
                 reply = 401, {"message": "Bad credentials"}
             else:
-                reply = REFUSALS.get(fault) or self._route(verb, path, ref, body)
+                reply = REFUSALS.get(fault) or self._route(verb, path, query, body)
             status, content, *extra = LOST_REPLIES.get(fault, reply)
             payload = content if isinstance(content, bytes) else json.dumps(content).encode()
             etag = f'W/"{hashlib.sha256(payload).hexdigest()}"'
@@ -100,12 +108,14 @@ class FakeGitHub:
                 self.after_write()
         return status, payload, {"ETag": etag, "X-RateLimit-Remaining": self.quota_left, **dict(*extra)}
 
-    def _route(self, verb, path, ref, body):
+    def _route(self, verb, path, query, body):
         match verb, path.removeprefix(f"/repos/{REPOSITORY}").split("/")[1:]:
             case "GET", []:
-                return 200, {"default_branch": "main", "private": self.private}
+                return 200, {"default_branch": "main", "private": self.private, "created_at": CREATED_AT}
+            case "GET", ["commits"]:
+                return 200, [{"commit": {"message": said}} for at, said in self.history_of_main if at >= query["since"]]
             case "GET", ["contents", *parts]:
-                return self._read("/".join(parts), ref)
+                return self._read("/".join(parts), query.get("ref", "main"))
             case "PUT" | "DELETE", ["contents", *parts]:
                 return self._write("/".join(parts), body)
             case "GET", ["git", "blobs", sha]:

@@ -7,9 +7,10 @@ import pytest
 
 from api.config.settings import Settings
 from api.config.stores import open_private, open_public
-from store.backends.encrypted import Sealed
-from store.backends.github import GitHubFolder
-from store.backends.github_api import Repository
+from store.backends.encrypted import Encrypted
+from store.backends.github.folder import GitHubFolder
+from store.backends.github.repository import Repository
+from store.backends.github.stale_reads import StaleReadGuard
 from store.documents import Documents
 from store.errors import StoreError
 from store.timing import ON_GITHUB
@@ -41,12 +42,15 @@ class Instances:
     def private(self, **environment):
         return open_private(self._settings(environment))
 
-    def on_github(self, github, branch="main"):
+    def on_github(self, github, branch="main", **timing):
         """Its pauses take no real time."""
-        return Documents(self._github_folder(github, branch, "data"), self._timing())
+        return Documents(
+            StaleReadGuard(self._github_folder(github, branch, "data"), self._timing()), self._timing(**timing)
+        )
 
     def sealed(self, github, secret=SECRET):
-        return Documents(Sealed(self._github_folder(github, "gta7-data", "private"), secret), self._timing().uncached())
+        encrypted = Encrypted(self._github_folder(github, "gta7-data", "private"), secret)
+        return Documents(StaleReadGuard(encrypted, self._timing()), self._timing().uncached())
 
     def _settings(self, environment):
         return Settings.load(hosted=True, environment=environment_in(self.folder, **environment))
@@ -54,8 +58,8 @@ class Instances:
     def _github_folder(self, github, branch, folder):
         return GitHubFolder(Repository(REPOSITORY, TOKEN, github.url, self.clock.now), branch, folder)
 
-    def _timing(self):
-        return replace(ON_GITHUB, now=self.clock.now, sleep=self.clock.sleep)
+    def _timing(self, **changes):
+        return replace(ON_GITHUB, now=self.clock.now, sleep=self.clock.sleep, **changes)
 
 
 class Refused(Exception):

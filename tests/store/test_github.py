@@ -31,11 +31,15 @@ async def test_changes_that_arrive_during_a_commit_share_the_next(documents, git
     assert github.commits == ["Add a [skip ci]", "Make 2 changes to residents [skip ci]\n\n- Add b\n- Add c"]
 
 
-@pytest.mark.parametrize("fault", ["branch moved", "down", "hang up", "slow down", "too many", *LOST_REPLIES])
+@pytest.mark.parametrize(
+    "fault",
+    ["branch moved", "down", "hang up", "slow down", "too many", "slow rule", "slow rule, as 403", *LOST_REPLIES],
+)
 async def test_a_passing_fault_loses_and_repeats_nothing(documents, github, instances, fault):
     github.write_faults = [fault]
     assert await append(documents, "a") == "a"
-    assert github.value("residents") == ["a"] and len(github.commits) == 1
+    assert github.value("residents") == ["a"] and github.commits.count("Add a [skip ci]") == 1
+    assert len(github.commits) == 1 + (fault in LOST_REPLIES)
     assert (instances.clock.seconds >= 7) == (fault in ("slow down", "too many"))
 
 
@@ -89,6 +93,7 @@ async def test_a_rivals_commit_survives(documents, github):
         ("branch moved", "not_stored", "DATABASE_URL"),
         ("come back later", "rate_limited", "10 minutes"),
         ("protected", "not_configured", "GTA7_GITHUB_BRANCH"),
+        ("secret", "invalid", "push protection"),
         ("read-only token", "not_configured", "Contents: Read and write"),
     ],
 )
@@ -188,6 +193,27 @@ async def test_an_outage_is_served_from_the_last_copy_with_a_warning(documents, 
     assert await documents.read("residents") is known
 
 
+async def test_readers_do_not_wait_again_for_a_github_that_hangs(instances, github):
+    github.push("residents", ["known"])
+    github.push("lexicon", {})
+    documents = instances.on_github(github, patience=0.05, refresh_deadline=60)
+    await asyncio.gather(documents.read("residents"), documents.read("lexicon"))
+    released = threading.Event()
+    github.before_read = released.wait
+    instances.clock.seconds += 6
+    assert "last copy" in (await documents.read("residents")).warning
+
+    second = asyncio.create_task(documents.read("lexicon"))
+    for _ in range(10):
+        await asyncio.sleep(0)
+    assert second.done() and "last copy" in second.result().warning
+
+    github.push("residents", ["new"])
+    released.set()
+    assert await value_of(documents) == ["new"]
+    assert (await documents.read("residents")).warning is None
+
+
 async def test_a_first_read_rides_out_a_hiccup(documents, github):
     github.read_faults = ["hang up", "down"]
     assert await value_of(documents) == []
@@ -214,6 +240,41 @@ async def test_a_data_branch_starts_from_the_default_one_even_in_a_race(instance
     await asyncio.gather(append(one, "a"), append(other, "b"))
     assert sorted(github.value("residents", "data/live")) == ["a", "b", "old"]
     assert github.value("residents") == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("history", "branch"),
+    [
+        ([], "gta7-records"),
+        ([("2025-01-01T00:00:00Z", "Register entity of the parent repository [skip ci]")], "gta7-records"),
+        ([("2026-04-01T00:00:00Z", "Edit the entities by hand")], "gta7-records"),
+        ([("2026-04-01T00:00:00Z", "Register resident old [skip ci]")], "main"),
+    ],
+    ids=["new", "a fork", "edited before deploying", "an existing city"],
+)
+@pytest.mark.parametrize("reads_first", [True, False])
+async def test_by_default_only_a_city_that_wrote_to_main_goes_on_writing_there(
+    instances, github, history, branch, reads_first
+):
+    github.push("residents", [])
+    github.branches["gta7-data"] = dict(github.branches["main"])  # The private branch holds an old copy.
+    github.push("residents", ["old"])
+    github.history_of_main = history
+    one, other = (instances.public(**github.environment | {"GTA7_GITHUB_BRANCH": ""}) for _ in range(2))
+    if reads_first:
+        assert await value_of(one) == await value_of(other) == ["old"]
+    await append(one, "a")
+    await append(other, "b")
+    assert github.value("residents", branch) == ["old", "a", "b"]
+    assert (github.value("residents") == ["old"]) == ("gta7-records" in github.branches) == (branch != "main")
+
+
+async def test_an_existing_city_leaves_main_once_its_keeper_creates_the_branch(instances, github):
+    github.push("residents", ["old"])
+    github.history_of_main = [("2026-04-01T00:00:00Z", "Register resident old [skip ci]")]
+    github.branches["gta7-records"] = dict(github.branches["main"])
+    await append(instances.public(**github.environment | {"GTA7_GITHUB_BRANCH": ""}), "a")
+    assert (github.value("residents"), github.value("residents", "gta7-records")) == (["old"], ["old", "a"])
 
 
 @pytest.mark.parametrize(

@@ -78,12 +78,12 @@ async def test_a_write_on_top_of_an_overwritten_value_keeps_both(one, other, git
     assert github.value("residents") == [{"id": "ana", "age": 2, "pet": "cat"}]
 
 
-async def test_a_lost_reply_to_a_second_update_costs_no_commit(one, github):
+async def test_a_lost_reply_to_a_second_update_costs_one_confirming_commit(one, github):
     await append(one, {"id": "ana"})
     await update(one, "ana", age=1)
     github.write_faults = ["land, then 502"]
     await update(one, "ana", age=2)
-    assert (await value_of(one), len(github.commits)) == ([{"id": "ana", "age": 2}], 3)
+    assert (await value_of(one), len(github.commits)) == ([{"id": "ana", "age": 2}], 4)
 
 
 async def test_a_change_that_a_stale_read_shows_as_made_is_still_made(one, other, github):
@@ -118,6 +118,16 @@ async def test_a_version_from_before_a_record_came_does_not_pass_for_its_removal
     assert github.value("residents") == await value_of(one) == [{"id": "ana"}, *since]
 
 
+async def test_a_removal_that_failed_twice_is_not_taken_as_made(one, other, github):
+    await append(other, {"id": "ana"})
+    before = github.state()
+    await append(other, {"id": "bia"})
+    await one.read("residents")
+    github.write_faults, github.replicas = ["down", "branch moved"], [before] * 6
+    await discard(one, "bia")
+    assert github.value("residents") == [{"id": "ana"}]
+
+
 async def test_a_record_in_a_doubted_version_is_not_called_missing_after_one_conflict(one, other, github):
     await append(one, "a")
     await remove(other, "a")
@@ -127,11 +137,11 @@ async def test_a_record_in_a_doubted_version_is_not_called_missing_after_one_con
     assert github.value("residents") == []
 
 
-async def test_a_lost_reply_to_a_removal_costs_no_commit(one, github):
+async def test_a_lost_reply_to_a_removal_costs_one_confirming_commit(one, github):
     github.push("residents", [{"id": "ana"}])
     github.write_faults = ["land, then 502"]
     await discard(one, "ana")
-    assert (await value_of(one), len(github.commits)) == ([], 1)
+    assert (await value_of(one), len(github.commits)) == ([], 2)
 
 
 async def test_only_a_change_that_changes_nothing_waits_and_it_makes_no_commit(one, github, instances):

@@ -28,14 +28,16 @@ async def _restore(content: bytes, label: str, *, overwrite: bool, new_secret: b
     from api.config.settings import Settings
     from api.config.stores import open_private, open_public
     from store.archive import Archive, Restoration
-    from store.backends.encrypted import Sealed
+    from store.backends.encrypted import Encrypted
+    from store.backends.github.stale_reads import StaleReadGuard
     from store.errors import StoreError
 
     archive, settings = Archive.parse(content, label), Settings.load(hosted=False)
     public, private = open_public(settings, seeded=False), open_private(settings)
     plans = [await Restoration.plan(public, archive.public, overwrite=overwrite)]
-    if new_secret and isinstance(private.backend, Sealed):
-        await private.backend.adopt_secret()
+    backend = private.backend.inner if isinstance(private.backend, StaleReadGuard) else None
+    if new_secret and isinstance(backend, Encrypted):
+        await backend.adopt_secret()
     plans.append(await Restoration.plan(private, archive.private, overwrite=overwrite))
     try:
         for plan in plans:
@@ -46,5 +48,6 @@ async def _restore(content: bytes, label: str, *, overwrite: bool, new_secret: b
 
     written = [len(plan.values) for plan in plans]
     print(f"Restored {written[0]} public documents to {public.kind} and {written[1]} private ones to {private.kind}.")
-    if same := len(archive.public) + len(archive.private) - sum(written):
+    same = len(archive.public) + len(archive.private) - sum(written)
+    if same:
         print(f"Already there: {same}.")

@@ -6,16 +6,17 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
-from store.backends.base import Commit, Kind, Stored
-from store.backends.github_api import Reply, Repository
+from store.backends.base import Backend, Commit, Kind, Stored
+from store.backends.github.repository import Reply, Repository
 from store.errors import Conflict, Outage, StoreError
 from store.json_text import Json
 
-_MAX_LISTING_LENGTH = 1000
+SKIP_CI = "[skip ci]"
+_MAX_LISTED_FILES = 1000
 _PROTECTED = re.compile(r"protected branch|rule violation|pull request|status check", re.IGNORECASE)
 
 
-class GitHubFolder:
+class GitHubFolder(Backend):
     kind: Kind = "github"
 
     def __init__(self, repository: Repository, branch: str, folder: str) -> None:
@@ -26,7 +27,7 @@ class GitHubFolder:
 
     async def read(self, name: str, known: Stored | None, *, priority: bool) -> Stored | None:
         if not priority and known is None:  # revalidating is all but free
-            self.repository.spare_the_reserve()
+            self.repository.check_anonymous_quota()
         reply = await self._contents(f"{name}.json", known.validator if known else None)
         if reply.status == 304:
             return known
@@ -55,13 +56,13 @@ class GitHubFolder:
     async def names(self, prefix: str, *, priority: bool) -> list[str]:
         """Looks in the one folder that `prefix` points into."""
         if not priority:
-            self.repository.spare_the_reserve()
+            self.repository.check_anonymous_quota()
         inner = prefix.rpartition("/")[0]
         reply = await self._contents(inner, None)
         if reply.status == 404:
             return []
         files = [entry["name"] for entry in self.repository.expect(reply, 200)]
-        if len(files) >= _MAX_LISTING_LENGTH:
+        if len(files) >= _MAX_LISTED_FILES:
             tree = quote(f"{self.branch}:{self._folder}/{inner}".rstrip("/"), safe="")
             listing = self.repository.expect(await self.repository.get(f"/git/trees/{tree}"), 200)
             if listing.get("truncated"):
@@ -76,25 +77,36 @@ class GitHubFolder:
     async def _contents(self, path: str, etag: str | None) -> Reply:
         reply = await self.repository.get(self._url(path), ref=self.branch, etag=etag)
         if reply.status == 404:
-            default = (await self.repository.describe())["default_branch"]
-            if "no commit found" in reply.message.lower() and default != self.branch:
-                # Our branch will start from the default one, so until then that is where our files are.
-                return await self.repository.get(self._url(path), ref=default, etag=etag)
+            await self.repository.check_access()
+            if "no commit found" in reply.message.lower():
+                return await self.repository.get(self._url(path), ref=await self._branch_meanwhile(), etag=etag)
         return reply
 
+    async def _branch_meanwhile(self) -> str:
+        """Returns the branch that has our files while ours does not exist: the one that ours will start from."""
+        return str((await self.repository.describe())["default_branch"])
+
     async def _commit(self, verb: str, name: str, body: dict[str, str], commit: Commit) -> Json:
-        body = body | {"message": _message(name, commit), "branch": self.branch}
-        url = self._url(f"{name}.json")
-        reply = await self.repository.send(verb, url, body, priority=commit.priority)
+        async def send() -> Reply:
+            whole = body | {"message": _message(name, commit), "branch": self.branch}
+            return await self.repository.send(verb, self._url(f"{name}.json"), whole, priority=commit.priority)
+
+        reply = await send()
+        no_branch = reply.status in (404, 422) and re.search(r"branch .*not found", reply.message, re.IGNORECASE)
+        if (no_branch or reply.status == 404) and await self._provide_branch():
+            reply = await send()
+        if "secret detected" in reply.message.lower():
+            raise StoreError(
+                "invalid",
+                f"GitHub's push protection found what looks like a password or a token in {self.label(name)}. "
+                "Take it out of what you sent. An entity's credentials belong in GTA7_ENTITY_ variables.",
+            )
         if reply.status in (409, 422) and _PROTECTED.search(reply.message):
             raise StoreError(
                 "not_configured",
                 f"The branch {self.branch} is protected ({reply.message}). "
-                "Exempt it from the rule, or set GTA7_GITHUB_BRANCH to a data branch such as gta7-data.",
+                "Exempt it from the rule, or set GTA7_GITHUB_BRANCH to a data branch such as gta7-records.",
             )
-        no_branch = reply.status in (404, 422) and re.search(r"branch .*not found", reply.message, re.IGNORECASE)
-        if (no_branch or reply.status == 404) and await self._create_branch():
-            reply = await self.repository.send(verb, url, body, priority=commit.priority)
         if reply.status == 422 and "too large" in reply.message.lower():
             raise StoreError("too_large", f"{self.label(name)} has outgrown GitHub. Move to DATABASE_URL.")
         if reply.status == 404 and verb == "DELETE" and await self.read(name, None, priority=True) is None:
@@ -106,10 +118,14 @@ class GitHubFolder:
             raise StoreError("not_configured", message)
         return self.repository.expect(reply, 200, 201)
 
-    async def _create_branch(self) -> bool:
-        """False if it was there already."""
+    async def _has_branch(self, branch: str) -> bool:
+        reply = await self.repository.get(f"/git/ref/heads/{quote(branch)}")
+        return reply.status == 200
+
+    async def _provide_branch(self) -> bool:
+        """Creates our branch from the default one. Returns False if it was there already."""
         default = (await self.repository.describe())["default_branch"]
-        if (await self.repository.get(f"/git/ref/heads/{quote(self.branch)}")).status == 200:
+        if await self._has_branch(self.branch):
             return False
         head = await self.repository.get(f"/git/ref/heads/{quote(default)}")
         if head.status in (404, 409):
@@ -126,8 +142,8 @@ class GitHubFolder:
 def _message(name: str, commit: Commit) -> str:
     lines = [" ".join(re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", line).split())[:200] for line in commit.messages]
     if len(lines) == 1:
-        return f"{lines[0].removesuffix(' [skip ci]')} [skip ci]"
-    return f"Make {len(lines)} changes to {name} [skip ci]\n\n" + "\n".join(f"- {line}" for line in lines)
+        return f"{lines[0].removesuffix(' ' + SKIP_CI)} {SKIP_CI}"
+    return f"Make {len(lines)} changes to {name} {SKIP_CI}\n\n" + "\n".join(f"- {line}" for line in lines)
 
 
 def _blob_sha(content: bytes) -> str:

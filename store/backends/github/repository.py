@@ -1,4 +1,4 @@
-"""One repository's REST API, through PyGithub, with its failures translated and its quota guarded.
+"""Calls one repository's REST API through PyGithub, translates its failures and guards its quota.
 
 PyGithub blocks and is not thread-safe, so each worker thread has a client of its own. Its retries and sleeps are off:
 it would resend a write that may have landed.
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 ANONYMOUS_COMMITS = {60: 60, 3600: 300}
 """Commits allowed in so many seconds; GitHub's own limits are 80 and 500."""
-KEEPERS_REQUESTS = 1000
+RESERVED_REQUESTS = 1000
 _SOCKET_SECONDS = 8
-_OUTGROWN = "A busy city should set DATABASE_URL."
+_USE_POSTGRES = "A busy city should set DATABASE_URL."
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,15 @@ class Repository:
         self._reserved_until = 0.0
         self._silent_until = {"read": 0.0, "write": 0.0}
         self._description: Json = None
+        self._was_seen = False
+
+    async def check_access(self) -> None:
+        """Tells a missing file from a repository that the token cannot see, since GitHub answers 404 to both."""
+        if not self._was_seen:
+            await self.describe()
 
     async def describe(self) -> Json:
-        """GitHub's record of the repository. Also tells a missing file from a repository that we cannot see."""
+        """Returns GitHub's record of the repository."""
         if self._description is None:
             reply = await self.get("")
             if reply.status == 404:
@@ -64,8 +70,8 @@ class Repository:
             self._description = self.expect(reply, 200)
         return self._description
 
-    async def get(self, path: str, *, ref: str | None = None, etag: str | None = None) -> Reply:
-        query, headers = {"ref": ref} if ref else {}, {"If-None-Match": etag} if etag else {}
+    async def get(self, path: str, /, *, etag: str | None = None, **query: str) -> Reply:
+        headers = {"If-None-Match": etag} if etag else {}
         return await asyncio.wrap_future(self._readers.submit(self._request, "GET", path, query, headers, None))
 
     async def send(self, verb: str, path: str, body: Json, *, priority: bool) -> Reply:
@@ -80,22 +86,26 @@ class Repository:
             )
         return reply.body
 
-    def spare_the_reserve(self) -> None:
+    def check_anonymous_quota(self) -> None:
         """Refuses an anonymous caller once only the keeper's share of the hour's requests is left."""
-        if (wait := self._reserved_until - self._now()) > 0:
-            message = f"This hour's GitHub requests are nearly used up. Try again in {_spoken(wait)}. {_OUTGROWN}"
+        wait = self._reserved_until - self._now()
+        if wait > 0:
+            message = (
+                f"This hour's GitHub requests are nearly used up. Try again in {_duration_text(wait)}. {_USE_POSTGRES}"
+            )
             raise StoreError("rate_limited", message)
 
     def _commit(self, verb: str, path: str, body: Json, priority: bool) -> Reply:
         if not priority:
-            self.spare_the_reserve()
+            self.check_anonymous_quota()
             for seconds, most in ANONYMOUS_COMMITS.items():
                 made = self._anonymous_commits
-                if len(made) >= most and (wait := made[-most] + seconds - self._now()) > 0:
+                wait = made[-most] + seconds - self._now() if len(made) >= most else 0
+                if wait > 0:
                     raise StoreError(
                         "rate_limited",
-                        f"Visitors have used their {most} GitHub commits in {_spoken(seconds)}. "
-                        f"Try again in {_spoken(wait)}. {_OUTGROWN}",
+                        f"Visitors have used their {most} GitHub commits in {_duration_text(seconds)}. "
+                        f"Try again in {_duration_text(wait)}. {_USE_POSTGRES}",
                     )
         reply = self._request(verb, path, {}, {}, body)
         if not priority and reply.status < 300:
@@ -104,7 +114,8 @@ class Repository:
 
     def _request(self, verb: str, path: str, query: dict[str, str], headers: dict[str, str], body: Json) -> Reply:
         action = "read" if verb == "GET" else "write"
-        if (wait := self._silent_until[action] - self._now()) > 0:
+        wait = self._silent_until[action] - self._now()
+        if wait > 0:
             raise _throttled(wait)
         try:
             status, reply_headers, text = self._client().requestJson(
@@ -119,20 +130,24 @@ class Repository:
             reply = Reply(status, reply_headers, json.loads(text) if text else None)
         except ValueError:
             reply = Reply(status, reply_headers, None)
-        self._heed(reply, action)
+        self._raise_for_failure(reply, action)
+        self._was_seen |= reply.status < 400
         return reply
 
-    def _heed(self, reply: Reply, action: str) -> None:
+    def _raise_for_failure(self, reply: Reply, action: str) -> None:
         remaining = _number(reply, "x-ratelimit-remaining")
         reset = _number(reply, "x-ratelimit-reset") or self._now() + 60
         if remaining is not None:
-            self._reserved_until = reset if remaining <= KEEPERS_REQUESTS else 0
+            self._reserved_until = reset if remaining <= RESERVED_REQUESTS else 0
         retry_after = _number(reply, "retry-after")
         limited = retry_after is not None or remaining == 0 or "rate limit" in reply.message.lower()
         if reply.status == 429 or (reply.status == 403 and limited):
-            wait = retry_after if retry_after is not None else max(reset - self._now(), 1) if remaining == 0 else 60
+            until_reset = max(reset - self._now(), 1) if remaining == 0 else 60
+            wait = until_reset if retry_after is None else retry_after
             self._silent_until[action] = self._now() + wait
             raise _throttled(wait)
+        if "timed out validating rule" in reply.message.lower():
+            raise _outage("it timed out while checking the repository's rules")
         if reply.status in (401, 403):
             raise StoreError(
                 "not_configured",
@@ -167,12 +182,14 @@ def _number(reply: Reply, header: str) -> float | None:
     return float(value) if value.replace(".", "", 1).isdecimal() else None
 
 
-def _spoken(seconds: float) -> str:
+def _duration_text(seconds: float) -> str:
     return f"{math.ceil(seconds)} s" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
 
 
 def _throttled(seconds: float) -> Throttled:
-    return Throttled(f"GitHub's rate limit was reached. Try again in {_spoken(seconds)}. {_OUTGROWN}", seconds)
+    return Throttled(
+        f"GitHub's rate limit was reached. Try again in {_duration_text(seconds)}. {_USE_POSTGRES}", seconds
+    )
 
 
 def _outage(reason: str) -> Outage:

@@ -1,0 +1,1 @@
+"""Documents as commits, through GitHub's Contents API."""
