@@ -22,7 +22,7 @@ def lines(output, level):
 
 def test_a_new_city_is_healthy_on_any_backend_and_stays_untouched(gta7, backend, github, tmp_path):
     github.private = True
-    status, output = gta7("doctor", **backend)
+    status, output = gta7("doctor", **backend | {"GTA7_GITHUB_BRANCH": ""})
     assert status == 0 and output.endswith("Problems: 0. Warnings: 0.\n"), output
     assert all(f"{entity['id']} answers" in output for entity in ENTITIES)
     assert not any(secret in output for secret in (WORD, SECRET, TOKEN))
