@@ -13,6 +13,11 @@ from lexicon.words.wordlists import read_lists, spellings
 MAX_FIELDS = 100  # an object with more keys is a map of items, not an item
 
 _KEEPERS_RANK, _WORD_RANK = -1, 1000
+_FOUND_BY_MARKS = ("image", "url", "address", "rating")
+_NOT_DETAILS = (
+    "id", "price", "total", "currency", "capacity", "date", "until", "time", "time zone", "available", "fictional",
+    "url", "image", "rating", "address", "price ranges",
+)  # fmt: skip
 _MAX_LAYOUTS, _MAX_LAYOUT_LENGTH = 1024, 2000
 
 
@@ -22,7 +27,7 @@ class Field(NamedTuple):
     unit: Unit
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Layout:
     """What the keys of an object mean. The rows of a list mostly share one."""
 
@@ -60,8 +65,7 @@ class Fields:
                 fields.setdefault(heading, []).append(Field(rank, key, unit))
         best_first = {heading: tuple(sorted(found, key=lambda field: field.rank)) for heading, found in fields.items()}
         shown = {found[0].key for heading, found in best_first.items() if heading in ("name", "description")}
-        figures = ("id", "price", "currency", "capacity", "date", "until", "time", "available", "fictional")
-        shown.update(field.key for heading in figures for field in fields.get(heading, ()))
+        shown.update(field.key for heading in _NOT_DETAILS for field in fields.get(heading, ()))
         closed = {field.key for field in fields.get("never items", ())}
         others = tuple(key for key in keys[:MAX_FIELDS] if key not in shown)
         return Layout(best_first, others, tuple(key for key in keys if key not in closed))
@@ -87,15 +91,21 @@ def _meanings(key: str) -> tuple[str, Mapping[str, int], Unit]:
 
 
 def _by_words(parts: list[str]) -> Mapping[str, int]:
-    """For a key that is not listed, once its unit is taken off."""
+    """Returns the headings of a key that is not listed whole, from its words without their unit."""
     if "price" in (ranks := _ranks().get(joined(parts), {})):
         return {"price": ranks["price"]}
     headings = [_ranks().get(part, {}) for part in parts]
     if not any(headings):
         return {}
+    listed = {heading for each in headings for heading in each}
+    for heading in _FOUND_BY_MARKS:
+        if f"{heading} marks" in listed:
+            return {} if f"not {heading}" in listed else {heading: _WORD_RANK}
     # The lowest price is the one that shop windows show, but the lowest of anything else is not the thing itself.
     is_price = any("price words" in each for each in headings)
     subjects = [part for part, each in zip(parts, headings, strict=True) if "other subjects" in each]
+    if is_price and subjects == ["total"]:
+        return {"total": _WORD_RANK}
     if subjects and not (is_price and subjects == ["min"]):
         return {}
     found = [name.removesuffix(" words") for name in (*headings[-1], *headings[0]) if name.endswith(" words")]

@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lexicon.replies.fields import is_listed
 from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.slots.budget import amount_of, read_amounts
 from lexicon.sentences.slots.dates import names_several_days, read_days
@@ -60,6 +61,9 @@ def read_time(text: str) -> dt.time | None:
 
 def _money_in_words(text: str) -> Money | None:
     sentence = Sentence(text)
+    reduced = _reduced_price(sentence)
+    if reduced:
+        return reduced
     bare = sentence.match(0, "floor|between|about? number scale?")
     opens_range = bare and sentence.match(bare.end, "to|and symbol? number")
     stands_alone = bare and (bare.end == len(sentence) or sentence.at(bare.end, "each", "in_total", "slash"))
@@ -69,6 +73,23 @@ def _money_in_words(text: str) -> Money | None:
     if amounts:
         return Money(amounts[0].value, amounts[0].currency)
     return Money(0, None) if sentence.marks("free") else None
+
+
+def _reduced_price(sentence: Sentence) -> Money | None:
+    """Returns the second of two amounts where it replaces the first, as in "de R$ 100 por R$ 80"."""
+    matches = (
+        sentence.match(number.start - 1, "symbol number") or sentence.match(number.start, "number currency?")
+        for number in sentence.marks("number")
+    )
+    amounts = [amount_of(match) for match in matches if match]
+    if len(amounts) < 2:
+        return None
+    old, new = amounts[:2]
+    between = [token.word for token in sentence.tokens[old.end : new.start] if token.is_word]
+    is_money = new.currency is not None or (old.currency is None and new.end == len(sentence))
+    if between and is_money and new.value < old.value and all(is_listed(word, "new price") for word in between):
+        return Money(new.value, new.currency)
+    return None
 
 
 def _date_in_words(text: str, today: dt.date) -> dt.date | None:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, PlainSerializer
 
 from common.results import ResultModel, omitted_if_none
+from lexicon.replies.price_units import PriceUnit
 from lexicon.sentences.request import Language
-from orchestrator.parsing.item import PriceUnit
 
 
 def _whole_if_possible(amount: float) -> float:

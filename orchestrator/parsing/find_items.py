@@ -10,87 +10,97 @@ from collections.abc import Hashable
 from dataclasses import replace
 from itertools import islice
 
-from lexicon.replies.fields import Fields, is_listed
+from lexicon.replies.fields import Fields, Layout, is_listed
 from orchestrator.parsing.item import Item, clean_line
-from orchestrator.parsing.row import MAX_NAME_LENGTH, Row, RowReader
+from orchestrator.parsing.row import RowReader
 from orchestrator.parsing.tables import as_rows
-from orchestrator.parsing.unnamed_rows import name_for, renamed
+from orchestrator.parsing.unnamed_rows import name_for, name_from_any_text
+from orchestrator.parsing.values import MAX_NAME_LENGTH, Row
 
-DEEPEST = 64
-MAX_VALUES = 30_000  # objects and lists: about a second of work
+MAX_DEPTH = 64
 
 _SAMPLE = 3  # the rows that tell what a list holds
 _DETAILS_LENT = 10
+_MAX_FACET_KEYS = 4
 
 
-class Catalogue:
-    def __init__(self, fields: Fields, rows: RowReader, currency: str) -> None:
+class ItemFinder:
+    def __init__(self, fields: Fields, rows: RowReader, currency: str, max_values: int) -> None:
         self.has_empty_list = False
-        self._visits = 0
+        self.visits, self._max_values = 0, max_values
         self._fields, self._layout = fields, fields.layout
         self._rows, self._currency = rows, currency
         self._listed: list[Item] = []
         self._alone: list[Item] = []
+        self._unnamed: list[Item] = []
         self._names: list[Item] = []
 
     def add(self, payload: object) -> None:
-        """Raises RecursionError if it nests deeper than `DEEPEST`."""
+        """Raises RecursionError if it nests deeper than `MAX_DEPTH`."""
         self._visit(as_rows(payload, self._fields), Item(currency=self._currency), depth=0, listed=False)
 
     @property
     def cut(self) -> bool:
-        return self._visits > MAX_VALUES
+        return self.visits > self._max_values
 
     def items(self) -> tuple[Item, ...]:
         distinct: dict[Hashable, Item] = {}
         # Beside an empty list, a lone object with no price is the shop itself.
         alone = [item for item in self._alone if item.price is not None or not self.has_empty_list]
-        for item in self._listed or alone or (() if self.has_empty_list else self._names):
+        for item in self._listed or alone or self._unnamed or (() if self.has_empty_list else self._names):
             if item.name:
                 distinct.setdefault(item.identity, item)
         return tuple(distinct.values())
 
     def _visit(self, value: object, around: Item, depth: int, *, listed: bool) -> None:
-        if depth > DEEPEST:
+        if depth > MAX_DEPTH:
             raise RecursionError
-        self._visits += 1
+        self.visits += 1
         if self.cut:
             return
         if isinstance(value, dict):
-            self._visit_object(self._unwrapped(value) if listed else value, around, depth, listed=listed)
+            self._visit_object(value, around, depth, listed=listed)
         elif isinstance(value, list):
             self.has_empty_list |= not value
-            for each in value[:MAX_VALUES]:
+            for each in value[: self._max_values]:
                 if not isinstance(each, str) or each.startswith("{"):
                     self._visit(each, around, depth + 1, listed=True)
-                elif not listed and not each.startswith("http") and len(self._names) < MAX_VALUES:
+                elif not listed and not each.startswith("http") and len(self._names) < self._max_values:
                     self._names.append(replace(around, id=None, name=clean_line(each, MAX_NAME_LENGTH)))
         elif isinstance(value, str) and value.startswith(("[", "{")):
             self._visit(_decoded(value), around, depth + 1, listed=listed)
 
     def _visit_object(self, row: Row, around: Item, depth: int, *, listed: bool) -> None:
-        item = self._rows.read(row, around)
+        has_objects = listed and dict in map(type, row.values())
+        if has_objects and not self._rows.has_hinted_name(row):
+            row = self._unwrapped(row)
+        item = self._rows.read(row, around, with_inner_objects=has_objects)
         if listed and item.name and item.price is not None:
             self._listed.append(item)
             return
-        containers = (key for key in self._layout(row).containers if _may_hold_items(row[key]))
+        layout = self._layout(row)
+        if listed and _is_facet(row, layout):
+            return
+        containers = (key for key in layout.containers if _may_hold_items(row[key]))
         nested = {key: as_rows(row[key], self._fields, key) for key in containers}
         signs = _signs_of_items(item, around, listed=listed)
         groups = {key: value for key, value in nested.items() if self._holds_items(key, value, signs)}
         named = self._named(item, row, around, listed=listed)
         before = len(self._listed)
-        if groups or not named:
+        if groups or (nested and not named):
             inside = _surroundings(item, around, listed=listed)
-            for key, value in islice((groups if item.name else nested).items(), MAX_VALUES):
+            for key, value in islice((groups if item.name else nested).items(), self._max_values):
                 self._visit(value, self._under(key, inside) if len(groups) > 1 else inside, depth + 1, listed=False)
         is_empty_group = bool(groups) and not any(groups.values())
-        if named and len(self._listed) == before and not is_empty_group:
+        if len(self._listed) > before or is_empty_group:
+            return
+        if named:
             (self._listed if listed else self._alone).append(named)
-        elif listed and not named and item.description and item.description != around.description:
-            self._names.append(renamed(item, item.description))
+        elif listed:
+            self._unnamed += filter(None, [name_from_any_text(item, row, layout, around)])
 
     def _unwrapped(self, row: Row) -> Row:
-        """{"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} read as one flat row."""
+        """Flattens {"id": 1, "attributes": {"name": …}} and {"event": {"name": …}, "score": 1} into one row."""
         fields = self._layout(row).fields
         for field in (*fields.get("wrapper", ())[:2], *fields.get("name", ())[:1]):
             inner = row.get(field.key)
@@ -112,7 +122,8 @@ class Catalogue:
         rows = [row for row in value[:_SAMPLE] if isinstance(row, dict)]
         if "item lists" in signs and (rows or not value) and is_listed(key, "item lists"):
             return True
-        return any(sign in self._layout(row).fields for row in rows for sign in signs)
+        has_sign = any(sign in self._layout(row).fields for row in rows for sign in signs)
+        return has_sign or any(map(self._rows.has_hinted_name, rows))
 
     def _named(self, item: Item, row: Row, around: Item, *, listed: bool) -> Item | None:
         if item.name:
@@ -120,15 +131,16 @@ class Catalogue:
         return name_for(item, row, self._layout(row), around) if listed else None
 
     def _under(self, key: str, around: Item) -> Item:
-        """Among sibling lists, a key such as "bebidas", "sábado" or "2026-11-07" tells of the items under it."""
-        if date := self._rows.full_date(key) or self._rows.weekday(key):
+        """Adds what a list's key, such as "bebidas", "sábado" or "2026-11-07", says of the items in it."""
+        date = self._rows.moments.full_date(key) or self._rows.moments.weekday(key)
+        if date:
             return replace(around, date=date)
         return around if is_listed(key, "item lists") else replace(around, category=clean_line(key, MAX_NAME_LENGTH))
 
 
 def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, ...]:
-    """What shows that a nested list holds items. The more its holder looks like an item itself, the more it takes."""
-    if holder.price is not None:
+    """Returns what would show that a nested list holds items. A holder that looks like an item takes more."""
+    if holder.price is not None or (listed and holder.name and holder.date and holder.time):
         return ("price",)
     if not listed:
         return "price", "date", "time", "item lists", "name"
@@ -138,16 +150,23 @@ def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, .
 
 
 def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
-    """What an envelope or a group lends to the items inside it."""
+    """Returns what an envelope or a group lends to the items inside it."""
     lent = replace(around, currency=holder.currency, area=holder.area, fictional=holder.fictional)
+    lent = replace(lent, address=holder.address, time_zone=holder.time_zone)
     if not listed:
         # An envelope's time is mostly when the reply was made, and so is a date that comes with one.
         return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)
     lent = replace(lent, id=holder.id, name=holder.name, date=holder.date, time=holder.time, capacity=holder.capacity)
+    lent = replace(lent, url=holder.url, image=holder.image, rating=holder.rating, available=holder.available)
     lent = replace(lent, others=dict(islice(holder.others.items(), _DETAILS_LENT)))
     if holder.area == around.area and holder.category == around.category:
         return replace(lent, category=holder.name or holder.category)
     return replace(lent, category=holder.category, description=holder.name or None, text=holder.text)
+
+
+def _is_facet(row: Row, layout: Layout) -> bool:
+    """Tells whether a row only counts the items of some kind, as {"name": "Italian", "count": 12} does."""
+    return "facet counts" in layout.fields and len(row) <= _MAX_FACET_KEYS
 
 
 def _may_hold_items(value: object) -> bool:

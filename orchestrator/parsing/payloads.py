@@ -9,7 +9,7 @@ from contextlib import suppress
 _JSON_START = re.compile(r"(?:^|[:`]|`json)[ \t\ufeff]{0,8}(?=[\[{])", re.MULTILINE | re.IGNORECASE)
 _JSON_END = re.compile(r"[ \t\r.,]{0,8}(?:$|`)", re.MULTILINE)
 _MAX_FALSE_STARTS = 8  # each may cost a pass over the text
-_MAX_PAYLOADS = 30_000
+_MAX_PAYLOADS, _MAX_ATTACHMENTS = 30_000, 20
 
 
 def json_payloads(result: Mapping[str, object]) -> list[object]:
@@ -20,6 +20,19 @@ def json_payloads(result: Mapping[str, object]) -> list[object]:
 def texts_of(result: Mapping[str, object]) -> list[str]:
     """Returns a result's blocks of text, with those of its embedded resources."""
     return contents_of(result)[1]
+
+
+def attachments_of(result: Mapping[str, object]) -> list[str]:
+    """Returns a line for each link, picture, sound or file in a result: its name, its type and its web address."""
+    content = result.get("content")
+    lines = []
+    for block in content[:_MAX_ATTACHMENTS] if isinstance(content, list) else ():
+        holder = block.get("resource", block) if isinstance(block, dict) else None
+        if isinstance(holder, dict) and "text" not in holder:
+            name = holder.get("title") or holder.get("name") or block.get("type")
+            said = (name, holder.get("description"), holder.get("mimeType"), holder.get("uri"))
+            lines.append(", ".join(text for text in said if isinstance(text, str) and not text.startswith("data:")))
+    return lines
 
 
 def contents_of(result: Mapping[str, object]) -> tuple[object, list[str]]:

@@ -4,19 +4,21 @@ Structured content is tried first, then JSON in the text. Prose is kept only if 
 """
 
 import datetime as dt
-import itertools
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.parsing.find_items import DEEPEST, Catalogue
+from orchestrator.parsing.find_items import MAX_DEPTH, ItemFinder
 from orchestrator.parsing.item import Item, clean_line, clean_prose
-from orchestrator.parsing.payloads import contents_of, json_payloads, payload_sources, texts_of
+from orchestrator.parsing.payloads import attachments_of, contents_of, payload_sources
 from orchestrator.parsing.row import RowReader
+from orchestrator.records.hints import ToolHints
 
 MAX_PROSE_LENGTH, MAX_ERROR_LENGTH = 2000, 300
+MAX_VALUES = 30_000
+"""The objects and lists that are read of one reply, which is under a second of work."""
 
 _WRAPPERS = ("result", "data", "response", "body")
 
@@ -28,59 +30,69 @@ class ParsedReply:
     error: str | None = None
     cut: bool = False
     """The reply held more items than were read."""
+    values_read: int = field(default=0, compare=False)
 
 
 def read_reply(
-    result: Mapping[str, object], vocabulary: Vocabulary, *, today: dt.date, currency: str, asked: dt.date | None = None
+    result: Mapping[str, object],
+    vocabulary: Vocabulary,
+    *,
+    today: dt.date,
+    currency: str,
+    asked: dt.date | None = None,
+    hints: ToolHints | None = None,
+    max_values: int = MAX_VALUES,
 ) -> ParsedReply:
-    """`currency` is that of a price that names none, and `asked` the request's first day."""
+    """Reads a result. `currency` is that of a price that names none, and `asked` is the request's first day."""
+    if result.get("isError"):
+        return ParsedReply(error=reply_failure(result, vocabulary))
     fields = fields_for(vocabulary)
     structured, texts = contents_of(result)
-    if result.get("isError"):
-        failures = (
-            _failure(payload, fields) for payloads in payload_sources(structured, texts) for payload in payloads
-        )
-        return _error(next(filter(None, failures), None), texts)
-
-    has_list = False
+    rows = RowReader(fields, today, asked, hints)
+    has_list, values_read = False, 0
     for payloads in payload_sources(structured, texts):
         sound = [payload for payload in payloads if _failure(payload, fields) is None]
-        catalogue = Catalogue(fields, RowReader(fields, today, asked), currency)
+        finder = ItemFinder(fields, rows, currency, max_values)
         try:
-            catalogue.add(sound[0] if len(sound) == 1 else sound or None)
+            finder.add(sound[0] if len(sound) == 1 else sound or None)
         except RecursionError:
-            return ParsedReply(error=f"The reply nests deeper than {DEEPEST} levels.")
-        if items := catalogue.items():
-            return ParsedReply(items, cut=catalogue.cut)
-        for payload, find in itertools.product(payloads, (_failure, _listed_failure)):
-            if (failure := find(payload, fields)) is not None:
-                return _error(failure, texts)
-        has_list = has_list or catalogue.has_empty_list
-    return ParsedReply() if has_list else ParsedReply(text=_prose(structured, texts))
+            return ParsedReply(error=f"The reply nests deeper than {MAX_DEPTH} levels.")
+        values_read += finder.visits
+        items = finder.items()
+        if items:
+            return ParsedReply(items, cut=finder.cut, values_read=values_read)
+        failure = _first_failure(payloads, fields)
+        if failure is not None:
+            return ParsedReply(error=_error_text(failure, texts))
+        has_list = has_list or finder.has_empty_list
+    text = None if has_list else _prose(structured, texts + attachments_of(result))
+    return ParsedReply(text=text, values_read=values_read)
 
 
 def reply_failure(result: Mapping[str, object], vocabulary: Vocabulary) -> str | None:
     """Returns what a result says of its failure, by `isError` or in its JSON. None means that it did not fail."""
-    fields = fields_for(vocabulary)
-    payloads = json_payloads(result)
+    structured, texts = contents_of(result)
+    payloads = [payload for payloads in payload_sources(structured, texts) for payload in payloads]
+    failure = _first_failure(payloads, fields_for(vocabulary))
+    return None if failure is None and not result.get("isError") else _error_text(failure, texts)
+
+
+def _first_failure(payloads: list[object], fields: Fields) -> str | None:
     failures = (find(payload, fields) for payload in payloads for find in (_failure, _listed_failure))
-    failure = next((failure for failure in failures if failure is not None), None)
-    if failure is None and not result.get("isError"):
-        return None
-    return _error(failure, texts_of(result)).error
+    return next((failure for failure in failures if failure is not None), None)
 
 
 def _failure(payload: object, fields: Fields) -> str | None:
-    """What a payload that admits to failing says of it, which may be nothing. None if it does not."""
+    """Returns what a payload says of its failure, which may be nothing. None means that it admits to none."""
     for _ in _WRAPPERS:
         if not isinstance(payload, dict):
             break
         found = fields.layout(payload).fields
-        for field in found.get("failure", ()):
-            if payload[field.key]:
-                return _message(payload[field.key], fields, beside=payload)
+        for each in found.get("failure", ()):
+            if payload[each.key]:
+                return _message(payload[each.key], fields, beside=payload)
         status = payload.get("status")
-        if any(payload[field.key] is False for field in found.get("success", ())) or (
+        if any(payload[each.key] is False for each in found.get("success", ())) or (
             isinstance(status, str) and is_listed(status, "failed statuses")
         ):
             return _listed_failure(payload, fields) or _message(payload, fields)
@@ -89,10 +101,10 @@ def _failure(payload: object, fields: Fields) -> str | None:
 
 
 def _listed_failure(payload: object, fields: Fields) -> str | None:
-    """A list of errors fails only a reply that has no items."""
+    """Returns the first of a list of errors. Such a list fails only a reply that has no items."""
     if isinstance(payload, dict):
-        for field in fields.layout(payload).fields.get("failures", ()):
-            if isinstance(errors := payload[field.key], list) and errors:
+        for each in fields.layout(payload).fields.get("failures", ()):
+            if isinstance(errors := payload[each.key], list) and errors:
                 return _message(errors[0], fields)
     return None
 
@@ -101,14 +113,14 @@ def _message(error: object, fields: Fields, beside: object = None) -> str:
     said = [error] if isinstance(error, str) else []
     for holder in (error, beside):
         if isinstance(holder, dict):
-            values = (holder[field.key] for field in fields.layout(holder).fields.get("message", ()))
+            values = (holder[each.key] for each in fields.layout(holder).fields.get("message", ()))
             said += [value for value in values if isinstance(value, str)][:1]
     return ": ".join(dict.fromkeys(said))
 
 
-def _error(message: str | None, texts: list[str]) -> ParsedReply:
+def _error_text(message: str | None, texts: list[str]) -> str:
     said = clean_line(message or " ".join(texts), MAX_ERROR_LENGTH)
-    return ParsedReply(error=said or "The entity reported an error and gave no reason.")
+    return said or "The entity reported an error and gave no reason."
 
 
 def _prose(structured: object, texts: list[str]) -> str | None:

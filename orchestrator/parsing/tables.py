@@ -1,7 +1,8 @@
 """Catalogues that are not written as a list of objects: a table, a map of priced things, or a price list."""
 
 from lexicon.replies.fields import MAX_FIELDS, Fields, is_listed
-from orchestrator.parsing.row import Row, is_price, says_price
+from orchestrator.parsing.prices import is_price, says_price
+from orchestrator.parsing.values import Row
 
 
 def as_rows(value: object, fields: Fields, key: str = "") -> object:

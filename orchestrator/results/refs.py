@@ -37,7 +37,7 @@ def action_ref(entity_id: str, tool: str) -> str:
 
 
 def _key(item: Item) -> Hashable:
-    return item.name, str(item.date), str(item.time), item.area if item.id is None else str(item.id)
+    return item.name, str(item.date), str(item.time), (item.area, item.address) if item.id is None else str(item.id)
 
 
 def _price_suffix(item: Item) -> str:

@@ -12,8 +12,8 @@ SATURDAY = dt.date(2026, 11, 7)
 A, B = {"id": 1, "name": "Casa Azul", "price": 40}, {"id": 2, "name": "Bar Verde", "price": 25}
 
 
-def read(result, keeper=None):
-    return read_reply(result, load_vocabulary(keeper), today=dt.date(2026, 11, 4), currency="BRL")
+def read(result, keeper=None, **options):
+    return read_reply(result, load_vocabulary(keeper), today=dt.date(2026, 11, 4), currency="BRL", **options)
 
 
 def blocks(*payloads):
@@ -285,9 +285,8 @@ def test_endless_nesting_is_an_error_that_names_the_limit(key):
     assert "64 levels" in read({"structuredContent": payload}).error
 
 
-def test_a_reply_with_too_many_items_says_that_it_was_cut(monkeypatch):
-    monkeypatch.setattr("orchestrator.parsing.find_items.MAX_VALUES", 10)
-    few, many = (read(blocks([{"name": f"Place {n}"} for n in range(count)])) for count in (9, 50))
+def test_a_reply_with_too_many_items_says_that_it_was_cut():
+    few, many = (read(blocks([{"name": f"Place {n}"} for n in range(count)]), max_values=10) for count in (9, 50))
     assert (len(few.items), few.cut, len(many.items), many.cut) == (9, False, 9, True)
 
 
