@@ -17,8 +17,8 @@ SCOPE = "keeper"
 GRANT_TYPES = ["authorization_code", "refresh_token"]
 
 _MAX_NAME_LENGTH = 80
-_MAX_ID_LENGTH = 2000
-"""It travels in the authorization URL."""
+MAX_ID_LENGTH = 2000
+"""An id travels in the authorization URL."""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _NOT_AN_APP = ("about", "blob", "data", "file", "ftp", "javascript", "vbscript", "view-source", "ws", "wss")
 
@@ -39,17 +39,18 @@ def register(signer: Signer, client: OAuthClientInformationFull) -> None:
     if not client.redirect_uris:
         raise RegistrationError("invalid_redirect_uri", "redirect_uris must list where a code may be sent.")
     for uri in client.redirect_uris:
-        if problem := _redirect_problem(uri):
+        problem = redirect_problem(uri)
+        if problem:
             raise RegistrationError("invalid_redirect_uri", f"The redirect URI {str(uri)[:200]} {problem}.")
     client.client_id = signer.sign(
         Registration(
             nonce=secrets.token_urlsafe(9),
-            name=_readable(client.client_name or ""),
+            name=readable_name(client.client_name or ""),
             redirect_uris=[str(uri) for uri in client.redirect_uris],
             auth_method=client.token_endpoint_auth_method,
         )
     )
-    if len(client.client_id) > _MAX_ID_LENGTH:
+    if len(client.client_id) > MAX_ID_LENGTH:
         raise RegistrationError(
             "invalid_redirect_uri", "The redirect URIs are too long. Register fewer or shorter ones."
         )
@@ -59,7 +60,8 @@ def register(signer: Signer, client: OAuthClientInformationFull) -> None:
 
 
 def find(signer: Signer, client_id: str) -> Client | None:
-    if (registration := signer.read(Registration, client_id)) is None:
+    registration = signer.read(Registration, client_id)
+    if registration is None:
         return None
     return Client.model_validate(
         {
@@ -82,7 +84,7 @@ def _matched_parts(uri: AnyUrl) -> tuple[object, ...]:
     return uri.scheme, uri.username, uri.password, uri.host, port, uri.path or "/", uri.query, uri.fragment
 
 
-def _redirect_problem(uri: AnyUrl) -> str | None:
+def redirect_problem(uri: AnyUrl) -> str | None:
     is_address = uri.host or (uri.path or "").startswith("/")  # As `mailto:` and `sms:` are not.
     if not is_address or uri.scheme in _NOT_AN_APP or (uri.scheme == "http" and not is_loopback(uri)):
         return "must use https, http on localhost, or an app's own scheme"
@@ -91,7 +93,7 @@ def _redirect_problem(uri: AnyUrl) -> str | None:
     return None
 
 
-def _readable(name: str) -> str:
-    """Without the characters that hide or reorder the text around them."""
+def readable_name(name: str) -> str:
+    """Returns the name without the characters that hide or reorder the text around them."""
     visible = "".join(letter for letter in " ".join(name.split()) if not unicodedata.category(letter).startswith("C"))
     return visible[:_MAX_NAME_LENGTH]

@@ -1,9 +1,9 @@
-"""The one thing that sign-in stores: how far each grant has got, so that a code or a refresh token works once.
+"""Records how far each grant has got, so that a code or a refresh token works once. Sign-in stores nothing else.
 
 A grant is one yes from the keeper. Its code is turn 0, and every exchange hands out the refresh token of the next turn.
-A ticket that comes back within a minute is a client's retry: a refresh token is honoured again and a code is not.
-One that comes back later was copied, and ends its grant.
-Only a caller who holds a signed ticket gets this far, so these writes count as the keeper's.
+A refresh token that comes back within a minute is a client's retry, and is honoured again. One that comes back later is
+refused, but its grant goes on: a client's second window may hold an old token. A code that comes back later was copied,
+and ends its grant. Only a caller who holds a signed ticket gets this far, so these writes count as the keeper's.
 """
 
 import secrets
@@ -23,7 +23,7 @@ _KEPT_SECONDS = REFRESH_SECONDS + 2 * RETRY_SECONDS
 
 class _Grant(BaseModel):
     turn: int
-    """The one that may be used next."""
+    """The turn that may be used next."""
     used: int
     exchange: str
     """Tells our own write from another instance's, when a change is applied again."""
@@ -39,12 +39,20 @@ class Grants:
     def __init__(self, private: Documents) -> None:
         self._private = private
 
-    async def check_store(self) -> None:
-        """Raises now what an exchange would raise later, inside a connector that would not show it."""
-        self._load((await self._private.read(DOCUMENT, priority=True)).value)
+    async def prepare_store(self) -> None:
+        """Creates the ledger, and on GitHub its branch, while the keeper's browser waits.
+
+        A connector allows the exchange only a few seconds, and would not show why it failed.
+        """
+        stored = (await self._private.read(DOCUMENT, priority=True)).value
+        self._load(stored)
+        if stored is None:
+            await self._private.change(
+                DOCUMENT, lambda found: (found or _Ledger().model_dump(), None), message="Start sign-ins", priority=True
+            )
 
     async def use(self, grant_id: str, turn: int) -> bool:
-        """Whether the ticket of this turn may be exchanged. If so, it now has been."""
+        """Says whether the ticket of this turn may be exchanged, and if so records that it was."""
         used = _Grant(turn=turn + 1, used=int(time.time()), exchange=secrets.token_hex(8))
 
         def apply(stored: Json) -> tuple[Json, bool]:
@@ -73,8 +81,8 @@ def _advance(grants: dict[str, _Grant], grant_id: str, used: _Grant) -> bool:
     if grant is None or grant.turn < used.turn:
         grants[grant_id] = used
         return True
+    is_code = used.turn == 1
     if grant.turn == used.turn and used.used - grant.used <= RETRY_SECONDS:
-        is_code = used.turn == 1
         return not is_code or grant.exchange == used.exchange
-    grant.ended = True
+    grant.ended = is_code
     return False

@@ -19,7 +19,7 @@ from pydantic import AnyUrl
 
 from api.errors import ApiError
 from api.framework.context import CallContext
-from api.oauth import clients, paths, tickets
+from api.oauth import clients, metadata_clients, paths, tickets
 from api.oauth.clients import SCOPE
 from api.oauth.grants import Grants
 from api.oauth.tickets import Access, Code, Consent, Refresh, Signer, after
@@ -44,6 +44,8 @@ class Provider(OAuthAuthorizationServerProvider[GrantCode, GrantRefresh, AccessT
         self.resource = f"{call.base_url}{paths.KEEPER}"
         self.signer = Signer(secret, word, self.resource)
         self.grants = Grants(call.services.private)
+        self.fetched_client: clients.Client | None = None
+        """The client of this request, as its metadata document describes it."""
 
     def is_resource(self, named: str) -> bool:
         """A client names us as its user typed us, perhaps with a final slash or a query."""
@@ -52,6 +54,10 @@ class Provider(OAuthAuthorizationServerProvider[GrantCode, GrantRefresh, AccessT
         return False
 
     async def get_client(self, client_id: str) -> OAuthClientInformationFull | None:
+        if self.fetched_client and self.fetched_client.client_id == client_id:
+            return self.fetched_client
+        if metadata_clients.is_document_url(client_id):
+            return metadata_clients.public_client(client_id)
         return clients.find(self.signer, client_id)
 
     async def register_client(self, client_info: OAuthClientInformationFull) -> None:
@@ -74,7 +80,7 @@ class Provider(OAuthAuthorizationServerProvider[GrantCode, GrantRefresh, AccessT
         return f"{self.base_url}{paths.CONSENT}?request={self.signer.sign(consent)}"
 
     def answer(self, consent: Consent, *, allowed: bool) -> str:
-        """Where the keeper's browser takes the answer."""
+        """Returns the URL to which the keeper's browser takes the answer."""
         if not allowed:
             return self._redirect(consent, error="access_denied")
         code = Code(

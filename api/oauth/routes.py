@@ -19,7 +19,7 @@ from starlette.exceptions import HTTPException
 from api.errors import ApiError, status_of
 from api.framework.access import check_word
 from api.framework.dispatch import report_fault
-from api.oauth import page, paths
+from api.oauth import metadata_clients, page, paths
 from api.oauth.clients import GRANT_TYPES, SCOPE
 from api.oauth.errors import log_refusal, oauth_error
 from api.oauth.provider import Provider
@@ -78,20 +78,43 @@ async def describe_resource(provider: SignIn) -> Response:
 @router.get(paths.SERVER_METADATA, response_model=OAuthMetadata)
 async def describe_authorization_server(provider: SignIn) -> Response:
     """Lists the addresses and the features of sign-in (RFC 8414)."""
-    return json_response(
-        {
-            "issuer": provider.resource,
-            "registration_endpoint": f"{provider.base_url}{paths.REGISTER}",
-            "authorization_endpoint": f"{provider.base_url}{paths.AUTHORIZE}",
-            "token_endpoint": f"{provider.base_url}{paths.TOKEN}",
-            "scopes_supported": [SCOPE],
-            "response_types_supported": ["code"],
-            "grant_types_supported": GRANT_TYPES,
-            "token_endpoint_auth_methods_supported": ["none", "client_secret_post", "client_secret_basic"],
-            "code_challenge_methods_supported": ["S256"],
-            "authorization_response_iss_parameter_supported": True,
-        }
-    )
+    return json_response(_server_metadata(provider))
+
+
+@router.get(paths.SERVER_METADATA_UNDER_ISSUER, response_model=OAuthMetadata)
+async def describe_authorization_server_under_issuer(provider: SignIn) -> Response:
+    """Lists the same where clients look last, which is the only place that a named API Gateway stage can serve.
+
+    Clients read this address as OpenID's, and want its required keys. No ID token is ever issued.
+    """
+    openid = {
+        "jwks_uri": f"{provider.base_url}{paths.SIGNING_KEYS}",
+        "subject_types_supported": ["public"],
+        "id_token_signing_alg_values_supported": ["RS256"],
+    }
+    return json_response(_server_metadata(provider) | openid)
+
+
+@router.get(paths.SIGNING_KEYS)
+async def list_signing_keys() -> dict[str, list[str]]:
+    """Lists no keys, because only this server checks its tokens."""
+    return {"keys": []}
+
+
+def _server_metadata(provider: Provider) -> dict[str, Any]:
+    return {
+        "issuer": provider.resource,
+        "registration_endpoint": f"{provider.base_url}{paths.REGISTER}",
+        "authorization_endpoint": f"{provider.base_url}{paths.AUTHORIZE}",
+        "token_endpoint": f"{provider.base_url}{paths.TOKEN}",
+        "scopes_supported": [SCOPE],
+        "response_types_supported": ["code"],
+        "grant_types_supported": GRANT_TYPES,
+        "token_endpoint_auth_methods_supported": ["none", "client_secret_post", "client_secret_basic"],
+        "code_challenge_methods_supported": ["S256"],
+        "authorization_response_iss_parameter_supported": True,
+        "client_id_metadata_document_supported": True,
+    }
 
 
 @router.post(paths.REGISTER, status_code=201, response_model=OAuthClientInformationFull)
@@ -103,9 +126,12 @@ async def register_client(provider: SignIn, request: Request) -> Response:
 
 
 @router.get(paths.AUTHORIZE, status_code=302, response_class=RedirectResponse)
-async def authorize(provider: SignIn, request: Request) -> Response:
+async def authorize(provider: SignIn, call: Call, request: Request) -> Response:
     """Checks an authorization request, and sends the browser to the consent page."""
-    if await provider.get_client(request.query_params.get("client_id", "")) is None:
+    client_id = request.query_params.get("client_id", "")
+    if metadata_clients.is_document_url(client_id):
+        provider.fetched_client = await metadata_clients.fetch_client(call, client_id)
+    elif await provider.get_client(client_id) is None:
         raise ApiError("invalid", "This client is not registered here, or GTA7_SECRET has changed since it was.")
     response = await AuthorizationHandler(provider).handle(request)
     location = response.headers.get("location", "")
@@ -133,7 +159,7 @@ async def answer_consent(provider: SignIn, call: Call, request: Request) -> Resp
             check_word(call.services, call.client, form.get("word"))
         except ApiError as refusal:
             return page.question(request, consent, refusal)
-        await provider.grants.check_store()
+        await provider.grants.prepare_store()
     return RedirectResponse(provider.answer(consent, allowed=allowed), 303, page.HEADERS)
 
 

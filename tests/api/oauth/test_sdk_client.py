@@ -89,6 +89,26 @@ async def test_discovery_works_where_the_platform_renames_the_challenge_header(t
     assert await Keeper(Instances(two(), renames_challenge=True)).can_list_residents()
 
 
+class NamedStage(Instances):
+    """As API Gateway's stage `/prod`: nothing outside it reaches the app."""
+
+    async def handle_async_request(self, request):
+        if not request.url.path.startswith("/prod/"):
+            return httpx2.Response(404, json={"message": "Not Found"})
+        inner = httpx2.Request(
+            request.method,
+            request.url.copy_with(path=request.url.path.removeprefix("/prod")),
+            headers=request.headers,
+            content=await request.aread(),
+        )
+        return await super().handle_async_request(inner)
+
+
+async def test_discovery_works_under_a_path_when_the_root_of_the_host_is_not_ours(two):
+    stage = NamedStage(two(GTA7_PUBLIC_URL="https://city.example/prod"))
+    assert await Keeper(stage, "https://city.example/prod/mcp/keeper").can_list_residents()
+
+
 @pytest.mark.parametrize("url", [f"{URL}/", f"{URL}?v=2"])
 async def test_a_final_slash_or_a_query_signs_in_too(two, url):
     assert await Keeper(Instances(two()), url).can_list_residents()

@@ -85,13 +85,31 @@ async def test_a_refresh_whose_reply_was_lost_can_be_retried(connector, other_in
     assert (await connector.refresh(renewed)).status_code == 200
 
 
-async def test_an_old_refresh_token_ends_its_own_sign_in_and_no_other(connector, other_instance, later):
-    copied, separate = await connector.sign_in(), await connector.sign_in()
-    renewed = (await connector.refresh(copied)).json()
+async def test_an_old_refresh_token_is_refused_and_signs_no_other_window_out(connector, other_instance, later):
+    stale = await connector.sign_in()
+    renewed = (await connector.refresh(stale)).json()
     later(minutes=2)
-    assert error_of(await connector.refresh(copied, at=other_instance)) == (400, "invalid_grant")
-    assert error_of(await connector.refresh(renewed)) == (400, "invalid_grant")
+    assert error_of(await connector.refresh(stale, at=other_instance)) == (400, "invalid_grant")
+    assert (await connector.refresh(renewed)).status_code == 200
+
+
+async def test_a_copied_code_ends_its_own_sign_in_and_no_other(connector, later):
+    code, separate = await connector.code(), await connector.sign_in()
+    tokens = (await connector.exchange(code)).json()
+    later(minutes=2)
+    assert error_of(await connector.exchange(code)) == (400, "invalid_grant")
+    assert error_of(await connector.refresh(tokens)) == (400, "invalid_grant")
     assert (await connector.refresh(separate)).status_code == 200
+
+
+async def test_the_first_exchange_of_a_new_city_makes_three_github_requests_on_a_fresh_instance(start):
+    with FakeGitHub() as github:
+        connector = Connector(start(hosted=True, **github.environment).http)
+        await connector.register()
+        code = await connector.code()
+        github.calls.clear()
+        assert (await connector.exchange(code, at=start(hosted=True, **github.environment).http)).status_code == 200
+        assert [call.verb for call in github.calls] == ["GET", "GET", "PUT"]
 
 
 async def test_grants_that_nothing_can_use_any_more_are_cleared(connector, city, later):
