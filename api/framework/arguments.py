@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import from_json
 
 from api.errors import ApiError
-from api.framework.limits import check_nesting
+from api.framework.limits import check_json_size
 
 _CONFIG = ConfigDict(alias_generator=to_camel, allow_inf_nan=False)
 _NOISE = ("title", "discriminator", "$defs")
@@ -63,7 +63,7 @@ class Arguments:
         if isinstance(value, bool) and wanted <= {"integer", "number"}:
             raise ApiError("invalid", f"Invalid arguments. {name}: Input should be a number.")
         if isinstance(value, str) and wanted <= {"object", "array"}:
-            check_nesting(value.encode(errors="replace"))
+            check_json_size(value.encode(errors="replace"))
             try:
                 return from_json(value, allow_inf_nan=False)
             except (ValueError, TypeError) as error:

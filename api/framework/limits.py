@@ -10,25 +10,29 @@ from api.errors import ApiError
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_NESTING = 64
+MAX_VALUES = 20_000
 _MAX_CLIENTS = 4096
 
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _BRACKET = re.compile(rb"[][{}]")
 
 
-def check_nesting(document: bytes) -> None:
-    """Refuses deep JSON before any recursive parser sees it."""
-    if document.count(b"[") + document.count(b"{") <= MAX_NESTING:
+def check_json_size(document: bytes) -> None:
+    """Refuses JSON that is too deep or has too many values, before any parser or validator works on it."""
+    if document.count(b"[") + document.count(b"{") <= MAX_NESTING and document.count(b",") < MAX_VALUES:
         return
+    structure = _STRING.sub(b"", document)
+    if structure.count(b",") >= MAX_VALUES:
+        raise ApiError("too_large", f"The JSON holds more than {MAX_VALUES:,} values. Send less.")
     depth = 0
-    for bracket in _BRACKET.findall(_STRING.sub(b"", document)):
+    for bracket in _BRACKET.findall(structure):
         depth += 1 if bracket in b"[{" else -1
         if depth > MAX_NESTING:
             raise ApiError("too_large", f"The JSON is nested more than {MAX_NESTING} levels deep. Flatten it.")
 
 
 class RateLimit:
-    """At most `count` events for one client in any `minutes`. Remembers only the latest clients."""
+    """Allows one client at most `count` events in any `minutes`. It remembers only the latest clients."""
 
     def __init__(self, what: str, count: int, minutes: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._what, self._count, self._minutes, self._clock = what, count, minutes, clock

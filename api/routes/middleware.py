@@ -12,7 +12,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.errors import ApiError
-from api.framework.limits import MAX_BODY_BYTES, check_nesting
+from api.framework.limits import MAX_BODY_BYTES, check_json_size
 from api.routes.responses import refusal_response
 from store.json_text import mend_escapes
 
@@ -32,7 +32,7 @@ class RequestGuardMiddleware:
             body = await _read_body(receive)
             if not self._hosted:
                 _check_local(scope["method"], Headers(scope=scope))
-            check_nesting(body or b"")
+            check_json_size(body or b"")
         except ApiError as refusal:
             return await refusal_response(refusal)(scope, receive, send)
         if body is None:

@@ -45,8 +45,13 @@ async def test_local_mode_serves_only_its_own_machine_and_pages(start, headers, 
 @pytest.mark.parametrize("path", ["/mcp", "/api/tools/orchestrate"])
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
-    [(b" " * 1_100_000, 413, "1 MB"), (b"[" * 65 + b"]" * 65, 413, "64"), (b"{nope", 400, "line 1")],
-    ids=["large", "deep", "broken"],
+    [
+        (b" " * 1_100_000, 413, "1 MB"),
+        (b"[" * 65 + b"]" * 65, 413, "64"),
+        (b"{nope", 400, "line 1"),
+        (b"[" + b"{}," * 20_000 + b"{}]", 413, "20,000"),
+    ],
+    ids=["large", "deep", "broken", "many"],
 )
 async def test_a_bad_body_is_refused_with_its_cause(product, path, body, status, cause):
     response = await product.http.post(path, content=body, headers=JSON)
