@@ -70,7 +70,7 @@ def by_brute_force(parts, budget, count):
         items = [each.item for each in offers]
         prices = [item.price for item in items if item.price is not None and item.currency == "BRL"]
         in_order = all(itertools.starmap(may_follow, itertools.combinations(items, 2)))
-        if in_order and len(set(offers)) == len(offers) and (budget is None or sum(prices) <= budget):
+        if in_order and len(set(map(id, offers))) == len(offers) and (budget is None or sum(prices) <= budget):
             same_area = all(item.area for item in items) and len({fold(item.area) for item in items}) == 1
             unknown = len(items) - len(prices)
             order = (not same_area, unknown, sum(prices), sum(ranks), ranks)
