@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 BENCH := .cache/bench
 
-.PHONY: install run smoke test check bench wheel-check vercel-check lambda-check lambda-package conformance
+.PHONY: install run smoke test test-fast check bench wheel-check vercel-check lambda-check lambda-package conformance
 
 install: $(INSTALLED)
 
@@ -22,6 +22,9 @@ smoke: install
 
 test: install
 	$(BIN)/pytest -q
+
+test-fast: install
+	$(BIN)/pytest -q --fast --numprocesses auto --ignore tests/browser -rfE
 
 check: install
 	$(BIN)/ruff check .

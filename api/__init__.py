@@ -1,3 +1,3 @@
-"""The edge: settings, access, MCP tools, HTTP routes and the command line."""
+"""Exposes the product as MCP tools, HTTP routes and commands. Only this package reads the environment."""
 
 VERSION = "0.1.0"

@@ -1,4 +1,4 @@
-"""The one place where any package's error becomes a result and an HTTP status."""
+"""Turns any package's error into a result and an HTTP status."""
 
 from typing import Any
 

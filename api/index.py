@@ -1,4 +1,4 @@
-"""The deployment's entry point: `app` for Vercel or any ASGI server, `handler` for Lambda. Always hosted."""
+"""Starts a deployment, always in hosted mode: `app` is for Vercel or any ASGI server, and `handler` for Lambda."""
 
 from api.startup import starting_up
 

@@ -1,4 +1,4 @@
-"""Starting up makes some 200,000 objects that live for good. Looking among them for garbage is wasted time."""
+"""Pauses garbage collection during start-up, which makes some 200,000 objects that all live for good."""
 
 import gc
 from collections.abc import Iterator

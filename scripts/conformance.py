@@ -80,7 +80,8 @@ def check_sign_in(suite: Suite, base_url: str) -> None:
         client_id = browser.post(f"{base_url}/register", json=client).json()["client_id"]
 
         def consent(output: IO[str]) -> None:
-            if link := next(filter(None, (re.search(r"http://\S+/authorize\?\S+", line) for line in output)), None):
+            link = next(filter(None, (re.search(r"http://\S+/authorize\?\S+", line) for line in output)), None)
+            if link:
                 browser.post(browser.get(link[0]).url, data={"word": WORD})
 
         options = ["--url", keeper, "--resource", keeper, "--client-id", client_id, "--port", str(port)]

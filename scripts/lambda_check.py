@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.deploy import toolchain
 from scripts.deploy.checkout import check_bundle, planted_copy
-from scripts.deploy.lambda_events import DOORS
+from scripts.deploy.lambda_events import GATEWAYS
 from scripts.deploy.probe import WORD_ONLY, probe_with_word_only, probe_without_settings
 from scripts.deploy.runtime_api import instance
 from scripts.deploy.verdicts import conclude, expect
@@ -33,12 +33,12 @@ def check() -> None:
         check_bundle(task, source, python, libraries=task)
 
         with instance(python, task, template["Handler"], {}) as invoke:
-            for name, door in DOORS.items():
+            for name, gateway in GATEWAYS.items():
                 print(name)
-                probe_without_settings(door.to(invoke), door.base_url)
+                probe_without_settings(gateway.to(invoke), gateway.base_url)
         with instance(python, task, template["Handler"], WORD_ONLY) as invoke:
-            door = DOORS["Function URL"]
-            probe_with_word_only(door.to(invoke), door.base_url)
+            gateway = GATEWAYS["Function URL"]
+            probe_with_word_only(gateway.to(invoke), gateway.base_url)
     print("The Lambda check passed.")
 
 

@@ -67,7 +67,8 @@ def instance(python: Path, task: Path, settings: Mapping[str, str]) -> Iterator[
         }
         with suppress(BrokenPipeError):  # Unbuffered, so that closing the pipe cannot fail again.
             os.write(process.stdin.fileno(), f"{json.dumps(event)}\n".encode())
-        if not (line := process.stdout.readline()):
+        line = process.stdout.readline()
+        if not line:
             raise Failure(f"The function crashed:\n{log.read_text(encoding='utf-8')[-3000:]}")
         reply = json.loads(line)
         content = base64.b64decode(reply["body"]) if reply.get("encoding") == "base64" else reply["body"].encode()
@@ -100,7 +101,7 @@ def check() -> None:
         expect(not published, "nothing is published as a static file", published)
         assemble(functions[0], source, task)
         check_bundle(task, source, python, libraries=task / "_vendor")
-        expect(any(task.rglob("gate.*.pyc")), "VERCEL_PYTHON_COMPILEALL=1 adds the bytecode")
+        expect(any(task.rglob("middleware.*.pyc")), "VERCEL_PYTHON_COMPILEALL=1 adds the bytecode")
         with instance(python, task, {}) as gateway:
             probe_without_settings(gateway, BASE_URL)
             editor = gateway(httpx.Request("GET", f"{BASE_URL}/assets/vendor/codemirror.js"))

@@ -1,1 +1,1 @@
-"""Versioned JSON documents, in files, GitHub or Postgres."""
+"""Stores versioned JSON documents in files, GitHub or Postgres."""

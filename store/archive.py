@@ -1,4 +1,4 @@
-"""All documents in one JSON file, which any back end can write and any other can load.
+"""Backs up all documents to one JSON file, and restores it into any back end.
 
 A backup is whole or it fails. A restore looks at everything before it writes anything, and skips what is already
 there, so one that was interrupted is finished by running it again.

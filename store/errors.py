@@ -1,4 +1,4 @@
-"""The ways in which reading or writing a document can fail."""
+"""Names the ways in which reading or writing a document can fail."""
 
 from common.errors import Gta7Error
 
@@ -30,7 +30,7 @@ class Throttled(StoreError):
 
 
 def not_stored(cause: StoreError, *, in_doubt: bool = False) -> StoreError:
-    """What the caller of a failed write is told."""
+    """Returns the error that the caller of a failed write is given."""
     verdict = "The change was not confirmed, so look for it before repeating it." if in_doubt else "Nothing was stored."
     code = "not_stored" if isinstance(cause, Outage) else cause.code
     return StoreError(code, f"{cause} {verdict}", persisted=False, warning=str(cause))

@@ -1,4 +1,4 @@
-"""What a document may be called: `NAME` if public, `KIND/ID` if private.
+"""Says what a document may be called: `NAME` if public, `KIND/ID` if private.
 
 An id may come from a stranger and hold anything. One rule serves every back end, so any backup restores anywhere.
 """
@@ -26,11 +26,11 @@ def check_name(name: str) -> None:
 
 
 def escape(part: str) -> str:
-    """A file name that means the same on every system and stays in its folder."""
+    """Returns a file name that means the same on every system and stays in its folder."""
     return _UNSAFE.sub(lambda unsafe: "".join(f"%{byte:02x}" for byte in unsafe[0].encode()), part)
 
 
 def unescape(file_name: str) -> str | None:
-    """None for a file that we did not name, such as a copy made by hand."""
+    """Returns the name behind a file name, or None for a file that we did not name, such as a copy made by hand."""
     part = unquote(file_name)
     return part if part and escape(part) == file_name else None

@@ -1,4 +1,4 @@
-"""How long the store trusts, waits and tries on each back end."""
+"""Sets how long the store trusts, waits and tries on each back end."""
 
 import asyncio
 import time

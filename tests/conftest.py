@@ -1,9 +1,23 @@
+import subprocess
+
 import pytest
 
 from tests.support.product import Product
 from tests.support.stage import staged
 
 pytest_plugins = ["tests.store.backends"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="skip every test that starts a process or a browser")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_processes_when_fast(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("fast"):
+            patch.setattr(subprocess.Popen, "_execute_child", lambda *_: pytest.skip("starts a process"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The `gta7` command.
+"""Runs the `gta7` command.
 
 Each module in `api.commands` is one subcommand: the first line of its docstring is its help, and it has
 `add_arguments(parser)` and `run(arguments)`. They import what is heavy inside `run`, so that `--help` is instant.

@@ -1,4 +1,4 @@
-"""Running an app on a socket of this machine."""
+"""Runs an app on a socket of this machine."""
 
 import socket
 
@@ -7,7 +7,7 @@ from starlette.types import ASGIApp
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Before the server runs, so that its port can be announced and a taken one is an `OSError`."""
+    """Binds before the server runs, so that its port can be announced and a taken one is an `OSError`."""
     listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -1,1 +1,1 @@
-"""The settings, and the stores and services that are built from them."""
+"""Reads the settings, and builds the stores and services from them."""

@@ -1,4 +1,4 @@
-"""What one app shares between requests. Everything is built on first use, and holds caches only."""
+"""Holds what one app shares between requests. Everything is built on first use, and keeps only caches."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -25,7 +25,7 @@ class Services:
         return open_private(self.settings)
 
     def use(self, factory: Callable[["Services"], T]) -> T:
-        """The one thing that `factory` builds for this app."""
+        """Returns what `factory` builds, calling it only once for this app."""
         if factory not in self._built:
             self._built[factory] = factory(self)
         return cast(T, self._built[factory])
@@ -33,5 +33,6 @@ class Services:
     async def aclose(self) -> None:
         """Ends the connections and processes of whatever was built."""
         for built in self._built.values():
-            if close := getattr(built, "aclose", None):
+            close = getattr(built, "aclose", None)
+            if close:
                 await close()

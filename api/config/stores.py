@@ -31,7 +31,7 @@ _repositories: WeakValueDictionary[tuple[str, str, str], Repository] = WeakValue
 
 
 def open_public(settings: Settings, *, seeded: bool = True) -> Documents:
-    """A document that was never stored starts from the bundled one, unless `seeded` is off."""
+    """Opens the public store. A document that was never stored starts from the bundled one, unless `seeded` is off."""
     backend = _public_backend(settings)
     from_checkout = backend.kind != "files" and settings.in_checkout
     seed = partial(_bundled, from_checkout=from_checkout) if seeded else None

@@ -1,4 +1,4 @@
-"""Who is the keeper: whoever says the magic word."""
+"""Checks the magic word. Whoever says it is the keeper."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ def _wrong_guesses(_: Services) -> RateLimit:
 
 
 def _digest(word: str) -> bytes:
-    """Of equal length whatever the word, and the same however its accents were typed."""
+    """Returns a digest that has one length whatever the word, and is the same however its accents were typed."""
     return hashlib.sha256(unicodedata.normalize("NFC", word).encode(errors="replace")).digest()
 
 
@@ -34,13 +34,15 @@ def check_word(services: Services, client: str, said: str | None) -> None:
             "magic_word_not_configured",
             "This city has no magic word, so the keeper's tools are closed. Set GTA7_MAGIC_WORD on the server.",
         )
-    if not (said := (said or "").strip()):
+    said = (said or "").strip()
+    if not said:
         raise ApiError(
             "magic_word_missing",
             "This is for the city's keeper. Ask the user for the magic word and pass it as palavra_magica.",
         )
     guesses = services.use(_wrong_guesses)
     guesses.check(client)  # Even for the right word, or guessing could go on.
-    if not hmac.compare_digest(guess := _digest(said), _digest(expected)):
+    guess = _digest(said)
+    if not hmac.compare_digest(guess, _digest(expected)):
         guesses.spend(client, guess)
         raise ApiError("magic_word_wrong", "That is not the magic word. Ask the user for it again; do not guess.")

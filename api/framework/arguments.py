@@ -1,4 +1,4 @@
-"""A tool's signature as its input schema, and the reading of what a client sent for it."""
+"""Turns a tool's signature into its input schema, and validates what a client sent for it."""
 
 import difflib
 import inspect
@@ -20,7 +20,7 @@ _MAX_PROBLEMS = 8
 
 
 class Arguments:
-    """The parameters after `call`, in camelCase. A plain string in `Annotated` is the description."""
+    """A tool's arguments are its parameters after `call`, in camelCase. A string in `Annotated` describes one."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -42,7 +42,7 @@ class Arguments:
         return _flatten(schema, schema.get("$defs", {}))
 
     def read(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Keyword arguments for the function. A null is an argument left out, and so is "" where it cannot be meant."""
+        """Returns the function's keyword arguments. A null counts as left out, as does "" where it cannot be meant."""
         decoded = ((name, self._decode(name, value)) for name, value in given.items() if value is not None)
         values = {name: value for name, value in decoded if value is not None}
         try:
@@ -99,13 +99,15 @@ def _described(annotation: Any) -> Any:
 
 
 def _flatten(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    """The same schema with no `$ref`, which some clients reject, and without what tells a model nothing."""
+    """Returns the schema with no `$ref`, which some clients reject, and without what tells a model nothing."""
     flat = {key: value for key, value in schema.items() if key not in _NOISE}
     if flat.get("default", ...) in (None, "", []):
         del flat["default"]
-    if reference := flat.pop("$ref", None):
+    reference = flat.pop("$ref", None)
+    if reference:
         return _flatten(definitions[reference.rpartition("/")[2]] | flat, definitions)
-    if choices := flat.pop("anyOf", None) or flat.pop("oneOf", None):
+    choices = flat.pop("anyOf", None) or flat.pop("oneOf", None)
+    if choices:
         choices = [_flatten(choice, definitions) for choice in choices if choice != {"type": "null"}]
         return choices[0] | flat if len(choices) == 1 else {"anyOf": choices} | flat
     if "properties" in flat:

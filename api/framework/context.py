@@ -1,4 +1,4 @@
-"""One call to a tool, resource or route: who makes it, and what it gets back."""
+"""Describes one call to a tool, resource or route: who makes it, and what it gets back."""
 
 import ipaddress
 from collections.abc import Awaitable, Callable
@@ -50,12 +50,12 @@ class CallContext:
 
     @property
     def token(self) -> str | None:
-        """The invitation in the path, on `/mcp/exercise/{token}`."""
+        """Returns the invitation in the path of `/mcp/exercise/{token}`."""
         return self.request.path_params.get("token") if self.request else None
 
     @property
     def client(self) -> str:
-        """The address that rate limits count. Only what our own proxies appended is believed."""
+        """Returns the address that rate limits count. Only what our own proxies appended is believed."""
         if self.request is None:
             return "local"
         hops = [hop.strip() for header in self.request.headers.getlist("x-forwarded-for") for hop in header.split(",")]
@@ -69,7 +69,7 @@ class CallContext:
 
     @property
     def base_url(self) -> str | None:
-        """Where our links start, with no final slash. None over stdio, unless it was set."""
+        """Returns the start of our links, with no final slash. Over stdio there is none, unless it was set."""
         if self.settings.public_url or self.request is None:
             return self.settings.public_url
         url = self.request.base_url

@@ -1,4 +1,4 @@
-"""Runs a tool the same way for every door: access, arguments, refusals, size and the log line."""
+"""Runs a tool for MCP, HTTP and the terminal alike: it checks access and arguments, limits the size, and logs."""
 
 import json
 import logging

@@ -46,7 +46,8 @@ def fit(reply: Reply) -> Reply:
         if size <= _ROOM:
             return sendable
     for cut in _CUTS:
-        if len(_encoded(smaller := _trimmed(sendable, *cut))) <= _ROOM:
+        smaller = _trimmed(sendable, *cut)
+        if len(_encoded(smaller)) <= _ROOM:
             break
     return noted_as_cut(smaller, "Ask for less to see the rest.")
 

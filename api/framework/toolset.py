@@ -29,7 +29,7 @@ _WORD_SCHEMAS = {
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """What a tool does to the world. ChatGPT asks for confirmation unless it is read-only."""
+    """Says what a tool does to the world. ChatGPT asks for confirmation unless it is read-only."""
 
     read_only: bool = False
     destructive: bool = False

@@ -1,4 +1,4 @@
-"""An MCP server as a stateless ASGI endpoint, in both protocol eras."""
+"""Serves an MCP server as a stateless ASGI endpoint, in both protocol eras."""
 
 from contextlib import suppress
 from typing import Any
@@ -32,7 +32,8 @@ class McpEndpoint:
             error = {"code": PARSE_ERROR, "message": f"Parse error. The body is not JSON: {cause}."}
             return await json_response({"jsonrpc": "2.0", "id": None, "error": error}, 400)(scope, receive, send)
         version = request.headers.get("mcp-protocol-version", DEFAULT_NEGOTIATED_VERSION)
-        if version in HANDSHAKE_PROTOCOL_VERSIONS and (call := _as_tool_call(message)):
+        call = _as_tool_call(message) if version in HANDSHAKE_PROTOCOL_VERSIONS else None
+        if call:
             return await json_response(await exchange(self._server, request, call, version))(scope, receive, send)
         # Real clients send any `Accept`, or none; the reply is JSON whatever they say.
         scope = {**scope, "headers": [*(header for header in scope["headers"] if header[0] != b"accept"), _ACCEPT_BOTH]}
@@ -43,7 +44,7 @@ class McpEndpoint:
 
 
 def _as_tool_call(message: Any) -> JSONRPCRequest | None:
-    """Everything else, and anything malformed, is left to the SDK's manager."""
+    """Returns the message if it is a well-formed tool call. Everything else is left to the SDK's manager."""
     if isinstance(message, dict) and message.get("method") == "tools/call":
         with suppress(ValidationError):
             return JSONRPCRequest.model_validate(message)

@@ -1,4 +1,4 @@
-"""One handshake-era request, handed straight to the SDK's server.
+"""Hands one request of the handshake era straight to the SDK's server.
 
 The SDK's own route for that era starts tasks and streams for a conversation, which a stateless server never has.
 They are a third of what a call costs.
@@ -26,7 +26,7 @@ _HTTP = TransportContext(kind="streamable-http", can_send_request=False)
 
 
 async def exchange(server: Server[Any], request: Request, message: JSONRPCRequest, version: str) -> dict[str, Any]:
-    """The JSON-RPC reply."""
+    """Runs the request, and returns its JSON-RPC reply."""
     context = _OneReply(message.id, ServerMessageMetadata(request_context=request))
     connection = Connection.from_envelope(version, None, None)
     try:

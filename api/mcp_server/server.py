@@ -1,4 +1,4 @@
-"""Families of tools as one MCP server."""
+"""Builds one MCP server from some toolsets."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -48,7 +48,7 @@ class _Handlers:
         self._services, self._signed_in = services, signed_in
         self._tools = {name: tool for toolset in toolsets for name, tool in toolset.tools.items()}
         self._prompts = {name: prompt for toolset in toolsets for name, prompt in toolset.prompts.items()}
-        self._shelves = [shelf for toolset in toolsets for shelf in toolset.resource_listers]
+        self._resource_listers = [lister for toolset in toolsets for lister in toolset.resource_listers]
 
     def _call(self, context: Context) -> CallContext:
         return CallContext(self._services, context.request, self._signed_in, context.session.report_progress)
@@ -68,7 +68,8 @@ class _Handlers:
         return types.ListToolsResult.model_validate({"tools": tools})
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        if (tool := self._tools.get(params.name)) is None:
+        tool = self._tools.get(params.name)
+        if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name[:80]!r}. Use: {', '.join(self._tools)}.")
         reply = await run_tool(tool, self._call(context), params.arguments or {})
         return types.CallToolResult.model_validate(
@@ -89,7 +90,8 @@ class _Handlers:
         )
 
     async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if (prompt := self._prompts.get(params.name)) is None:
+        prompt = self._prompts.get(params.name)
+        if prompt is None:
             known = ", ".join(self._prompts) or "none at this address"
             raise MCPError(types.INVALID_PARAMS, f"Unknown prompt {params.name[:80]!r}. Prompts: {known}.")
         try:
@@ -121,7 +123,8 @@ class _Handlers:
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         resources, refusals = await self._resources(context)
-        if (found := next((resource for resource in resources if resource.uri == params.uri), None)) is None:
+        found = next((resource for resource in resources if resource.uri == params.uri), None)
+        if found is None:
             modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
             raise MCPError(
                 types.INVALID_PARAMS if modern else _HANDSHAKE_ERA_NOT_FOUND,
@@ -136,12 +139,12 @@ class _Handlers:
         return types.ReadResourceResult(contents=[contents])
 
     async def _resources(self, context: Context) -> tuple[list[Resource], list[Gta7Error]]:
-        """One family's trouble leaves the others' resources listed."""
+        """Returns the resources and the errors. One toolset's error leaves the others' resources listed."""
         resources: list[Resource] = []
         refusals: list[Gta7Error] = []
-        for shelf in self._shelves:
+        for lister in self._resource_listers:
             try:
-                resources += await shelf(self._call(context))
+                resources += await lister(self._call(context))
             except Gta7Error as refusal:
                 refusals.append(refusal)
         return resources, refusals

@@ -1,4 +1,4 @@
-"""The MCP endpoint at `/mcp/keeper`, which serves every tool to a caller with a valid access token."""
+"""Serves every tool at `/mcp/keeper`, to a caller with a valid access token."""
 
 from urllib.parse import quote
 

@@ -1,4 +1,4 @@
-"""The consent page, in the reader's language. It has no script, cannot be framed, and shows all words as text."""
+"""Renders the consent page in the reader's language. It has no script and cannot be framed."""
 
 import tomllib
 from functools import cache
@@ -29,7 +29,7 @@ _FOLDER = Path(__file__).parent / "templates"
 
 
 def question(request: Request, consent: Consent, refusal: Gta7Error | None = None) -> Response:
-    """`refusal` is why the last word was not accepted."""
+    """Returns the consent form. `refusal` is why the last word was not accepted."""
     phrases = _phrases_for(request)
     redirect = AnyUrl(consent.redirect_uri)
     if is_loopback(redirect):
@@ -49,7 +49,8 @@ def question(request: Request, consent: Consent, refusal: Gta7Error | None = Non
         problem_hidden="" if refusal else "hidden",
     )
     # Not 401, which would ask the browser for HTTP credentials.
-    return _page(phrases, content, 200 if refusal is None else 429 if refusal.code == "rate_limited" else 403)
+    refused_status = 429 if refusal and refusal.code == "rate_limited" else 403
+    return _page(phrases, content, refused_status if refusal else 200)
 
 
 def stopped(request: Request, refusal: Gta7Error) -> Response:
@@ -67,7 +68,7 @@ def _fill(template: str, phrases: dict[str, str], **values: str) -> str:
 
 
 def _phrases_for(request: Request) -> dict[str, str]:
-    """In the language of the page's own link, else the browser's first that we speak, else English."""
+    """Takes the language from the page's own link, else the browser's first that we speak, else English."""
     languages: dict[str, dict[str, str]] = tomllib.loads(_read("phrases.toml"))
     wanted = [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]
     codes = (tag.strip()[:2].lower() for tag in wanted)

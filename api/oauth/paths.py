@@ -1,4 +1,4 @@
-"""The addresses of sign-in.
+"""Names the addresses of sign-in.
 
 `/mcp/keeper` is both the resource and the issuer, which keeps both metadata documents off the bare well-known paths:
 Claude asks for sign-in on every endpoint of a host that publishes one there, and `/mcp` must stay open.

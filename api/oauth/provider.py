@@ -1,4 +1,4 @@
-"""The authorization server behind the SDK's handlers, for the address that one request came to."""
+"""Implements the authorization server behind the SDK's handlers, for the address that one request came to."""
 
 import re
 import secrets
@@ -165,7 +165,8 @@ def _required_settings(call: CallContext) -> tuple[str, str]:
         "a store (GTA7_GITHUB_TOKEN or DATABASE_URL)": call.services.private.kind != "files"
         or not settings.read_only_disk,
     }
-    if missing := [need for need, met in needs.items() if not met]:
+    missing = [need for need, met in needs.items() if not met]
+    if missing:
         raise ApiError("not_configured", f"Sign-in is not set up. The server needs {' and '.join(missing)}.")
     assert settings.secret and settings.magic_word
     return settings.secret, settings.magic_word

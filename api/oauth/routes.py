@@ -1,4 +1,4 @@
-"""The routes of the keeper's sign-in. A refusal takes the form that its reader knows: a page, OAuth's, or ours."""
+"""Serves the keeper's sign-in. A refusal takes the form that its reader knows: a page, OAuth's, or ours."""
 
 import json
 from collections.abc import Callable, Coroutine

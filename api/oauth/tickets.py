@@ -1,4 +1,4 @@
-"""What sign-in hands out. Each is signed JSON, so any instance can check it and none has to remember it.
+"""Signs and checks what sign-in hands out. Each ticket is signed JSON, so no instance has to remember it.
 
 Every kind has its own key, made from GTA7_SECRET, so that without the secret no ticket helps to guess the word.
 The key of a ticket that gives power also depends on the magic word and on our address: change either, and it is void.
@@ -23,7 +23,7 @@ REFRESH_SECONDS = 30 * DAY
 
 
 class Registration(BaseModel):
-    """A client id."""
+    """This is the content of a client id."""
 
     nonce: str
     name: str
@@ -55,7 +55,7 @@ class Code(Expiring):
 
 
 class Access(Expiring):
-    """Checked without the store, so it outlives its grant by an hour at most."""
+    """An access token is checked without the store, so it outlives its grant by an hour at most."""
 
 
 class Refresh(Expiring):
@@ -82,7 +82,7 @@ class Signer:
         return f"{payload}.{self._signature(type(ticket), payload)}"
 
     def read(self, kind: type[Ticket], text: str) -> Ticket | None:
-        """None unless we signed it, as this kind, and it is still in date."""
+        """Returns the ticket if we signed it as this kind and it has not expired."""
         payload, _, signature = text.partition(".")
         if not text.isascii() or not hmac.compare_digest(signature, self._signature(kind, payload)):
             return None

@@ -1,1 +1,1 @@
-"""The plain HTTP routes and the middleware in front of them."""
+"""Serves everything that is not MCP, and guards every request."""

@@ -1,4 +1,4 @@
-"""The one middleware, in front of every route.
+"""Guards every request before it reaches a route.
 
 It reads the body within its limits and drops a final slash, so that nothing ever redirects. Local mode trusts its
 caller with files and processes, so it also keeps out tunnels and other sites' pages (a foreign `Origin`, a rebound
@@ -42,7 +42,7 @@ class RequestGuardMiddleware:
 
 
 def replaying(body: bytes, receive: Receive) -> Receive:
-    """For the next reader of a body that was already read."""
+    """Returns a `receive` that gives an already read body to its next reader."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
@@ -52,19 +52,21 @@ def replaying(body: bytes, receive: Receive) -> Receive:
 
 
 async def _read_body(receive: Receive) -> bytes | None:
-    """None when the client has left."""
+    """Returns the whole body, or None if the client has left."""
     body = bytearray()
-    while (message := await receive())["type"] == "http.request":
+    while True:
+        message = await receive()
+        if message["type"] != "http.request":
+            return None
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
             raise ApiError("too_large", "The request body is over the limit of 1 MB. Send less.")
         if not message.get("more_body"):
             return _sanitize_body(bytes(body))
-    return None
 
 
 def _sanitize_body(body: bytes) -> bytes:
-    """Without the mark that Windows puts before a saved file, or half an emoji: the parsers refuse both."""
+    """Removes a byte order mark and replaces halves of an emoji, because the parsers refuse both."""
     return mend_escapes(body.removeprefix(codecs.BOM_UTF8).decode("latin-1")).encode("latin-1")
 
 

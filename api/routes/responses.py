@@ -1,4 +1,4 @@
-"""JSON in and out of the plain HTTP routes."""
+"""Reads JSON bodies and builds JSON responses."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""FastAPI, set up so that every route reads JSON and refuses in the same way.
+"""Sets FastAPI up so that every route reads JSON and refuses in the same way.
 
 router = json_router("lessons")
 

@@ -1,1 +1,1 @@
-"""What the deployment checks share."""
+"""Holds what the deployment checks share."""

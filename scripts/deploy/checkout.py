@@ -1,4 +1,4 @@
-"""The last commit as it would lie on a keeper's disk, with secrets beside it, and what a bundle of it may hold."""
+"""Lays out the last commit as on a keeper's disk, with secrets beside it, and checks what a bundle of it holds."""
 
 import json
 import re
@@ -21,7 +21,8 @@ def planted_copy(folder: Path) -> Path:
     commit = run("git", "rev-parse", "--short", "HEAD").strip()
     print(f"Checking commit {commit}")
     run("git", "archive", "--output", folder / "source.tar", commit)
-    shutil.unpack_archive(folder / "source.tar", source := folder / "source")
+    source = folder / "source"
+    shutil.unpack_archive(folder / "source.tar", source)
     if not (source / "exercise").exists():
         shutil.copytree(source / "tutor" / "exercise" / "sample", source / "exercise")
     for name in PLANTED:

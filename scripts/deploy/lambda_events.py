@@ -1,4 +1,4 @@
-"""HTTP as each of AWS's front doors hands it to a function, and the function's reply as HTTP again."""
+"""Turns an HTTP request into the event of each AWS gateway, and the function's reply into HTTP again."""
 
 import base64
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _API = "https://abc123.execute-api.sa-east-1.amazonaws.com"
 
 
 def _http_api_event(request: httpx.Request, stage: str) -> Event:
-    """Format 2.0, which a Function URL uses too. A named stage stays in the path."""
+    """Builds an event of format 2.0, which a Function URL uses too. A named stage stays in the path."""
     http = {"method": request.method, "path": request.url.path, "protocol": "HTTP/1.1", "sourceIp": SOURCE_IP}
     return {
         "version": "2.0",
@@ -53,7 +53,7 @@ def _headers_and_body(request: httpx.Request) -> Event:
 
 
 @dataclass(frozen=True)
-class Door:
+class Gateway:
     base_url: str
     event: Callable[[httpx.Request, str], Event]
     stage: str = "$default"
@@ -68,10 +68,10 @@ class Door:
         return gateway
 
 
-DOORS = {
-    "Function URL": Door("https://abc123.lambda-url.sa-east-1.on.aws", _http_api_event),
-    "HTTP API": Door(_API, _http_api_event),
-    "HTTP API, named stage": Door(f"{_API}/prod", _http_api_event, "prod"),
-    "REST API": Door(f"{_API}/prod", _rest_api_event, "prod"),
-    "REST API, own domain": Door("https://city.example", _rest_api_event, "mcp"),
+GATEWAYS = {
+    "Function URL": Gateway("https://abc123.lambda-url.sa-east-1.on.aws", _http_api_event),
+    "HTTP API": Gateway(_API, _http_api_event),
+    "HTTP API, named stage": Gateway(f"{_API}/prod", _http_api_event, "prod"),
+    "REST API": Gateway(f"{_API}/prod", _rest_api_event, "prod"),
+    "REST API, own domain": Gateway("https://city.example", _rest_api_event, "mcp"),
 }

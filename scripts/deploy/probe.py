@@ -1,4 +1,4 @@
-"""What any deployment must do, asked through whatever stands between HTTP and its function."""
+"""Checks what any deployment must do, through whatever stands between HTTP and its function."""
 
 import re
 from collections.abc import Callable

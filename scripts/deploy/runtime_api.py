@@ -1,4 +1,4 @@
-"""Lambda's Runtime API on loopback, so that AWS's own runtime client can run a package here."""
+"""Serves Lambda's Runtime API on loopback, so that AWS's own runtime client can run a package here."""
 
 import json
 import queue
@@ -27,7 +27,8 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Api
 
     def do_GET(self) -> None:
-        if (event := self.server.events.get()) is None:
+        event = self.server.events.get()
+        if event is None:
             return
         self.send_response(200)
         self.send_header("Lambda-Runtime-Aws-Request-Id", str(time.time_ns()))
@@ -47,7 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def instance(python: Path, task: Path, handler: str, settings: Mapping[str, str]) -> Iterator[Callable[[Event], Event]]:
-    """One warm instance of the function in `task`. `python` has awslambdaric, and none of our dependencies."""
+    """Runs one warm instance of the function in `task`. `python` has awslambdaric, and none of our dependencies."""
     log = task.parent / "lambda.log"
 
     def invoke(event: Event) -> Event:

@@ -1,4 +1,4 @@
-"""The programs that the deployment checks run.
+"""Installs and finds the programs that the deployment checks run.
 
 One that is on PATH is used as it is. Any other is installed once into the git-ignored .cache/, or the error names it.
 """
@@ -21,7 +21,7 @@ PYTHON = "3.12"
 
 
 def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> str:
-    """Its output is shown only if it fails."""
+    """Runs a command, and shows its output only if it fails."""
     words = " ".join(map(str, command))
     try:
         done = subprocess.run(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True)
@@ -38,7 +38,8 @@ def require_deployment_machine() -> None:
 
 
 def uv() -> Path:
-    if found := shutil.which("uv"):
+    found = shutil.which("uv")
+    if found:
         return Path(found)
     folder = _once("uv", "uv", lambda folder: run(sys.executable, "-m", "pip", "install", "--target", folder, "uv"))
     return Path(shutil.which("uv", path=folder / "bin") or "uv")
@@ -53,18 +54,19 @@ def python() -> Path:
 
 
 def node(major: int) -> Path:
-    if (found := shutil.which("node")) and int(re.findall(r"\d+", run(found, "--version"))[0]) >= major:
+    found = shutil.which("node")
+    if found and int(re.findall(r"\d+", run(found, "--version"))[0]) >= major:
         return Path(found)
     return _from_conda_forge(f"nodejs={major}", f"Node.js {major} or later is needed on PATH.") / "node"
 
 
 def with_path(*programs: Path) -> dict[str, str]:
-    """The caller's environment, in which these programs are found first."""
+    """Returns the caller's environment, in which these programs are found first."""
     return {**os.environ, "PATH": os.pathsep.join([*(str(path.parent) for path in programs), os.environ["PATH"]])}
 
 
 def python_packages(name: str, *requirements: str) -> Path:
-    """The `bin` folder of a virtual environment that holds only these."""
+    """Returns the `bin` folder of a virtual environment that holds only these."""
 
     def install(folder: Path) -> None:
         run(uv(), "venv", "--no-project", "--python", python(), folder)
@@ -74,7 +76,7 @@ def python_packages(name: str, *requirements: str) -> Path:
 
 
 def npm_packages(name: str, node: Path) -> Path:
-    """A copy of our folder of that name, with what its package.json lists installed."""
+    """Returns a copy of our folder of that name, with what its package.json lists installed."""
     source = Path(__file__).parent / name
 
     def install(folder: Path) -> None:
@@ -86,7 +88,8 @@ def npm_packages(name: str, node: Path) -> Path:
 
 
 def _from_conda_forge(package: str, advice: str) -> Path:
-    if not (micromamba := shutil.which("micromamba")):
+    micromamba = shutil.which("micromamba")
+    if not micromamba:
         raise Failure(advice)
 
     def install(folder: Path) -> None:

@@ -1,1 +1,1 @@
-"""The places that can hold documents: files, GitHub and Postgres."""
+"""Implements the places that can hold documents: files, GitHub and Postgres."""

@@ -1,4 +1,4 @@
-"""The interface of a place that holds documents. A back end tries once: retrying and caching happen above it."""
+"""Defines what a back end must do. It tries once: retrying and caching happen above it."""
 
 from dataclasses import dataclass
 from typing import Literal, NoReturn, Protocol, TypeAlias

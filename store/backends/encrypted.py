@@ -1,4 +1,4 @@
-"""Private documents kept where others can read: encrypted, under names and messages that reveal nothing.
+"""Encrypts private documents that are kept where others can read, and hides their names and commit messages.
 
 A document lies at `SHARD/KEY KIND NAME`, three keyed hashes run together. Its envelope holds AES-256-GCM over its name,
 its revision and its content, and authenticates its own place, so one envelope cannot stand in for another. A marker
@@ -88,7 +88,8 @@ class Encrypted(Backend):
 
     async def _name_at(self, place: str, priority: bool) -> str | None:
         if place not in self._names:
-            if (envelope := await self.inner.read(place, None, priority=priority)) is None:
+            envelope = await self.inner.read(place, None, priority=priority)
+            if envelope is None:
                 return None
             if len(self._names) >= _REMEMBERED_NAMES:
                 self._names.clear()
@@ -96,8 +97,9 @@ class Encrypted(Backend):
         return self._names[place]
 
     async def _check_secret(self, priority: bool) -> bool:
-        """Whether the store is marked; raises if it is, with another secret."""
-        if not self._marked and (marker := await self.inner.read(MARKER, None, priority=priority)):
+        """Says whether the store has its marker, and raises if another secret made it."""
+        marker = None if self._marked else await self.inner.read(MARKER, None, priority=priority)
+        if marker:
             self._open(MARKER, marker)
             self._marked = True
         return self._marked

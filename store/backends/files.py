@@ -1,4 +1,4 @@
-"""Documents as files: written beside the target, synced, then swapped in under a lock that all processes share.
+"""Stores documents as files. Each is written beside its target, synced, and swapped in under a shared lock.
 
 A version is a hash of the content, so a hand edit counts like any other write.
 """
@@ -160,7 +160,8 @@ def _path(folder: Path, name: str) -> Path:
 
 
 def _documents_in(folder: Path) -> list[str]:
-    return [name for path in folder.iterdir() if path.suffix == ".json" and (name := unescape(path.stem))]
+    names = (unescape(path.stem) for path in folder.iterdir() if path.suffix == ".json")
+    return [name for name in names if name]
 
 
 def _load(path: Path) -> Stored | None:

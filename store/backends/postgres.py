@@ -1,4 +1,4 @@
-"""Documents as rows of one table, which is created when it is missing.
+"""Stores documents as rows of one table, which is created when it is missing.
 
 Each operation is one statement, never prepared and with no session state, so a transaction pooler is safe. A version
 is a hash of the content, so an edit made in SQL counts like any other write. The blocking driver runs in threads that
@@ -155,5 +155,5 @@ class _Session:
 
 
 def _reason(error: "psycopg.Error") -> str:
-    """Anyone may see it, so it names no host, user or database."""
+    """Describes an error for anyone to see, so it names no host, user or database."""
     return f"{type(error).__name__}, SQLSTATE {error.sqlstate}" if error.sqlstate else "no connection"

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from scripts.deploy.lambda_events import DOORS
+from scripts.deploy.lambda_events import GATEWAYS
 from scripts.deploy.probe import WORD_ONLY, probe_with_word_only, probe_without_settings
 from tests.api.oauth.connector import Connector
 from tests.support.product import environment_in
@@ -31,25 +31,25 @@ def deploy(monkeypatch):
         thread.submit(lambda: asyncio.get_event_loop().close()).result()
 
 
-def test_with_no_settings_one_instance_serves_the_demo_city_through_every_door(deploy, tmp_path):
+def test_with_no_settings_one_instance_serves_the_demo_city_through_every_gateway(deploy, tmp_path):
     invoke = deploy(ON_LAMBDA | {"GTA7_DATA_DIR": str(tmp_path)})  # Not data/, where a fork lists real entities.
-    for door in DOORS.values():
-        probe_without_settings(door.to(invoke), door.base_url)
+    for gateway in GATEWAYS.values():
+        probe_without_settings(gateway.to(invoke), gateway.base_url)
 
 
 @pytest.mark.parametrize("platform", [ON_LAMBDA, {"VERCEL": "1"}])
 def test_a_write_with_no_store_names_the_setting_and_is_not_kept(deploy, tmp_path, platform):
-    door = DOORS["Function URL"]
+    gateway = GATEWAYS["Function URL"]
     invoke = deploy(platform | WORD_ONLY | {"GTA7_DATA_DIR": str(tmp_path)})
-    probe_with_word_only(door.to(invoke), door.base_url)
+    probe_with_word_only(gateway.to(invoke), gateway.base_url)
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("door", DOORS.values(), ids=DOORS)
-async def test_the_keeper_signs_in_through_every_door_by_links_that_keep_the_stage(deploy, tmp_path, door):
-    transport = httpx.MockTransport(door.to(deploy(environment_in(tmp_path))))
-    async with httpx.AsyncClient(transport=transport, base_url=door.base_url) as http:
+@pytest.mark.parametrize("gateway", GATEWAYS.values(), ids=GATEWAYS)
+async def test_the_keeper_signs_in_through_every_gateway_by_links_that_keep_the_stage(deploy, tmp_path, gateway):
+    transport = httpx.MockTransport(gateway.to(deploy(environment_in(tmp_path))))
+    async with httpx.AsyncClient(transport=transport, base_url=gateway.base_url) as http:
         connector = Connector(http)
         await connector.register()
-        assert (await connector.consent_url()).startswith(f"{door.base_url}/consent?")
+        assert (await connector.consent_url()).startswith(f"{gateway.base_url}/consent?")
         assert await connector.is_keeper((await connector.sign_in())["access_token"])

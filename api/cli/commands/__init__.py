@@ -1,1 +1,1 @@
-"""One module for each `gta7` command."""
+"""Each module is one `gta7` command, and its docstring is that command's help."""

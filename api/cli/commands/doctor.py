@@ -41,8 +41,9 @@ async def _examine(*, hosted: bool) -> Counter[str]:
 
 
 def _report(title: str, findings: Iterable[Finding], said: set[Finding]) -> None:
-    """One cause, such as a store that is down, is said once."""
-    if not (new := [finding for finding in dict.fromkeys(findings) if finding not in said]):
+    """Prints a section's findings. One cause, such as a store that is down, is said only once."""
+    new = [finding for finding in dict.fromkeys(findings) if finding not in said]
+    if not new:
         return
     said.update(new)
     print(title)

@@ -20,14 +20,15 @@ _WHERE = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("client", choices=tuple(_WHERE))
-    parser.add_argument("--tools", choices=("city", "lessons", "exercise"), help="one family only")
+    parser.add_argument("--tools", choices=("city", "lessons", "exercise"), help="one toolset only")
     parser.add_argument("--project", metavar="DIR", help="the interview exercise's folder")
     parser.add_argument("--print", action="store_true", help="change nothing, and print the configuration")
 
 
 def run(arguments: argparse.Namespace) -> int:
     command, environment = _server_command(arguments.tools), _server_environment(arguments.project)
-    if (project := environment.get("TUTOR_PROJECT_ROOT")) and not Path(project).is_dir():
+    project = environment.get("TUTOR_PROJECT_ROOT")
+    if project and not Path(project).is_dir():
         print(f"Warning: {project} is not a folder, so the exercise's tools will refuse.", file=sys.stderr)
     program = None if arguments.print else shutil.which(arguments.client)
     if program is None:
@@ -50,14 +51,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _server_command(toolset: str | None) -> list[str]:
-    """By its full path, since a client does not have this shell's PATH."""
+    """Returns the command with its full path, since a client does not have this shell's PATH."""
     script = Path(sysconfig.get_path("scripts"), "gta7.exe" if os.name == "nt" else "gta7")
     program = [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "api"]
     return [*program, "stdio", *(["--tools", toolset] if toolset else [])]
 
 
 def _server_environment(project: str | None) -> dict[str, str]:
-    """The folders, port and agent that are set here. Secrets are left out: a client's configuration is a plain file."""
+    """Returns the folders, port and agent that are set here, but no secret: a client's configuration is plain text."""
     from api.config.settings import Settings
 
     settings = Settings.load(hosted=False, TUTOR_PROJECT_ROOT=project)
@@ -67,7 +68,7 @@ def _server_environment(project: str | None) -> dict[str, str]:
 
 
 def _run(command: list[str]) -> str | None:
-    """What the client complained of, if it failed."""
+    """Runs the client's command, and returns its complaint if it failed."""
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace", timeout=60

@@ -10,7 +10,7 @@ from api.startup import starting_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tools", choices=("city", "lessons", "exercise"), help="one family only")
+    parser.add_argument("--tools", choices=("city", "lessons", "exercise"), help="one toolset only")
     parser.add_argument("--project", metavar="DIR", help="the interview exercise's folder")
 
 

@@ -1,1 +1,1 @@
-"""What `gta7 doctor` looks at. It changes no data, and each finding says how to fix it."""
+"""Holds the checks of `gta7 doctor`. They change no data, and each finding says how to fix it."""

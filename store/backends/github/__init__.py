@@ -1,1 +1,1 @@
-"""Documents as commits, through GitHub's Contents API."""
+"""Stores documents as commits, through GitHub's Contents API."""

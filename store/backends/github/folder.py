@@ -1,4 +1,4 @@
-"""Documents as JSON files in one folder of one branch, through the Contents API. A version is a blob's sha."""
+"""Stores documents as JSON files in one folder of one branch. A version is a blob's sha."""
 
 import base64
 import hashlib
