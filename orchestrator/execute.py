@@ -14,7 +14,7 @@ from orchestrator.planning.steps import Step
 
 ReadReply = Callable[[dict[str, Any]], ParsedReply]
 
-_ENFORCED_ON_ITEMS = ("people", "max_price", "date")
+_ENFORCED_ON_ITEMS = ("people", "max_price", "date", "end_date")
 _MAX_EMPTY_NOTICE_LENGTH = 200
 """Prose this short, in reply to filters, is probably "nothing found"."""
 
@@ -37,7 +37,7 @@ async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: 
     started = time.perf_counter()
 
     async def ask(without: tuple[str, ...]) -> ParsedReply:
-        arguments = {name: value for name, value in step.arguments.items() if name not in without}
+        arguments = step.without(without)
         try:
             return read(await client.call(step.entity, step.tool, arguments, repeatable=True, deadline=deadline))
         except CityError as error:
@@ -67,6 +67,6 @@ def _to_relax(step: Step, reading: ParsedReply) -> tuple[str, ...]:
     """After a refusal any filter may be the cause. An empty reply first loses those that only express a taste."""
     if reading.items or len(reading.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
         return ()
-    sent = [binding for binding in step.bindings if binding.sent]
+    sent = step.relaxable
     tastes = [] if reading.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]
     return tuple(binding.name for binding in tastes or sent)

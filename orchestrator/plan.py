@@ -10,6 +10,7 @@ from lexicon.sentences.request import Request
 from orchestrator.client import EntityTool
 from orchestrator.errors import CityError
 from orchestrator.phrases import Skip
+from orchestrator.planning.needs import Need, collect_needs
 from orchestrator.planning.query import Question
 from orchestrator.planning.steps import EntityPlan, Step
 from orchestrator.records.entity import Entity
@@ -70,6 +71,15 @@ class Plan:
     @property
     def steps(self) -> list[Step]:
         return [step for planned in self.entities for step in planned.plan.steps]
+
+    @property
+    def waiting(self) -> list[Step]:
+        """The steps that lack a required value."""
+        return [step for planned in self.entities for step in planned.plan.waiting]
+
+    @property
+    def needs(self) -> list[Need]:
+        return collect_needs(self.waiting, self.query.request.language)
 
 
 def milliseconds_since(started: float) -> int:

@@ -23,6 +23,7 @@ from lexicon.sentences.slots.dates import read_days
 from lexicon.sentences.slots.party_size import read_party, read_stated_party
 from lexicon.sentences.slots.times import read_time_of_day
 from lexicon.sentences.subjects import find_subjects
+from lexicon.sentences.terms import locate_terms, read_terms
 from lexicon.vocabulary.vocabulary import Kind, Vocabulary
 
 _SOMETHING = ("food", "activity")
@@ -32,24 +33,27 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     sentence = corrected(Sentence(text))
     language = guess_language(sentence.tokens, default="pt" if currency == "BRL" else "en")
     mentions = find_mentions(sentence, vocabulary, language)
-    slots, mentions = _read_slots(sentence, mentions, vocabulary, today, currency)
+    slots, mentions, hidden = _read_slots(sentence, mentions, vocabulary, today, currency)
+    terms = read_terms(sentence, locate_terms(sentence, mentions, hidden), mentions, language)
     refusal = read_refusal(sentence, mentions, language)
     parts = _read_parts(sentence, refusal.still_wanted, slots, vocabulary, language)
     asked = {tag for part in parts for tag in part.tags}
     if not asked and any(mention.kind is Kind.UNSERVED for mention in mentions):  # "an alarm for 7" is no party
         slots = replace(slots, people=None, budget=None, budget_per=None)
-    return Request(text, language, parts, slots, refusal.words, tuple(tag for tag in refusal.tags if tag not in asked))
+    refused_tags = tuple(tag for tag in refusal.tags if tag not in asked)
+    return Request(text, language, parts, slots, refusal.words, refused_tags, terms=terms)
 
 
 def _read_slots(
     sentence: Sentence, mentions: list[Mention], vocabulary: Vocabulary, today: dt.date, currency: str
-) -> tuple[Slots, list[Mention]]:
+) -> tuple[Slots, list[Mention], set[int]]:
     """Also the mentions that still stand: the park in "Menlo Park" is none."""
     amounts = read_amounts(sentence)
     days = read_days(sentence, today)
     tags = {tag for subject in _likely_subjects(mentions) for tag in subject.tags}
     time = read_time_of_day(sentence, "evening out" if vocabulary.any_is(tags, "evening") else "any")
     mentions = [mention for mention in mentions if not all(sentence.claimed[mention.start : mention.end])]
+    hidden = {at for at, is_claimed in enumerate(sentence.claimed) if is_claimed}
     for measure in sentence.find("number dash? unit"):
         sentence.claim(measure.start, measure.start + 1)
     stated_party = read_stated_party(sentence)
@@ -78,7 +82,8 @@ def _read_slots(
         origin=sentence.spelling(*origin) if origin else None,
         destination=sentence.spelling(*destination) if destination else None,
     )
-    return slots, mentions
+    hidden.update(at for span in (area, origin, destination) if span for at in range(*span))
+    return slots, mentions, hidden
 
 
 def _likely_subjects(mentions: Sequence[Mention]) -> list[Mention]:

@@ -1,8 +1,8 @@
 """What a sentence asks for."""
 
 import datetime as dt
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 Language = Literal["en", "pt"]
 
@@ -23,6 +23,26 @@ class Slots:
     origin: str | None = None
     destination: str | None = None
     """A journey's ends fill only the parameters for them. Unlike the area, they do not rank items."""
+    end_date: dt.date | None = None
+    """The day on which a stay, a hire or a round trip ends."""
+    end_time: dt.time | None = None
+    nights: int | None = None
+    children: int | None = None
+    """They are counted in `people` too."""
+    rooms: int | None = None
+    stated: frozenset[str] = frozenset()
+    """The names of the slots that the caller gave apart from the sentence."""
+
+    def completed(self) -> "Slots":
+        """Returns the slots with the end of a stay worked out from its length, or its length from its end."""
+        if self.date is None:
+            return self
+        is_length_newer = "nights" in self.stated and "end_date" not in self.stated
+        if self.nights and (self.end_date is None or is_length_newer) and self.nights <= (dt.date.max - self.date).days:
+            return replace(self, end_date=self.date + dt.timedelta(self.nights), last_date=None)
+        if self.end_date and self.end_date > self.date:
+            return replace(self, nights=(self.end_date - self.date).days)
+        return self
 
     @property
     def max_price_per_person(self) -> float | None:
@@ -45,6 +65,47 @@ class Part:
     """A shopping list's things, as they were spelled. Each is looked up by itself."""
 
 
+class Fact(NamedTuple):
+    """Something that the caller knows, under the caller's own name for it."""
+
+    name: str
+    value: object
+    concept: str | None = None
+    """The slot that it fills or the personal detail that it is, if either."""
+    unreadable: bool = False
+    """It is meant for a slot but is no value of that slot, as "soon" is no date."""
+
+
+class SaidTerm(NamedTuple):
+    """A word or phrase of the sentence that may choose an enum's value or set a boolean."""
+
+    topics: frozenset[str]
+    words: tuple[str, ...]
+    """Folded, as in a part."""
+    text: str
+    """As it was spelled."""
+    wanted: bool = True
+    """False after a negation: "no smoking"."""
+    is_incidental: bool = False
+    """It comes with the subject, as the dessert does in "dinner with dessert"."""
+    is_verb: bool = False
+
+
+class Detail(NamedTuple):
+    """A value in the sentence that fills no slot: a count ("2 bags"), a proper name or a kind ("a comedy")."""
+
+    aspect: Literal["count", "name", "kind"]
+    value: str | float
+    roles: tuple[str, ...]
+    """The topics of the parameters that it may fill, likeliest first."""
+    words: tuple[str, ...] = ()
+    """Folded, as in a part."""
+    topic: str | None = None
+    """For a listed kind, its entry in `data/topics.txt`."""
+    is_ceiling: bool = False
+    """For a count, whether it was said as the most that will do."""
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     text: str
@@ -56,6 +117,10 @@ class Request:
     refused_tags: tuple[str, ...] = ()
     cancels: bool = False
     """The person wants to cancel or change a booking, and not to find something."""
+    terms: tuple[SaidTerm, ...] = ()
+    details: tuple[Detail, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    """Of two with one meaning, the later one holds."""
 
     @property
     def tags(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, PlainSerializer
 from common.results import ResultModel, omitted_if_none
 from lexicon.replies.price_units import PriceUnit
 from lexicon.sentences.request import Language
+from orchestrator.planning.needs import Need, Waiting
 
 
 def _whole_if_possible(amount: float) -> float:
@@ -34,6 +35,10 @@ class SlotsModel(ResultModel):
     area: str | None
     origin: str | None
     destination: str | None
+    end_date: dt.date | None
+    nights: int | None
+    children: int | None
+    rooms: int | None
 
 
 class StepModel(ResultModel):
@@ -59,8 +64,8 @@ class PlanModel(ResultModel):
     slots: SlotsModel
     sort: str
     steps: list[StepModel]
-    waiting: list[Any] = Field(default_factory=list)
-    needs: list[Any] = Field(default_factory=list)
+    waiting: list[Waiting] = Field(default_factory=list)
+    needs: list[Need] = Field(default_factory=list)
     skipped: list[SkippedModel]
     offered: list[str] | None = omitted_if_none()
     warnings: list[str] | None = omitted_if_none()

@@ -21,6 +21,7 @@ from orchestrator.answer.model import (
 from orchestrator.parsing.item import Item, clean_line
 from orchestrator.phrases import say
 from orchestrator.plan import Plan
+from orchestrator.planning.needs import Waiting
 from orchestrator.planning.steps import Step
 from orchestrator.records.entity import Entity
 from orchestrator.results.combinations import Combination
@@ -43,8 +44,10 @@ def plan_model(plan: Plan) -> PlanModel:
         slots=SlotsModel(**{name: getattr(request.slots, name) for name in SlotsModel.model_fields}),
         sort=query.question.sort or "best",
         steps=[_step(step) for step in plan.steps],
+        waiting=[Waiting.of(step) for step in plan.waiting],
+        needs=plan.needs,
         skipped=[SkippedModel(entity_id=entity_id, reason=skip.said("en")) for entity_id, skip in skipped],
-        offered=None if plan.steps else list(query.index.offered),
+        offered=None if plan.steps or plan.waiting else list(query.index.offered),
         warnings=list(query.warnings) or None,
     )
 

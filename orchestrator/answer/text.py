@@ -20,6 +20,7 @@ from orchestrator.results.merge import COMBINED_PARTS
 
 _SYMBOLS = {"BRL": "R$", "USD": "US$", "EUR": "€", "GBP": "£"}
 _DESCRIPTION_SHOWN = 160
+_WAITING_NAMED = 5
 _NO_QUOTES = str.maketrans("“”", "''")
 
 
@@ -41,15 +42,26 @@ class _Writer:
             lines.append(f"- {step.entity.id}: {_line(step.tool)} {_json(step.arguments)}")
             lines += [f"  - {_line(binding.name)}: {_line(binding.reason)}" for binding in step.bindings]
         offered = any(planned.plan.steps or planned.plan.actions for planned in self._plan.entities)
-        return self._framed([] if offered else [self._no_match()], [lines])
+        return self._framed([] if offered or self._plan.waiting else [self._no_match()], [lines, self._questions()])
 
     def answer(self, answer: Answer) -> str:
         opening = [self._say("unmatched", words=_quoted(words)) for words in answer.unmatched]
-        if not answer.entities:
+        if not answer.entities and not self._plan.waiting:
             opening.append(self._no_match())
         entities = [list(self._entity(result)) for result in answer.entities]
         notes = [self._say(caution) for caution in answer.cautions]
-        return self._framed(opening, [list(self._combinations(answer)), *entities, notes])
+        return self._framed(opening, [self._questions(), list(self._combinations(answer)), *entities, notes])
+
+    def _questions(self) -> list[str]:
+        needs = self._plan.needs
+        if not needs:
+            return []
+        entities = dict.fromkeys(f"{_line(step.entity.name)} [{step.entity.id}]" for step in self._plan.waiting)
+        lines = [self._say("needs", entities=", ".join(islice(entities, _WAITING_NAMED)))]
+        for need in needs:
+            options = f" {_json([option.value for option in need.options])}" if need.options else ""
+            lines.append(f"- {need.key}: {need.question}{options}")
+        return [*lines, self._say("needs_how", facts=_json({need.key: "…" for need in needs}))]
 
     def _no_match(self) -> str:
         offers = ", ".join(map(self._label, self._query.index.offered))
@@ -70,7 +82,7 @@ class _Writer:
             self._say("then").join(map(self._part, request.parts)),
             slots.people and self._say("person" if slots.people == 1 else "people", count=slots.people),
             self._budget(slots),
-            " – ".join(self._say("date", day=day) for day in (slots.date, slots.last_date) if day),
+            " – ".join(self._say("date", day=day) for day in (slots.date, slots.end_date or slots.last_date) if day),
             slots.time and slots.time.isoformat("minutes"),
             slots.area and self._say("area", area=_line(slots.area)),
             slots.origin and self._say("origin", place=_line(slots.origin)),

@@ -1,4 +1,4 @@
-"""A sentence, plus what the calling model had already understood, as one `Request`. What it states wins."""
+"""Joins a sentence and what the calling model already knows into one `Request`."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,13 @@ from typing import Literal
 
 from lexicon.replies.values import read_date, read_time
 from lexicon.sentences.parse import read_request
-from lexicon.sentences.request import Part, Request, Slots
+from lexicon.sentences.request import Part, Request
 from orchestrator.errors import CityError
+from orchestrator.planning.facts import with_facts, with_stated
 from orchestrator.registry.index import EntityIndex
 
 MAX_SENTENCE = 2000
+MAX_PARTS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,39 +34,49 @@ class Question:
     exclude: Sequence[str] = ()
 
 
-def understand(question: Question, directory: EntityIndex, *, today: dt.date, currency: str) -> Request:
-    if not question.sentence.strip():
-        raise CityError("invalid", 'The request is empty. Say what is wanted, such as "jantar pra 6".')
-    if (length := len(question.sentence)) > MAX_SENTENCE:
-        raise CityError(
-            "too_large", f"The request has {length:,} characters; the limit is {MAX_SENTENCE:,}. Shorten it."
-        )
-    request = read_request(question.sentence, directory.vocabulary, today=today, currency=currency)
-    slots = _stated_slots(question, request.slots, today)
+def understand(question: Question, index: EntityIndex, *, today: dt.date, currency: str) -> Request:
+    """Reads the sentence. The facts win over it, and the named arguments over the facts."""
+    _check_sentence(question.sentence)
+    request = read_request(question.sentence, index.vocabulary, today=today, currency=currency)
+    if len(request.parts) > MAX_PARTS:
+        asked = f"The request asks for {len(request.parts)} things"
+        raise CityError("too_large", f"{asked}; the limit is {MAX_PARTS}. Ask for fewer at a time.")
+    request = with_facts(request, question.facts, today)
+    request = replace(request, slots=with_stated(request.slots, **_stated_values(question, today)).completed())
     if not question.tags:
-        return replace(request, slots=slots)
-    tags = list(dict.fromkeys(_known_tag(word, directory) for word in question.tags))
-    return replace(request, slots=slots, parts=_parts_for(tags, request.parts))
+        return request
+    tags = list(dict.fromkeys(_known_tag(word, index) for word in question.tags))
+    return replace(request, parts=_parts_for(tags, request.parts))
 
 
-def _stated_slots(question: Question, slots: Slots, today: dt.date) -> Slots:
-    slots = replace(slots, people=question.people or slots.people, area=(question.area or "").strip() or slots.area)
-    if (ceiling := question.max_price_per_person) is not None:
-        slots = replace(slots, budget=ceiling, budget_per="person")
+def _check_sentence(sentence: str) -> None:
+    if not sentence.strip():
+        raise CityError("invalid", 'The request is empty. Say what is wanted, such as "jantar pra 6".')
+    if len(sentence) > MAX_SENTENCE:
+        length = f"The request has {len(sentence):,} characters"
+        raise CityError("too_large", f"{length}; the limit is {MAX_SENTENCE:,}. Shorten it.")
+
+
+def _stated_values(question: Question, today: dt.date) -> dict[str, object]:
+    """Returns the slots that the question's own arguments set."""
+    values: dict[str, object] = {"people": question.people, "area": (question.area or "").strip() or None}
+    if question.max_price_per_person is not None:
+        values |= {"budget": question.max_price_per_person, "budget_per": "person"}
     if question.date:
-        if (date := read_date(question.date, today)) is None:
+        values["date"] = read_date(question.date, today)
+        if values["date"] is None:
             raise CityError("invalid", f"The date {question.date!r} is not one we can read. Write it as YYYY-MM-DD.")
-        slots = replace(slots, date=date, last_date=None)
     if question.time:
-        if (time := read_time(question.time)) is None:
+        values["time"] = read_time(question.time)
+        if values["time"] is None:
             raise CityError("invalid", f"The time {question.time!r} is not one we can read. Write it as HH:MM.")
-        slots = replace(slots, time=time)
-    return slots
+    return {slot: value for slot, value in values.items() if value is not None}
 
 
-def _known_tag(word: str, directory: EntityIndex) -> str:
-    vocabulary, name = directory.vocabulary, word.strip().lower()
-    if tag := name if directory.has_tag(name) else vocabulary.tag_for(word):
+def _known_tag(word: str, index: EntityIndex) -> str:
+    vocabulary, name = index.vocabulary, word.strip().lower()
+    tag = name if index.has_tag(name) else vocabulary.tag_for(word)
+    if tag:
         return tag
     raise CityError(
         "invalid",
@@ -74,7 +86,7 @@ def _known_tag(word: str, directory: EntityIndex) -> str:
 
 
 def _parts_for(tags: list[str], read: Sequence[Part]) -> tuple[Part, ...]:
-    """One part a tag. Each keeps the words that the sentence had for it, or else the next words without a tag."""
+    """Returns one part for each tag, with the words that the sentence had for it or else its next untagged words."""
     untagged = iter([part for part in read if not part.tags])
     parts = []
     for tag in tags:

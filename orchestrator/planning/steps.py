@@ -1,36 +1,59 @@
-"""From a chosen entity and its tools to steps: which storefronts to call, and with what."""
+"""Turns a chosen entity and its tools into steps: which storefronts to call with what, and which must wait."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from functools import cached_property
 from typing import Any
 
 from lexicon.sentences.request import Part, Request, Slots
-from lexicon.tools.arguments import Binding, bind
+from lexicon.tools.arguments import Binding, FillOptions, Signature, arguments_of, fill_arguments, missing_of
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.client import EntityTool
 from orchestrator.phrases import Skip
 from orchestrator.planning.select_entities import Chosen
+from orchestrator.planning.select_tools import ToolFit, select_tools
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import ToolAnalysis, analyze_tool, is_held
+from orchestrator.tools.analysis import analyze_tool
+from orchestrator.tools.pinning import is_held
+from orchestrator.tools.policies import is_storefront, may_offer_booking
 
-_MAX_STEPS = 20
+MAX_STEPS = 20
+"""For one entity."""
+
 _MAX_ACTIONS = 5
 _MAX_DAYS = 3
+_MAX_TOOLS_NAMED = 5
 _KNOWN_FOR_BOOKING = ("people", "date", "time")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Step:
+    """One call of a storefront."""
+
     entity: Entity
     tool: str
     bindings: tuple[Binding, ...]
     parts: list[int]
+    """The positions of the request's parts that it answers."""
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return arguments_of(self.bindings)
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        return {binding.name: binding.value for binding in self.bindings if binding.sent}
+    def missing(self) -> list[Binding]:
+        """The required parameters that have no value. While there is one, the step waits."""
+        return missing_of(self.bindings)
+
+    @property
+    def relaxable(self) -> list[Binding]:
+        """The arguments that a second try may go without: none that is required, fixed, an allergy or a diet."""
+        return [binding for binding in self.bindings if binding.sent and not binding.essential]
+
+    def without(self, names: Collection[str]) -> dict[str, Any]:
+        """Returns the arguments less those with these dotted names."""
+        return arguments_of(binding for binding in self.bindings if binding.name not in names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,61 +72,104 @@ class EntityPlan:
     steps: list[Step] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     skipped: Skip | None = None
+    waiting: list[Step] = field(default_factory=list)
+    """The steps that lack a required value, and are not called."""
 
 
 class Planner:
-    def __init__(self, request: Request, vocabulary: Vocabulary, currency: str) -> None:
-        """`currency` is the city's, which a price parameter is in unless it names another."""
-        self._request, self._vocabulary, self._currency = request, vocabulary, currency
-        self._days = _days_to_ask(request.slots)
+    """Plans one request, entity by entity."""
+
+    def __init__(self, request: Request, vocabulary: Vocabulary, currency: str, timezone: dt.tzinfo = dt.UTC) -> None:
+        """`currency` and `timezone` are the city's."""
+        self._request, self._vocabulary = request, vocabulary
+        self._options = FillOptions(currency=currency, timezone=timezone)
 
     def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
-        analyses = [(analyze_tool(tool, self._vocabulary), is_held(chosen.entity, tool)) for tool in tools]
-        allowed = [tool for tool, held in analyses if not held]
-        steps = [step for tool in allowed if tool.verdict.storefront for step in self._steps(chosen, tool)]
-        skipped: Skip | None
-        if waiting := [tool.name for tool, held in analyses if held and tool.verdict.storefront]:
-            skipped = Skip("pinned", ", ".join(waiting[:5]))
-        elif len(steps) > _MAX_STEPS:
-            skipped = Skip("many_storefronts", _MAX_STEPS)
-        else:
-            skipped = None if steps else Skip("no_storefront")
-        actions = [self._action(chosen, tool) for tool in allowed if tool.books]
-        return EntityPlan(steps[:_MAX_STEPS], actions[:_MAX_ACTIONS], skipped)
+        entity = chosen.entity
+        positions: Sequence[int | None] = chosen.parts
+        steps = _merged(step for at in positions or [None] for step in self._steps_for_part(entity, tools, at))
+        ready = [step for step in steps if not step.missing]
+        waiting = [step for step in steps if step.missing and _can_be_answered(step)]
+        held = [tool.name for tool in tools if is_held(entity, tool) and is_storefront(entity, tool)]
+        skipped = None
+        if held:
+            skipped = Skip("pinned", ", ".join(held[:_MAX_TOOLS_NAMED]))
+        elif len(ready) > MAX_STEPS:
+            skipped = Skip("many_storefronts", MAX_STEPS)
+        elif not ready and not waiting:
+            skipped = Skip("no_storefront")
+        booking_tools = [tool for tool in tools if may_offer_booking(entity, tool)]
+        actions = [self._action(chosen, tool) for tool in booking_tools[:_MAX_ACTIONS]]
+        return EntityPlan(ready[:MAX_STEPS], actions, skipped, waiting[:MAX_STEPS])
 
-    def _steps(self, chosen: Chosen, tool: ToolAnalysis) -> list[Step]:
-        """One for each part and day, but one in all for those that would send the same."""
-        steps: list[Step] = []
-        parts: Sequence[int | None] = chosen.parts
-        for at, day in product(parts or [None], self._days):
-            part = None if at is None else self._request.parts[at]
-            step = Step(chosen.entity, tool.name, self._bind(tool, part, day, is_first=not at), [])
-            if twin := next((known for known in steps if known.arguments == step.arguments), None):
-                step = twin
-            else:
-                steps.append(step)
-            if at is not None and at not in step.parts:
-                step.parts.append(at)
-        return steps
+    def _steps_for_part(self, entity: Entity, tools: Sequence[EntityTool], at: int | None) -> Iterator[Step]:
+        part = None if at is None else self._request.parts[at]
+        planned: dict[str, list[Step]] = {}
 
-    def _action(self, chosen: Chosen, tool: ToolAnalysis) -> Action:
-        day = self._days[0] if len(self._days) == 1 else None
-        bindings = self._bind(tool, None, day, is_first=min(chosen.parts, default=0) == 0)
-        known = {bound.name: bound.value for bound in bindings if bound.sent and bound.concept in _KNOWN_FOR_BOOKING}
-        return Action(tool.name, tuple(tool.signature.required), known)
+        def steps_of(tool: EntityTool) -> list[Step]:
+            if tool.name not in planned:
+                fillings = self._fillings(entity, tool, part, is_first=not at)
+                planned[tool.name] = [Step(entity, tool.name, each, [] if at is None else [at]) for each in fillings]
+            return planned[tool.name]
 
-    def _bind(
-        self, tool: ToolAnalysis, part: Part | None, day: dt.date | None, *, is_first: bool
-    ) -> tuple[Binding, ...]:
-        """The time is when the outing starts, so it is only the first part's."""
+        def fit(tool: EntityTool) -> ToolFit:
+            step = steps_of(tool)[0]
+            return ToolFit(sum(binding.is_asked_for for binding in step.bindings), len(step.missing))
+
+        for tool in select_tools(entity, tools, self._request, part, self._vocabulary, fit):
+            yield from steps_of(tool)
+
+    def _fillings(
+        self, entity: Entity, tool: EntityTool, part: Part | None, *, is_first: bool
+    ) -> Iterator[tuple[Binding, ...]]:
+        """Yields the bindings of one call for each day and for each thing of a shopping list."""
+        signature = analyze_tool(tool, self._vocabulary).signature
+        hints = entity.hints_for(tool.name)
+        options = replace(self._options, fixed=hints.arguments, price_in_cents=hints.price_in == "cents")
+        for slots in _slots_to_ask(self._slots_of_part(signature, is_first=is_first), signature):
+            for wanted in _things_to_ask(part):
+                yield fill_arguments(signature, replace(self._request, slots=slots), wanted, options)
+
+    def _action(self, chosen: Chosen, tool: EntityTool) -> Action:
+        signature = analyze_tool(tool, self._vocabulary).signature
+        slots = self._slots_of_part(signature, is_first=min(chosen.parts, default=0) == 0)
+        bindings = fill_arguments(signature, replace(self._request, slots=slots), None, self._options)
+        known = arguments_of(binding for binding in bindings if binding.concept in _KNOWN_FOR_BOOKING)
+        return Action(tool.name, signature.required, known)
+
+    def _slots_of_part(self, signature: Signature, *, is_first: bool) -> Slots:
+        """The time is when the outing starts, so a later part gets it only as the answer to its own question."""
         slots = self._request.slots
-        slots = replace(slots, date=day, last_date=None, time=slots.time if is_first else None)
-        return bind(tool.signature, replace(self._request, slots=slots), part, currency=self._currency)
+        is_an_answer = any(fact.concept == "time" for fact in self._request.facts)
+        needs_time = any(each.required and each.takes_time for each in signature.parameters)
+        return slots if is_first or (is_an_answer and needs_time) else replace(slots, time=None)
 
 
-def _days_to_ask(slots: Slots) -> list[dt.date | None]:
-    """A weekend is asked day by day. A longer span is asked with no date, and enforced on the items."""
-    if slots.date is None or slots.last_date is None:
-        return [slots.date]
+def _slots_to_ask(slots: Slots, signature: Signature) -> list[Slots]:
+    """A tool that takes one day is asked for each day of a weekend. A longer span is enforced on the items."""
+    if slots.date is None or slots.last_date is None or signature.has("end_date", "nights"):
+        return [slots]
     count = (slots.last_date - slots.date).days + 1
-    return [slots.date + dt.timedelta(days=day) for day in range(count)] if 0 < count <= _MAX_DAYS else [None]
+    if not 0 < count <= _MAX_DAYS:
+        return [replace(slots, end_date=None)]
+    return [replace(slots, date=slots.date + dt.timedelta(days=day), last_date=None) for day in range(count)]
+
+
+def _things_to_ask(part: Part | None) -> list[Part | None]:
+    if part is None or not part.things:
+        return [part]
+    return [replace(part, query=thing, things=(thing,)) for thing in part.things]
+
+
+def _merged(steps: Iterator[Step]) -> list[Step]:
+    """Returns one step for all those that would send the same to one tool."""
+    merged: dict[str, Step] = {}
+    for step in steps:
+        twin = merged.setdefault(f"{step.tool} {step.arguments!r}", replace(step, parts=[]))
+        twin.parts.extend(at for at in step.parts if at not in twin.parts)
+    return list(merged.values())
+
+
+def _can_be_answered(step: Step) -> bool:
+    """A look-up never gets a person's details, so asking for them would not help."""
+    return not any(binding.parameter.is_personal or not binding.parameter.shapes for binding in step.missing)

@@ -36,7 +36,7 @@ class ToolAnalysis:
 
     @cached_property
     def signature(self) -> Signature:
-        return read_signature(self._schema, self.vocabulary, self.name)
+        return read_signature(self._schema, self.vocabulary, self.name, self._description)
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -3,12 +3,26 @@
 from collections.abc import Iterator
 
 from api.toolsets.city.record_lists import line_of
+from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from orchestrator.joining.check import ITEMS_SHOWN, Report, ToolReport
 from orchestrator.parsing.item import clean_line
 from orchestrator.parsing.reply import ParsedReply
 
 _MAX_NAME_LENGTH = 60
 _GETS = {
+    "end_date": "the last day",
+    "end_time": "the end time",
+    "nights": "the length of the stay",
+    "children": "the number of children",
+    "rooms": "the number of rooms",
+    "count": "a number, when the request counts what it counts",
+    "flag": "true or false, when the request names it",
+    "kind": "a kind that the request names",
+    "name": "a proper name from the request",
+    "avoid": "what the request refuses",
+    "time_zone": "the city's time zone, if it is required",
+    "id": "an id from another tool's result, or a fact",
+    **dict.fromkeys(PERSONAL_CONCEPTS, "a personal detail, but only in a booking"),
     "people": "the party size",
     "max_price": "the budget",
     "date": "the date",

@@ -1,18 +1,17 @@
-"""The words of a request that are among a parameter's values, whether an enum or the description lists them.
+"""Finds the words of a request among a parameter's values, whether an enum or the description lists them.
 
 What is refused never fills a list of what is wanted. It fills a list of what to avoid, or a value like `sem_lactose`.
 """
 
-import itertools
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lexicon.sentences.request import Part, Request
 from lexicon.tools.arguments.wording import marked
+from lexicon.vocabulary.topics import Topics, optional_in_values, terms_in
 from lexicon.vocabulary.vocabulary import Vocabulary
-from lexicon.words.normalize import is_content, keys, name_parts, singular
+from lexicon.words.normalize import name_parts
 
 MAX_OPTIONS = 500
 MAX_OPTION_LENGTH = 60
@@ -23,58 +22,73 @@ _LIST_SEPARATOR = re.compile(r"[,|/]|\b(?:or|ou)\b")
 
 class Option(NamedTuple):
     value: str
-    keys: frozenset[str]
-    """A request must have all of them."""
+    terms: frozenset[Topics]
+    """A request must have a topic of each."""
     absence: bool
-    """It stands for the lack of what its keys name."""
+    """It stands for the lack of what its terms name."""
+
+    @property
+    def topics(self) -> Topics:
+        return frozenset[str]().union(*self.terms)
+
+    def is_within(self, topics: Topics) -> bool:
+        return all(not term.isdisjoint(topics) for term in self.terms)
 
 
 @dataclass(frozen=True, slots=True)
 class Choices:
     options: tuple[Option, ...] = ()
     avoids: bool = False
+    """The parameter lists what to leave out."""
     broad: bool = False
-    """It picks a whole category."""
+    """The parameter picks a whole category."""
 
-    def chosen(self, request: Request, part: Part) -> list[Option]:
-        """Without those that a fuller one covers: "hard rock" does not also choose "rock"."""
-        refused = {key for word in request.refused for key in keys(word)}
-        wanted = {key for word in part.words for key in keys(word)} - refused
-        if self.broad:  # "jantar com sobremesa" asks for more than desserts
-            wanted -= _beside(request.text, before=("com", "with"))
-        lacking = refused
-        if any(option.absence for option in self.options):
-            lacking = refused | _beside(request.text, before=("zero",), after=("free",))
-        area = keys(request.slots.area or "")
+    def chosen(self, wanted: Topics, refused: Topics) -> list[Option]:
+        """Returns the options asked for, less those that a fuller one covers: "live jazz" does not also pick "jazz"."""
         found: dict[str, Option] = {}
         for option in self.options:
             if option.absence or self.avoids:
-                asked = option.absence != self.avoids and option.keys <= lacking
+                is_asked = option.absence != self.avoids and option.is_within(refused)
             else:
-                is_area = option.keys.issubset(area) and keys(option.value) == area
-                asked = is_area or (option.keys <= wanted and option.keys.isdisjoint(lacking))
-            if asked:
+                is_asked = option.is_within(wanted) and option.topics.isdisjoint(refused)
+            if is_asked:
                 found.setdefault(option.value, option)
-        return [option for option in found.values() if not any(option.keys < other.keys for other in found.values())]
+        options = found.values()
+        return [option for option in options if not any(option.terms < other.terms for other in options)]
 
 
 def read_options(values: Iterable[str], vocabulary: Vocabulary) -> tuple[Option, ...]:
-    """Each value under its own words, then under their synonyms."""
-    own, synonyms = [], []
+    """Returns each value under its own words, and then under the other ways to say it."""
+    own, others = [], []
     for value in values:
-        parts = name_parts(value)
-        negations = [part for part in parts if len(parts) > 1 and "absence" in marked([part])[0].marks]
-        telling = [singular(part) for part in parts if part not in negations and (is_content(part) or part.isdigit())]
-        if not all(map(str.isdigit, telling)):
-            own.append(Option(value, frozenset(telling), bool(negations)))
-            variants = (filter(is_content, variant.split()) for variant in vocabulary.variants(" ".join(telling))[1:])
-            synonyms += [Option(value, each, bool(negations)) for each in map(frozenset, variants) if each]
-    taken = {(option.keys, option.absence) for option in own}
-    return (*own, *(option for option in synonyms if (option.keys, option.absence) not in taken))
+        text, absence = without_negation(value)
+        if terms_in(text) and not text.replace(" ", "").isdigit():
+            own.append(Option(value, frozenset(terms_in(text)), absence))
+            others += [Option(value, terms, absence) for terms in _other_wordings(text, vocabulary) if terms]
+    taken = {option[1:] for option in own}
+    return (*own, *(option for option in others if option[1:] not in taken))
+
+
+def without_negation(name: str) -> tuple[str, bool]:
+    """Returns the words of `sem_lactose` or `non_smoking` less the negation, and whether there was one.
+
+    A phrase that is a topic as a whole, such as "non-stop", stays as it is, and so does "free entry".
+    """
+    parts = name_parts(name)
+    kept = [part for place, part in enumerate(parts) if not _negates(part, is_last=place == len(parts) - 1)]
+    text = " ".join(kept)
+    is_one_topic = len(terms_in(name)) == 1 and terms_in(name) != terms_in(text)
+    if len(kept) == len(parts) or is_one_topic or not terms_in(text):
+        return " ".join(parts), False
+    return text, True
+
+
+def _negates(word: str, *, is_last: bool) -> bool:
+    return ("absence after" if is_last else "absence") in marked([word])[0].marks
 
 
 def listed_in(description: str) -> list[str]:
-    """The values in "Level: beginner, advanced" or "Modality (e.g. yoga, spinning)"."""
+    """Returns the values in "Level: beginner, advanced" or "Modality (e.g. yoga, spinning)"."""
     for stretch in _LIST_OPENING.split(description):
         entries = [entry.strip(" \t'\"`“”") for entry in _LIST_SEPARATOR.split(re.split(r"[).;\n]", stretch)[0])]
         entries = [entry for entry in entries if entry and entry != "etc"]
@@ -83,12 +97,7 @@ def listed_in(description: str) -> list[str]:
     return []
 
 
-def is_taken(query: str, chosen: Sequence[Option]) -> bool:
-    """What chose a value is not searched for as well: a search for "vegano" misses dishes that are only tagged so."""
-    return any(not option.keys.isdisjoint(keys(query)) for option in chosen)
-
-
-def _beside(text: str, *, before: Collection[str], after: Collection[str] = ()) -> set[str]:
-    """The keys that come just after one of `before`, or just before one of `after`."""
-    pairs = list(itertools.pairwise(keys(text)))
-    return {word for first, word in pairs if first in before} | {word for word, second in pairs if second in after}
+def _other_wordings(text: str, vocabulary: Vocabulary) -> Iterator[frozenset[Topics]]:
+    yield frozenset(term for term in terms_in(text) if term.isdisjoint(optional_in_values()))
+    for variant in vocabulary.variants(text)[1:]:
+        yield frozenset(terms_in(variant))

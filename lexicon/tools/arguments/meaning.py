@@ -9,7 +9,11 @@ from typing import Literal, NamedTuple, TypeVar
 
 from lexicon.tools.arguments.wording import Wording
 
-Concept = Literal["people", "max_price", "date", "time", "area", "query", "choice"]
+Concept = Literal[
+    "people", "children", "rooms", "nights", "max_price", "date", "end_date", "time", "end_time", "area", "query",
+    "choice", "avoid", "flag", "count", "kind", "name", "id", "time_zone",
+    "customer_name", "first_name", "last_name", "email", "phone", "address", "personal",
+]  # fmt: skip
 Side = Literal["from", "to"]
 Mark = TypeVar("Mark", bound=str)
 
@@ -170,7 +174,7 @@ def _moment(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
     if side is None and not bare:
         side = _first_mark(description, "start", "end", "min", "max")
     if side in ("end", "max", "to") or _ends_a_stay(name, description):
-        return Meaning(reason="it ends a stay or a range, and a request states only the start")
+        return meaning._replace(concept="end_date" if meaning.concept == "date" else "end_time", strength=0)
     if "after" in name.marks and meaning.concept == "date":
         return Meaning(reason="it would leave out the very day that was asked for")
     # Arrival starts a stay and ends a flight. Whichever is declared first is the earlier, so no other name is stronger.

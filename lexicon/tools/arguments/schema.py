@@ -8,17 +8,20 @@ import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from lexicon.tools.arguments.patterns import matches
 
 # Counted in schema nodes. A pattern or a long list counts for many.
 TOOL_ALLOWANCE, PARAMETER_ALLOWANCE = 3000, 1000
 PATTERN_COST, VALUES_IN_A_NODE = 50, 4
-DEEPEST = 16
+MAX_DEPTH = 16
+MAX_PATH_LENGTH = 6
 MAX_DESCRIPTION_LENGTH = 600
 
 Node = Mapping[str, Any]
+Path = tuple[str | int, ...]
+"""Where a value stands in the arguments. A number is a place in a list."""
 
 _TYPES = frozenset({"string", "integer", "number", "boolean", "array", "object"})
 _TYPE_OF = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
@@ -31,10 +34,20 @@ _BOUNDS_OF = {
     "array": ("minItems", "maxItems"),
     **dict.fromkeys(("integer", "number"), ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")),
 }
-# Text in any other format (email, uri, uuid, date-time with its zone) is nothing that a request holds.
+_OBJECT_KEYWORDS = (
+    "properties", "required", "patternProperties", "propertyNames", "minProperties", "maxProperties",
+    "dependentRequired", "dependentSchemas", "dependencies",
+)  # fmt: skip
+# Text in any other format cannot be checked, so it is not sent.
 _FORMATS = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "time": re.compile(r"\d\d:\d\d:\d\d"),
+    "date-time": re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)"),
+    "email": re.compile(r"[^@\s]+@[^@\s.]+(\.[^@\s.]+)+"),
+    "uri": re.compile(r"[a-z][a-z0-9+.-]*:\S+", re.IGNORECASE),
+    "url": re.compile(r"https?://\S+", re.IGNORECASE),
+    "uuid": re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE),
+    "phone": re.compile(r"[0-9+() .-]+"),
     "decimal": re.compile(r"\d+(\.\d+)?"),
     "string": re.compile(".*"),
     "text": re.compile(".*"),
@@ -64,30 +77,68 @@ class ObjectSchema:
     may_be_empty: bool
 
 
+class Field(NamedTuple):
+    """A parameter, or a member of a nested object."""
+
+    path: Path
+    shapes: tuple[Shape, ...]
+    required_in: Path | None
+    """The outermost object that cannot be sent without it: `()` for the call itself, and None if it is optional."""
+    has_members: bool = False
+
+
 def read_object(schema: object) -> ObjectSchema:
-    """A tool's input schema. With alternatives at its root, the one that requires least."""
+    """Reads a tool's input schema. Of alternatives at its root, it takes the one that requires least."""
     root = schema if isinstance(schema, dict) else {}
     shapes = _Reader(root, PARAMETER_ALLOWANCE).shapes([root], 0)
-    shape = min(shapes, key=lambda shape: len(_required(shape)), default=Shape((root,), _TYPES))
-    properties: dict[str, list[object]] = {}
-    for listed in shape.said("properties"):
-        for name, node in listed.items() if isinstance(listed, dict) else ():
-            properties.setdefault(name, []).append(node)
+    shape = _least_demanding(shapes) or Shape((root,), _TYPES)
     understood = bool(shapes) and all(isinstance(names, list | None) for names in shape.said("required"))
     required = _required(shape)
-    return ObjectSchema(
-        root, properties, required, understood and not required and not any(shape.said("minProperties"))
-    )
+    may_be_empty = understood and not required and not any(shape.said("minProperties"))
+    return ObjectSchema(root, _members(shape), required, may_be_empty)
 
 
-def read_shapes(schema: ObjectSchema) -> Iterator[tuple[str, tuple[Shape, ...]]]:
-    """Each parameter with its shapes."""
-    left = TOOL_ALLOWANCE
-    for name, nodes in schema.properties.items():
-        granted = min(left, PARAMETER_ALLOWANCE)
-        reader = _Reader(schema.root, granted)
-        yield name, reader.shapes(nodes, 0)
-        left -= granted - max(reader.allowance, 0)
+def read_fields(schema: ObjectSchema) -> Iterator[Field]:
+    """Yields each parameter, and after an object its members. A required list of objects is read as having one."""
+    allowance = TOOL_ALLOWANCE
+
+    def walk(
+        parent: Path, members: Mapping[str, list[object]], required: Sequence[str], required_in: Path
+    ) -> Iterator[Field]:
+        nonlocal allowance
+        for name, nodes in members.items():
+            granted = min(allowance, PARAMETER_ALLOWANCE)
+            reader = _Reader(schema.root, granted)
+            shapes = reader.shapes(nodes, 0)
+            allowance -= granted - max(reader.allowance, 0)
+            path, is_required = (*parent, name), name in required
+            inner, inner_path = _inner_object(shapes, path, is_required=is_required)
+            yield Field(path, shapes, required_in if is_required else None, has_members=inner is not None)
+            if inner:
+                yield from walk(inner_path, _members(inner), _required(inner), required_in if is_required else path)
+
+    return walk((), schema.properties, schema.required, ())
+
+
+def _inner_object(shapes: Sequence[Shape], path: Path, *, is_required: bool) -> tuple[Shape | None, Path]:
+    """Returns the object whose members are filled one by one, if there is one, and where it stands."""
+    if is_required and len(shapes) == 1 and shapes[0].types == {"array"} and not _breaks_bound(1, "array", shapes[0]):
+        shapes, path = shapes[0].items, (*path, 0)
+    are_objects = all("object" in shape.types and _members(shape) for shape in shapes)
+    return (_least_demanding(shapes) if are_objects and len(path) < MAX_PATH_LENGTH else None), path
+
+
+def _least_demanding(shapes: Sequence[Shape]) -> Shape | None:
+    return min(shapes, key=lambda shape: len(_required(shape)), default=None)
+
+
+def _members(shape: Shape) -> dict[str, list[object]]:
+    """Returns the schemas of each property. One that is required and never described takes anything."""
+    members: dict[str, list[object]] = {}
+    for listed in shape.said("properties"):
+        for name, node in listed.items() if isinstance(listed, dict) else ():
+            members.setdefault(name, []).append(node)
+    return members | {name: [True] for name in _required(shape) if name not in members}
 
 
 def describe(shapes: Sequence[Shape]) -> str:
@@ -99,30 +150,54 @@ def describe(shapes: Sequence[Shape]) -> str:
 
 
 def misfit(value: object, shapes: Sequence[Shape]) -> str | None:
-    """Why no shape takes the value, or None if it fits."""
-    reasons = [_drop_reason(value, shape) for shape in shapes]
+    """Returns why no shape takes the value, or None if it fits."""
+    reasons = [_shape_misfit(value, shape) for shape in shapes]
     fitting = [shape for shape, reason in zip(shapes, reasons, strict=True) if reason is None]
     if len(fitting) > 1 and any(shape.said("oneOf") for shape in fitting):
         return "it fits more than one alternative of oneOf"
     return None if fitting else next(filter(None, reasons), "its schema cannot be read")
 
 
-def _drop_reason(value: Any, shape: Shape) -> str | None:
-    kind = _TYPE_OF[type(value)]
-    if kind not in shape.types:
+def _shape_misfit(value: Any, shape: Shape) -> str | None:
+    kind = _TYPE_OF.get(type(value))
+    if kind not in shape.types or (kind == "number" and not math.isfinite(value)):
         return "it takes " + " or ".join(sorted(shape.types))
-    if any(value not in enum for enum in shape.enums):
+    if not all(any(_is_same(value, allowed) for allowed in enum) for enum in shape.enums):
         return "it is not one of the allowed values"
-    size = len(value) if isinstance(value, str | list) else value
+    if keyword := _breaks_bound(len(value) if isinstance(value, str | list) else value, kind, shape):
+        return f"it breaks {keyword}"
+    if isinstance(value, list):
+        return _list_misfit(value, shape)
+    if isinstance(value, dict):
+        is_constrained = any(any(shape.said(keyword)) for keyword in _OBJECT_KEYWORDS)
+        is_closed = any(allowed is not True and allowed != {} for allowed in shape.said("additionalProperties"))
+        return "its members cannot be checked" if is_constrained or is_closed else None
+    if isinstance(value, str):
+        return _text_misfit(value, shape)
+    return None if isinstance(value, bool) else _step_misfit(value, shape)
+
+
+def _is_same(value: object, allowed: object) -> bool:
+    """In JSON, unlike Python, true is not 1."""
+    return value == allowed and isinstance(value, bool) == isinstance(allowed, bool)
+
+
+def _breaks_bound(size: Any, kind: str, shape: Shape) -> str | None:
     for keyword in _BOUNDS_OF.get(kind, ()):
         for bound in shape.said(keyword):
             # In draft 4 an exclusive bound is a flag on the plain one.
             excluded = bound is True and size in shape.said(keyword.removeprefix("exclusive").lower())
             if excluded or (type(bound) in (int, float) and not _BOUNDS[keyword](size, bound)):
-                return f"it breaks {keyword}"
-    if isinstance(value, list):
-        return next(filter(None, (misfit(each, shape.items) for each in value)), None)
-    return _text_misfit(value, shape) if isinstance(value, str) else _step_misfit(value, shape)
+                return keyword
+    return None
+
+
+def _list_misfit(values: list[object], shape: Shape) -> str | None:
+    if shape.said("prefixItems") or shape.said("contains"):
+        return "its entries cannot be checked"
+    if any(shape.said("uniqueItems")) and any(value in values[:place] for place, value in enumerate(values)):
+        return "it breaks uniqueItems"
+    return next(filter(None, (misfit(value, shape.items) for value in values)), None)
 
 
 def _text_misfit(text: str, shape: Shape) -> str | None:
@@ -175,7 +250,7 @@ class _Reader:
 
     def _ways(self, node: object, depth: int) -> list[tuple[Node, ...]]:
         self.allowance -= 1
-        if not isinstance(node, dict) or "not" in node or "if" in node or depth > DEEPEST or self.allowance < 0:
+        if not isinstance(node, dict) or "not" in node or "if" in node or depth > MAX_DEPTH or self.allowance < 0:
             return [()] if node is True and self.allowance >= 0 else []
         also = [self._referred(node["$ref"])] if "$ref" in node else []
         ways = [(node, *way) for way in self._all_of([*also, *_branches(node, "allOf")], depth + 1)]

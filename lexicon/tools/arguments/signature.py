@@ -1,116 +1,223 @@
-"""Everything that can be known of a tool's parameters before a request comes: worked out once, and kept."""
+"""Works out everything that can be known of a tool's parameters before a request comes."""
 
 import itertools
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
-from lexicon.tools.arguments.choices import MAX_OPTION_LENGTH, MAX_OPTIONS, Choices, listed_in, read_options
+from lexicon.sentences.request import Language
+from lexicon.tools.arguments.choices import (
+    MAX_OPTION_LENGTH,
+    MAX_OPTIONS,
+    Choices,
+    listed_in,
+    read_options,
+    without_negation,
+)
+from lexicon.tools.arguments.labels import Label, read_label
 from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning
-from lexicon.tools.arguments.moments import date_layouts, time_layouts
-from lexicon.tools.arguments.schema import Shape, describe, read_object, read_shapes
-from lexicon.tools.arguments.wording import Wording, read_description, read_name
+from lexicon.tools.arguments.moments import date_layouts, shows_date_and_time, time_layouts, zoned_layouts
+from lexicon.tools.arguments.parameter import Parameter, Signature
+from lexicon.tools.arguments.personal import personal_concept
+from lexicon.tools.arguments.schema import Field, Path, Shape, describe, read_fields, read_object
+from lexicon.tools.arguments.wording import Wording, first_sentence, read_description, read_name
+from lexicon.vocabulary.topics import group, terms_in, topics_in
 from lexicon.vocabulary.vocabulary import Vocabulary
-from lexicon.words.identifiers import Unit, by_spelling, spelled, unit_in
-from lexicon.words.normalize import fold, name_parts
+from lexicon.words.identifiers import MAX_NAME_LENGTH, Unit, by_spelling, spelled, unit_in
+from lexicon.words.normalize import content_words, fold, name_parts, stop_words, words
 
 MAX_PARAMETERS = 100
 
 _MONEY_WORD = re.compile(r"[a-z]+\$?|[€£]")
+_COUNTED_SLOTS: dict[str, Concept] = {"child": "children", "room": "rooms", "night": "nights", "day": "nights"}
+_MAX_DESCRIPTION_READ = 300
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
-    name: str
-    concept: Concept | None
-    reason: str
-    """How the concept was found, or why there is none."""
-    shapes: tuple[Shape, ...] = ()
-    values: Mapping[str, str] = field(default_factory=dict)
-    """The text values that it allows, by their spelling."""
-    choices: Choices = field(default_factory=Choices)
-    strength: int = 0
-    side: Side | None = None
-    unit: Unit = field(default_factory=Unit)
-    for_group: bool = False
-    """A price for the whole party."""
-    layouts: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Signature:
-    parameters: tuple[Parameter, ...]
-    required: tuple[str, ...]
-    enum_words: frozenset[str]
-    """The keys of the words in its parameters' values."""
-
-
-def read_signature(input_schema: object, vocabulary: Vocabulary, tool_name: str = "") -> Signature:
-    schema, aliases = read_object(input_schema), by_spelling(vocabulary.parameters)
-    tool = read_name(tool_name)
-    parameters = tuple(
-        _parameter(name, shapes, tool, aliases, vocabulary)
-        if place < MAX_PARAMETERS
-        else Parameter(name, None, f"only the first {MAX_PARAMETERS} parameters are read")
-        for place, (name, shapes) in enumerate(read_shapes(schema))
+def read_signature(input_schema: object, vocabulary: Vocabulary, name: str = "", description: str = "") -> Signature:
+    """Reads a tool's input schema, in the light of the tool's own name and description."""
+    schema = read_object(input_schema)
+    fields = list(read_fields(schema))
+    aliases, tool = by_spelling(vocabulary.parameters), read_name(name)
+    leaves = [field for field in fields if not field.has_members]
+    parameters = [_parameter(field, tool, aliases, vocabulary) for field in leaves[:MAX_PARAMETERS]]
+    unread = f"only the first {MAX_PARAMETERS} parameters are read"
+    parameters += [Parameter(field.path, None, unread, (), field.required_in) for field in leaves[MAX_PARAMETERS:]]
+    about = f"{name[:MAX_NAME_LENGTH]} {first_sentence(description[:_MAX_DESCRIPTION_READ])}"
+    parameters = list(_among_siblings(parameters, about))
+    offered = [each for each in parameters if each.concept == "choice" and not each.choices.avoids]
+    values = {option.value for parameter in offered for option in parameter.choices.options}
+    return Signature(
+        parameters=tuple(parameters),
+        required=schema.required,
+        enum_words=frozenset(_enum_words(values, vocabulary)),
+        objects=tuple(_required_objects(fields)),
+        subject=topics_in(about) & group("things"),
+        language=_language([description[:_MAX_DESCRIPTION_READ], *(each.description for each in parameters[:10])]),
+        has_window=_has_window(parameters, about),
     )
-    if any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters):
-        parameters = tuple(_as_time(each) if each.reason == ASKS_WHEN else each for each in parameters)
-    offered = (each.choices.options for each in parameters if each.concept == "choice" and not each.choices.avoids)
-    enum_words = frozenset(key for options in offered for option in options for key in option.keys)
-    return Signature(parameters, schema.required, enum_words)
 
 
-def _parameter(
-    name: str, shapes: tuple[Shape, ...], tool: Wording, aliases: Mapping[str, str], vocabulary: Vocabulary
-) -> Parameter:
-    plain = [each for shape in shapes for each in (shape.items if shape.types == {"array"} else [shape])]
-    types = {kind for shape in plain for kind in shape.types}
+def read_name_meaning(name: str, *, numeric: bool) -> Meaning:
+    """Returns what a name means with no description to go by, as a fact's has none."""
+    return _meaning(name, "", read_label(name), (), numeric=numeric)
+
+
+def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabulary: Vocabulary) -> Parameter:
+    name, prose = _telling_name(field.path), describe(field.shapes)
+    label = read_label(name, first_sentence(prose))
+    parameter = Parameter(field.path, None, "its schema cannot be read", field.shapes, field.required_in, prose, label)
+    types = {kind for shape in parameter.plain_shapes for kind in shape.types}
+    if types == {"boolean"}:
+        return _as_flag(parameter, name)
     if types.isdisjoint(("string", "integer")):
-        reason = "it takes neither text nor a number" if shapes else "its schema cannot be read"
-        return Parameter(name, None, reason)
+        return replace(parameter, reason="it takes neither text nor a number") if field.shapes else parameter
 
-    prose, values = describe(shapes), _values(plain)
+    values = _values(parameter.plain_shapes)
     named, described = read_name(name), read_description(prose)
-    if alias := aliases.get(spelled(name)):
-        meaning = Meaning(cast("Concept", alias), "matched by the keeper's alias", strength=100)
+    if spelled(name) in aliases:
+        meaning = Meaning(cast("Concept", aliases[spelled(name)]), "matched by the keeper's alias", strength=100)
     elif counts_tickets(named, described, tool):
         meaning = Meaning("people", "it counts the places that the tool sells")
     else:
-        formats = [each for shape in plain for each in shape.said("format") if isinstance(each, str)]
+        formats = [each for shape in parameter.plain_shapes for each in shape.said("format") if isinstance(each, str)]
         # An enum of numerals counts, whatever its type.
         numeric = "string" not in types or (bool(values) and all(map(str.isdigit, values)))
-        meaning = read_meaning(named, described, formats, numeric=numeric)
-    parameter = Parameter(
-        name,
-        meaning.concept,
-        meaning.reason,
-        shapes,
-        {spelled(value): value for value in values},
+        meaning = _meaning(name, prose, label, formats, numeric=numeric)
+    parameter = replace(
+        parameter,
+        concept=meaning.concept,
+        reason=meaning.reason,
+        values={spelled(value): value for value in values},
         strength=meaning.strength,
         side=meaning.side,
+        is_town="town" in named.marks | described.head.marks,
     )
-    if meaning.concept in (None, "query"):
-        return _with_choices(parameter, values, named, described, prose, vocabulary)
+    if meaning.concept in (None, "query", "kind", "name"):
+        return _with_choices(parameter, values, named, described, vocabulary)
     if meaning.concept == "max_price":
-        return _with_unit(parameter, named, described, prose)
-    if meaning.concept == "date" and _takes_weekday(named, described):
-        return replace(parameter, values=parameter.values or {spelled(day): day for day in listed_in(prose)})
-    examples = [example for shape in shapes for example in _examples(shape)]
-    with_time = "moment" in (named.marks if "date" in named.marks else described.marks)
-    return _with_layouts(parameter, " ".join([prose, *examples[:1]]), with_time=with_time)
+        return _with_unit(parameter, name, named, described)
+    if meaning.concept == "count":
+        return replace(parameter, bound=next((bound for bound in ("min", "max") if bound in named.marks), None))
+    if meaning.concept in ("date", "end_date", "time", "end_time"):
+        return _with_layouts(parameter, named, described)
+    return parameter
 
 
-def _as_time(parameter: Parameter) -> Parameter:
-    """Beside a parameter for the day, "When the show starts" asks for the hour."""
-    return replace(parameter, concept="time", layouts=time_layouts(""))
+def _telling_name(path: Path) -> str:
+    """Returns a member's name after that of its object, unless that says nothing: `price max`, but not `params q`."""
+    names = [step[:MAX_NAME_LENGTH] for step in path if isinstance(step, str)]
+    if len(names) == 1 or len(name_parts(names[-1])) > 1:
+        return names[-1]
+    is_telling = terms_in(names[-2]) or read_name(names[-2]).marks & {"price", "date", "time", "from", "to"}
+    return " ".join(names[-2:]) if is_telling else names[-1]
 
 
-def _takes_weekday(named: Wording, described: Wording) -> bool:
-    """Not `date`, "Day of the week and month", but `day`, "Day of the week"."""
-    says_date = any(word.text in ("date", "data") for word in (*named.words, *described.words))
-    return "weekday" in named.head.marks | described.head.marks and not says_date
+def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, numeric: bool) -> Meaning:
+    named, described = read_name(name), read_description(prose)
+    if "zone" in named.marks:
+        return Meaning("time_zone", "it is the city's time zone")
+    if "date-time" in formats:
+        formats = ["date"]
+    is_timestamp = numeric and shows_date_and_time(prose)
+    meaning = read_meaning(named, described, formats, numeric=numeric and not is_timestamp)
+    personal = personal_concept(name, first_sentence(prose), formats)
+    # A look-up's `address` is often only where to search.
+    is_where_to_search = personal == "address" and not described.marks.isdisjoint(("town", "quarter", "searching"))
+    if personal and not (is_where_to_search and meaning.concept == "area"):
+        return Meaning(personal, "it is a detail of the person who books", side=meaning.side)
+    if meaning.concept == "people" and "child" in label.named:
+        meaning = Meaning()
+    if meaning.concept or ("setting" in named.head.marks and label.aspect != "kind"):
+        return meaning
+    return _by_label(label, numeric=numeric) or meaning
+
+
+def _by_label(label: Label, *, numeric: bool) -> Meaning | None:
+    """Returns the meaning of a parameter that takes no slot of the sentence."""
+    if label.aspect == "id":
+        return Meaning("id", "it takes an id, which only another tool's result has")
+    if numeric or label.aspect == "count" or label.named & {"rating", "stars", "year"}:
+        counted = (label.named & group("counted")) or (label.topics & group("counted"))
+        slot = _COUNTED_SLOTS.get(min(counted)) if len(counted) == 1 else None
+        is_length = slot != "nights" or label.named <= {*_COUNTED_SLOTS, "duration", *group("things")}
+        is_count = label.topics.isdisjoint(("price", "age"))
+        return Meaning(slot if slot and is_length and is_count else "count", "matched by what it counts")
+    has_role = any(term <= group("roles", "things") and term & group("roles") for term in label.name_terms)
+    if label.aspect == "kind":
+        return Meaning("kind", "the request names a kind of it")
+    if label.aspect == "name" or has_role or (not label.named & group("properties") and label.topics & group("roles")):
+        return Meaning("name", "the request names it")
+    if label.named & group("properties", "things"):
+        return Meaning("kind", "the request names a kind of it")
+    return None
+
+
+def _as_flag(parameter: Parameter, name: str) -> Parameter:
+    text, negated = without_negation(name)
+    label = read_label(text, first_sentence(parameter.description))
+    return replace(parameter, concept="flag", reason="the request says so", label=label, negated=negated)
+
+
+def _among_siblings(parameters: list[Parameter], about: str) -> Iterator[Parameter]:
+    """Yields the parameters with the meanings that only their neighbours show."""
+    has_day = any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters)
+    has_both_ends = {"from", "to"} <= {each.side for each in parameters}
+    takes_id = any(each.concept == "id" and each.required for each in parameters)
+    is_journey = not topics_in(about).isdisjoint(("flight", "bus", "train", "boat", "ride", "trip"))
+    bare_ends = {spelled(each.name) for each in parameters if each.concept is None and "string" in each.types}
+    for parameter in parameters:
+        if has_day and parameter.reason == ASKS_WHEN and parameter.concept == "date":
+            # Beside a parameter for the day, "When the show starts" asks for the hour.
+            yield replace(parameter, concept="time", layouts=time_layouts(""))
+        elif takes_id and parameter.concept == "name" and not parameter.label.topics:
+            yield replace(parameter, concept="customer_name", reason="the item goes by its id, so this is the person")
+        elif parameter.name in ("from", "to") and bare_ends >= {"from", "to"} and (is_journey or has_day):
+            side = cast("Side", parameter.name)
+            yield replace(parameter, concept="area", reason="it is one end of the journey", side=side)
+        elif parameter.concept == "area" and parameter.side is None and is_journey and not has_both_ends:
+            yield _as_other_end(parameter, parameters)
+        else:
+            yield parameter
+
+
+def _as_other_end(parameter: Parameter, parameters: Sequence[Parameter]) -> Parameter:
+    """Of a journey's two places, one that does not say which end it is, is the end that the other is not."""
+    places = [each for each in parameters if each.concept == "area" and each is not parameter]
+    if len(places) != 1 or places[0].side is None:
+        return parameter
+    return replace(parameter, side="to" if places[0].side == "from" else "from")
+
+
+def _has_window(parameters: Sequence[Parameter], about: str) -> bool:
+    ends = [parameter for parameter in parameters if parameter.concept == "end_date"]
+    dates = [parameter for parameter in parameters if parameter.concept in ("date", "end_date")]
+    prose = " ".join([about, *(first_sentence(parameter.description) for parameter in dates)])
+    names = [read_name(_telling_name(parameter.path)) for parameter in ends]
+    are_bare = all(word.marks & {"range", "date", "time", "link"} for name in names for word in name.words)
+    is_booked = any("booked span" in wording.marks for wording in (read_description(prose), *names))
+    is_implied = any("implied" in name.marks for name in names)
+    return bool(ends) and are_bare and not (is_booked or is_implied)
+
+
+def _required_objects(fields: Sequence[Field]) -> Iterator[Path]:
+    for field, first_member in itertools.pairwise(fields):
+        if field.has_members and field.required_in == ():
+            yield first_member.path[:-1]
+
+
+def _language(descriptions: Sequence[str]) -> Language | None:
+    said = words(" ".join(descriptions))
+    english, portuguese = (sum(word in stop_words(language) for word in said) for language in ("en", "pt"))
+    if english == portuguese:
+        return None
+    return "en" if english > portuguese else "pt"
+
+
+def _enum_words(values: set[str], vocabulary: Vocabulary) -> Iterator[str]:
+    for value in values:
+        for variant in vocabulary.variants(without_negation(value)[0]):
+            yield from content_words(variant)
 
 
 def _values(shapes: list[Shape]) -> list[str]:
@@ -121,29 +228,25 @@ def _values(shapes: list[Shape]) -> list[str]:
     ]
 
 
-def _examples(shape: Shape) -> list[str]:
-    lists = (examples[:1] for examples in shape.said("examples") if isinstance(examples, list))
-    return [each[:40] for each in itertools.chain(shape.said("example"), *lists) if isinstance(each, str)][:1]
-
-
 def _with_choices(
-    parameter: Parameter, values: list[str], named: Wording, described: Wording, prose: str, vocabulary: Vocabulary
+    parameter: Parameter, values: list[str], named: Wording, described: Wording, vocabulary: Vocabulary
 ) -> Parameter:
-    if not values and parameter.concept is None and "kind" in named.marks:
-        values = listed_in(prose)
-    if not values:
-        return parameter
+    if not values and parameter.concept != "query" and "kind" in named.marks:
+        values = listed_in(parameter.description)
     avoids = "avoid" in named.marks or _says_avoid(described)
-    if "setting" in named.marks | described.head.marks and "kind" not in named.marks:
+    if parameter.concept == "query" and not values and "avoid" not in named.marks:
+        return parameter
+    if "setting" in named.marks | described.head.marks and "kind" not in named.marks and values:
         return replace(parameter, concept=None, reason="it sets how to answer, not what to look for")
     if "unclear" in named.marks and not avoids:
         return replace(parameter, concept=None, reason="it does not say whether its values are wanted or avoided")
+    if not values:
+        return replace(parameter, concept="avoid", reason="the request refuses it") if avoids else parameter
     choices = Choices(read_options(values, vocabulary), avoids, broad="broad" in named.marks)
     # "Vegano" is a diet before it is a category.
     strength = int(not choices.broad)
-    return replace(
-        parameter, concept="choice", reason="one of its values was asked for", choices=choices, strength=strength
-    )
+    reason = "one of its values was asked for"
+    return replace(parameter, concept="choice", reason=reason, choices=choices, strength=strength)
 
 
 def _says_avoid(described: Wording) -> bool:
@@ -153,17 +256,39 @@ def _says_avoid(described: Wording) -> bool:
     )
 
 
-def _with_unit(parameter: Parameter, named: Wording, described: Wording, prose: str) -> Parameter:
-    by_name = unit_in(name_parts(parameter.name))
+def _with_unit(parameter: Parameter, name: str, named: Wording, described: Wording) -> Parameter:
+    by_name = unit_in(name_parts(name))
     # A later sentence may speak of a sibling: "In reais. Use max_price for cents."
-    sentences = [unit_in(_MONEY_WORD.findall(sentence)) for sentence in re.split(r"[.;]\s", fold(prose))]
-    by_prose = next((unit for unit in sentences if unit != Unit()), Unit())
+    sentences = re.split(r"[.;]\s", fold(parameter.description))
+    units = (unit_in(_MONEY_WORD.findall(sentence)) for sentence in sentences)
+    by_prose = next((unit for unit in units if unit != Unit()), Unit())
     unit = Unit(by_name.currency or by_prose.currency, by_name.cents or by_prose.cents)
     marks = named.marks if named.marks & {"group", "each"} else described.marks
     return replace(parameter, unit=unit, for_group="group" in marks and "each" not in marks)
 
 
-def _with_layouts(parameter: Parameter, prose: str, *, with_time: bool) -> Parameter:
-    if parameter.concept == "date":
-        return replace(parameter, layouts=date_layouts(prose, with_time=with_time))
-    return replace(parameter, layouts=time_layouts(prose)) if parameter.concept == "time" else parameter
+def _with_layouts(parameter: Parameter, named: Wording, described: Wording) -> Parameter:
+    prose = " ".join([parameter.description, *_examples(parameter)[:1]])
+    is_zoned = "date-time" in parameter.said("format")
+    if parameter.concept in ("time", "end_time"):
+        if "time" in parameter.said("format") or not shows_date_and_time(prose):
+            return replace(parameter, layouts=time_layouts(prose))
+        concept: Concept = "date" if parameter.concept == "time" else "end_date"
+        return replace(parameter, concept=concept, layouts=date_layouts(prose, with_time=True))
+    if _takes_weekday(named, described):
+        return replace(parameter, values=parameter.values or {spelled(day): day for day in listed_in(prose)})
+    if is_zoned:
+        return replace(parameter, layouts=zoned_layouts(prose))
+    with_time = "moment" in (named.marks if "date" in named.marks else described.marks)
+    return replace(parameter, layouts=date_layouts(prose, with_time=with_time))
+
+
+def _takes_weekday(named: Wording, described: Wording) -> bool:
+    """Not `date`, "Day of the week and month", but `day`, "Day of the week"."""
+    says_date = any(word.text in ("date", "data") for word in (*named.words, *described.words))
+    return "weekday" in named.head.marks | described.head.marks and not says_date
+
+
+def _examples(parameter: Parameter) -> list[str]:
+    lists = (examples[:1] for examples in parameter.said("examples") if isinstance(examples, list))
+    return [each[:40] for each in itertools.chain(parameter.said("example"), *lists) if isinstance(each, str)]

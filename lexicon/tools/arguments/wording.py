@@ -7,7 +7,7 @@ date. Within a phrase, a property outranks what it is a property of: `ticket_pri
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lexicon.words.identifiers import MAX_NAME_LENGTH
@@ -58,20 +58,27 @@ class Wording:
         return "count" in self.qualifiers or "whole" in self.head.marks or ("number" in self.qualifiers and plural)
 
 
+@lru_cache(maxsize=1024)
 def read_name(name: str) -> Wording:
     words = marked(piece for part in name_parts(name[:MAX_NAME_LENGTH]) for piece in _unglued(part))
     head, sure, _ = _head(words, prose=False)
     return Wording(words, head, sure, _marks(words), _marks(words))
 
 
+@lru_cache(maxsize=1024)
 def read_description(description: str) -> Wording:
-    description = _LABEL.sub("", description).replace("#", " number ").replace(",", " or ")
-    words = marked(name_parts(_SENTENCE_END.split(description, maxsplit=1)[0]))
+    description = description.replace("#", " number ").replace(",", " or ")
+    words = marked(name_parts(first_sentence(description)))
     head, sure, end = _head(words, prose=True)
     if words and "other question" in words[0].marks:
         head = words[0]._replace(marks=frozenset({"other", "weak"}))
     near = words[: end if head.noun == "people" else end + _QUALIFYING_REACH]
     return Wording(words, head, sure, _marks(near), _marks(marked(name_parts(description))))
+
+
+def first_sentence(description: str) -> str:
+    """Returns the first sentence, less a label such as "Optional:" before it."""
+    return _SENTENCE_END.split(_LABEL.sub("", description), maxsplit=1)[0]
 
 
 def marked(parts: Iterable[str]) -> tuple[Word, ...]:

@@ -1,5 +1,6 @@
 import datetime as dt
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -7,27 +8,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon.sentences.request import Part, Request, Slots
-from lexicon.tools.arguments import bind, read_signature
+from lexicon.tools.arguments import FillOptions, arguments_of, fill_arguments, read_signature
 from lexicon.vocabulary.vocabulary import load_vocabulary
+from tests.lexicon.reading import read
 
 SATURDAY = dt.date(2026, 11, 7)
 EVENING = dt.time(19, 45)
 DIETS = {"type": "string", "enum": ["vegano", "sem_lactose", "zero_acucar", "gluten-free"]}
 
 
-def signature(properties, keeper=None, **root):
+def signature(properties, keeper=None, tool="", **root):
     schemas = {name: {"type": node} if isinstance(node, str) else node for name, node in properties.items()}
-    return read_signature({"type": "object", "properties": schemas, **root}, load_vocabulary(keeper))
+    return read_signature({"type": "object", "properties": schemas, **root}, load_vocabulary(keeper), tool)
 
 
 def bindings(properties, *, text="", words="", query="", refused="", keeper=None, root=None, **slots):
     part = Part(("food",), tuple(words.split()), query)
-    request = Request(text, parts=(part,), slots=Slots(**{"currency": "BRL", **slots}), refused=tuple(refused.split()))
-    return bind(signature(properties, keeper, **root or {}), request, part, currency="BRL")
+    slots, terms = Slots(**{"currency": "BRL", **slots}), read(text or words).terms
+    request = Request(text, parts=(part,), slots=slots, refused=tuple(refused.split()), terms=terms)
+    return fill_arguments(signature(properties, keeper, **root or {}), request, part, FillOptions("BRL"))
 
 
 def sent(properties, **request):
-    return {binding.name: binding.value for binding in bindings(properties, **request) if binding.sent}
+    return arguments_of(bindings(properties, **request))
 
 
 def described(kind, description):
@@ -44,24 +47,29 @@ def wordings():
     return by_concept
 
 
+def slot_of(name, kind, description):
+    concept = signature({name: described(kind, description)}).parameters[0].concept
+    return concept if concept in ("people", "max_price", "date", "time", "area", "query") else "none"
+
+
 @pytest.mark.parametrize("concept", wordings())
 def test_a_parameter_is_understood_however_its_author_words_it(concept):
     misread = {
         (name, description): found
         for name, kind, description in wordings()[concept]
-        if (found := signature({name: described(kind, description)}).parameters[0].concept or "none") != concept
+        if (found := slot_of(name, kind, description)) != concept
     }
     assert not misread
 
 
 def test_every_parameter_says_why_it_was_or_was_not_sent():
-    properties = {"guests": "integer", "pax": "integer", "city": "string", "open": "boolean", "colour": "string"}
+    properties = {"guests": "integer", "pax": "integer", "city": "string", "open": "boolean", "mood": "string"}
     assert [(each.name, each.sent, each.reason) for each in bindings(properties, people=4)] == [
         ("guests", False, "the value went to pax"),
         ("pax", True, "matched by its name"),
         ("city", False, "the request states no area"),
-        ("open", False, "it takes neither text nor a number"),
-        ("colour", False, "its name and description match nothing that a request states"),
+        ("open", False, "the request says nothing of it"),
+        ("mood", False, "its name and description match nothing that a request states"),
     ]
 
 
@@ -169,9 +177,9 @@ def test_free_is_a_ceiling_of_zero_and_never_a_floor():
         ({"type": "string", "enum": ["sexta", "sábado"]}, "sábado"),
         ({"type": "array", "items": {"type": "string"}}, ["2026-11-07"]),
         ({"type": "string", "enum": ["today", "tomorrow"]}, None),
-        ({"type": "string", "format": "date-time"}, None),
-        (described("string", "YYYY-MM-DDTHH:MM:SSZ"), None),
-        (described("string", "Unix timestamp"), None),
+        ({"type": "string", "format": "date-time"}, "2026-11-07T19:45:00+00:00"),
+        (described("string", "YYYY-MM-DDTHH:MM:SSZ"), "2026-11-07T19:45:00Z"),
+        (described("string", "Unix timestamp"), "1794080700"),
         ({"type": "integer"}, None),
     ],
 )
@@ -196,16 +204,20 @@ def test_so_is_a_time(node, value):
     ("names", "filled"),
     [
         ("check_out check_in", "check_in"),
-        ("date_to date_from", "date_from"),
         ("return_date departure_date", "departure_date"),
         ("arrival_date departure_date", "arrival_date"),
         ("departure_date arrival_date", "departure_date"),
-        ("start_date end_date date", "date"),
         ("date_after date_before data_inicio", "data_inicio"),
     ],
 )
-def test_a_date_fills_only_the_start_of_a_stay_or_a_range(names, filled):
+def test_a_date_fills_only_the_start_of_a_stay_or_a_trip(names, filled):
     assert sent(dict.fromkeys(names.split(), "string"), date=SATURDAY) == {filled: "2026-11-07"}
+
+
+def test_one_day_fills_both_ends_of_a_searchs_window():
+    both = {"date_to": "2026-11-07", "date_from": "2026-11-07"}
+    assert sent(dict.fromkeys(both, "string"), date=SATURDAY) == both
+    assert sent(dict.fromkeys(both, "string"), date=SATURDAY, root={"tool": "find_hotels"}).keys() == {"date_from"}
 
 
 def test_a_weekend_is_not_sent_as_one_day():
@@ -222,7 +234,7 @@ def test_a_weekend_is_not_sent_as_one_day():
     ],
 )
 def test_an_area_is_an_origin_or_a_destination_only_as_the_request_says(text, arguments):
-    assert sent({"origin": "string", "destination": "string"}, text=text, area="Centro") == arguments
+    assert sent({"origin": "string", "destination": "string"}, **asdict(read(text).slots)) == arguments
 
 
 def test_a_journey_fills_both_ends_and_no_other_place():
@@ -233,13 +245,14 @@ def test_a_journey_fills_both_ends_and_no_other_place():
 
 def test_a_tool_with_one_end_takes_a_stated_area_before_the_journeys_end():
     ride = {"destination": "string"}
-    assert sent(ride, text="táxi pra Lapa", destination="Lapa", area="Glória") == {"destination": "Glória"}
-    assert sent(ride, text="táxi no Centro pra Lapa", destination="Lapa", area="Centro") == {"destination": "Lapa"}
+    taxi = {"root": {"tool": "find_taxi"}, "destination": "Lapa", "area": "Glória"}
+    assert sent(ride, **taxi, stated={"area"}) == {"destination": "Glória"}
+    assert sent(ride, **taxi) == {"destination": "Lapa"}
 
 
 @pytest.mark.parametrize(
     ("tool", "concept"),
-    [("comprarIngresso", "people"), ("reserve_seats", "people"), ("comprar_pizza", None), ("list_tickets", None)],
+    [("comprarIngresso", "people"), ("reserve_seats", "people"), ("buy_pizza", "count"), ("list_tickets", "count")],
 )
 def test_a_bare_quantity_is_the_party_only_where_places_are_sold(tool, concept):
     schema = {"properties": {"quantidade": {"type": "integer"}}}
@@ -325,10 +338,10 @@ def test_no_word_sets_an_order_and_no_limit_is_sent():
     assert sent({"sort_by": {"enum": ["rating", "name"]}, "limit": "integer"}, words="rating", people=5) == {}
 
 
-def test_without_a_part_only_the_slots_are_bound():
+def test_without_a_part_only_the_slots_and_the_diet_are_bound():
     request = Request("", parts=(Part(("food",), ("vegano",), "vegano"),), slots=Slots(people=2), refused=("lactose",))
-    found = bind(signature({"q": "string", "diet": DIETS, "people": "integer"}), request, None)
-    assert [binding.name for binding in found if binding.sent] == ["people"]
+    found = fill_arguments(signature({"q": "string", "diet": DIETS, "people": "integer"}), request, None, FillOptions())
+    assert [binding.name for binding in found if binding.sent] == ["diet", "people"]
 
 
 def test_a_schema_that_multiplies_is_given_up_and_spares_its_neighbours():
@@ -361,7 +374,7 @@ def test_any_schema_gives_one_binding_a_parameter_that_json_can_carry(root, node
         "query": "x",
     }
     found = bindings(properties, **request)
-    assert [binding.name for binding in found] == list(properties)
+    assert {binding.parameter.path[0] for binding in found} == set(properties)
     assert all(binding.reason and binding.sent == (binding.value is not None) for binding in found)
     json.dumps([(binding.value, binding.reason) for binding in found], allow_nan=False, ensure_ascii=False).encode()
     assert isinstance(read_signature(root, load_vocabulary()).required, tuple)

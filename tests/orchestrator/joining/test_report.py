@@ -27,7 +27,7 @@ async def test_the_report_shows_verdicts_slots_and_a_sample_in_data_and_in_text(
     result = await dry_run(product, actor)
     search, book = result["structuredContent"]["tools"]
     slots = {parameter["name"]: parameter["slot"] for parameter in search["parameters"]}
-    assert slots == {"party_size": "people", "preco_max": "maxPricePerPerson", "debug": None}
+    assert slots == {"party_size": "people", "preco_max": "maxPricePerPerson", "debug": "flag"}
     assert search["sample"]["items"][0]["price"] == 32.5
     assert (book["storefront"], book["action"]) == (False, True)
     assert result["structuredContent"]["advice"] == []

@@ -1,0 +1,138 @@
+"""Matches what a sentence says beyond its slots (features, counts, proper names, kinds) with a tool's parameters."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from lexicon.sentences.request import Detail, Language, Part, Request, SaidTerm
+from lexicon.tools.arguments.parameter import Parameter, Signature
+from lexicon.tools.arguments.schema import Path
+from lexicon.vocabulary.topics import Topics, group, kind_of, related, topics_in
+from lexicon.words.normalize import keys
+
+_MAX_SUBJECT_TERMS = 5
+_IN_NAME, _IN_DESCRIPTION, _IN_TOOL, _RELATED = 40, 30, 20, 10
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """What a sentence says about one of its parts."""
+
+    wanted: Topics = frozenset()
+    refused: Topics = frozenset()
+    incidental: Topics = frozenset()
+    """What is wanted along with the subject, as in "dinner with dessert"."""
+    details: tuple[Detail, ...] = ()
+    subject: str = ""
+    """What is wanted, as it was spelled: "coffee beans"."""
+
+
+def said_about(request: Request, part: Part | None) -> Said:
+    """Returns what is said about this part or about none in particular. With no part, only what is refused."""
+    refused = _topics(term for term in request.terms if not term.wanted)
+    refused = refused.union(*map(topics_in, request.refused))
+    if part is None:
+        return Said(refused=refused)
+    foreign = {word for other in request.parts for word in other.words}.difference(part.words)
+    terms = [term for term in request.terms if term.wanted and foreign.isdisjoint(term.words)]
+    details = tuple(detail for detail in request.details if foreign.isdisjoint(detail.words))
+    incidental = _topics(term for term in terms if term.is_incidental)
+    return Said(_topics(terms) - refused, refused, incidental, details, _subject(part, terms))
+
+
+def flag_value(parameter: Parameter, signature: Signature, said: Said) -> bool | None:
+    """Returns what the sentence says of the feature that a boolean stands for, or None if it says nothing."""
+    label = parameter.label
+    for terms in (label.name_terms, label.description_terms):
+        telling = [term for term in terms if term.isdisjoint(signature.subject) and not term <= group("things")]
+        listed = [term for term in telling if not term.isdisjoint(group("features", "diets"))]
+        needed = listed or telling
+        if needed and all(not term.isdisjoint(said.wanted) for term in needed):
+            return not parameter.negated
+        if needed and all(not term.isdisjoint(said.refused) for term in needed):
+            return parameter.negated
+        if listed:
+            break
+    return None
+
+
+def match_details(
+    details: Sequence[Detail], parameters: Sequence[Parameter], signature: Signature
+) -> dict[Path, Detail]:
+    """Returns the detail for each parameter that has one. Each goes to one parameter at most."""
+    scored = [
+        (-_score(detail, parameter, signature), not parameter.required, place, order)
+        for order, detail in enumerate(details)
+        for place, parameter in enumerate(parameters)
+    ]
+    matched: dict[Path, Detail] = {}
+    used: set[str] = set()
+    for negated_score, _, place, order in sorted(scored):
+        detail, path = details[order], parameters[place].path
+        if negated_score < 0 and path not in matched and not (detail.words and used.issuperset(detail.words)):
+            matched[path] = detail
+            used.update(detail.words)
+    return matched
+
+
+def detail_forms(detail: Detail, signature: Signature, language: Language) -> list[object]:
+    """Returns the ways to write a detail, best first. A listed kind is written in the tool's language."""
+    if not isinstance(detail.value, str):
+        number = int(detail.value) if detail.value == int(detail.value) else detail.value
+        return [number, str(number)]
+    text, kind = detail.value, kind_of(detail.topic or "")
+    tool_language = signature.language or language
+    if kind and (tool_language != language or keys(text) in kind.suggested_by):
+        text = kind.portuguese if tool_language == "pt" else kind.english
+    return [text, [text]]
+
+
+def _subject(part: Part, terms: Sequence[SaidTerm]) -> str:
+    """Returns the part's own words, less the features that come with it and the verb that asks for it."""
+    if len(part.things) == 1:
+        return part.things[0]
+    own = [term for term in terms if not (term.is_incidental or set(part.words).isdisjoint(term.words))]
+    nouns = [term for term in own if not term.is_verb] or own
+    text = " ".join(dict.fromkeys(term.text for term in nouns[:_MAX_SUBJECT_TERMS]))
+    return text if set(keys(part.query)) <= set(keys(text)) else part.query
+
+
+def _topics(terms: Iterable[SaidTerm]) -> Topics:
+    return frozenset[str]().union(*(term.topics for term in terms))
+
+
+def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
+    is_open_list = parameter.concept == "choice" and not parameter.values and not parameter.choices.avoids
+    concept = "kind" if is_open_list else parameter.concept
+    if concept == "rooms" and "bedroom" in detail.roles:
+        return _RELATED
+    if concept != detail.aspect:
+        return 0
+    scores = (_role_score(role, detail, parameter, signature) for role in detail.roles)
+    best = max((score - rank for rank, score in enumerate(scores) if score), default=0)
+    if best and parameter.bound:
+        return best + (1 if detail.is_ceiling == (parameter.bound == "max") else -1)
+    return best
+
+
+def _role_score(role: str, detail: Detail, parameter: Parameter, signature: Signature) -> int:
+    label = parameter.label
+    properties = group("roles") if detail.aspect == "name" else group("properties", "counted")
+    own = (label.named & properties) or (label.topics & properties)
+    if role == "title":
+        return _IN_TOOL * (not label.named & properties and (not own or bool(label.named & signature.subject)))
+    if role in own:
+        return _IN_NAME if role in label.named else _IN_DESCRIPTION
+    if detail.aspect == "count" and role not in properties | group("things"):
+        return _IN_NAME * (role in label.named) or _IN_DESCRIPTION * (role in label.topics and not own)
+    if role in related(own):
+        return _RELATED
+    if own - {"genre", "specialty"}:
+        return 0
+    if role in label.topics:
+        return _IN_NAME - 5 if role in label.named else _IN_DESCRIPTION - 5
+    return _IN_TOOL * (
+        detail.aspect != "count"
+        and role in signature.subject
+        and not label.things
+        and (bool(own) or not label.own_terms)
+    )

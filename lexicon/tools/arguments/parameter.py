@@ -1,0 +1,102 @@
+"""A tool's parameters, as the city understands them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from lexicon.sentences.request import Language
+from lexicon.tools.arguments.choices import Choices
+from lexicon.tools.arguments.labels import Label
+from lexicon.tools.arguments.meaning import Concept, Side
+from lexicon.tools.arguments.moments import needs_time
+from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
+from lexicon.tools.arguments.schema import Path, Shape
+from lexicon.vocabulary.topics import Topics
+from lexicon.words.identifiers import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """One value that a tool takes. Each member of a nested object is a parameter of its own."""
+
+    path: Path
+    concept: Concept | None
+    reason: str
+    """How the concept was found, or why there is none."""
+    shapes: tuple[Shape, ...] = ()
+    required_in: Path | None = None
+    """The outermost object that cannot be sent without it: `()` for the call itself, and None if it is optional."""
+    description: str = ""
+    label: Label = field(default_factory=Label)
+    values: Mapping[str, str] = field(default_factory=dict)
+    """The text values that it allows, by their spelling."""
+    choices: Choices = field(default_factory=Choices)
+    strength: int = 0
+    """Of several parameters with one concept, the strongest gets the value."""
+    side: Side | None = None
+    """Which end of a journey a place is."""
+    is_town: bool = False
+    unit: Unit = field(default_factory=Unit)
+    for_group: bool = False
+    """It is a price for the whole party."""
+    layouts: tuple[str, ...] = ()
+    """How a date or a time is written, best first."""
+    bound: str | None = None
+    """For a count, "min" or "max" if it is only a limit."""
+    negated: bool = False
+    """It is a boolean that is true for the lack of what it names: `non_smoking`."""
+
+    @property
+    def name(self) -> str:
+        """The dotted path: `filters.price.max`."""
+        return ".".join(map(str, self.path))
+
+    @property
+    def required(self) -> bool:
+        return self.required_in == ()
+
+    @property
+    def is_personal(self) -> bool:
+        return self.concept in PERSONAL_CONCEPTS
+
+    @property
+    def takes_time(self) -> bool:
+        return self.concept == "time" or (self.concept == "date" and needs_time(self.layouts))
+
+    @property
+    def types(self) -> frozenset[str]:
+        return frozenset(kind for shape in self.shapes for kind in shape.types)
+
+    @property
+    def plain_shapes(self) -> list[Shape]:
+        """Its shapes, with those of a list's entries in the place of the list."""
+        return [each for shape in self.shapes for each in (shape.items if shape.types == {"array"} else [shape])]
+
+    def said(self, keyword: str) -> list[Any]:
+        """Returns what its schema gives for a keyword, wherever it does."""
+        return [value for shape in self.shapes for value in shape.said(keyword)]
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    parameters: tuple[Parameter, ...]
+    required: tuple[str, ...]
+    """The names that the schema requires at its top level."""
+    enum_words: frozenset[str]
+    """The keys of the words in its parameters' values."""
+    objects: tuple[Path, ...] = ()
+    """The required objects, which are sent even with no members."""
+    subject: Topics = frozenset()
+    """The things that the tool is about."""
+    language: Language | None = None
+    """The language of its descriptions."""
+    has_window: bool = False
+    """Its two dates bound a search, rather than a stay, a hire or a round trip."""
+
+    def has(self, *concepts: Concept) -> bool:
+        return any(parameter.concept in concepts for parameter in self.parameters)
+
+    @property
+    def has_both_ends(self) -> bool:
+        """Whether it takes an origin and a destination."""
+        return {"from", "to"} <= {parameter.side for parameter in self.parameters}
