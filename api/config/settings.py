@@ -43,6 +43,8 @@ class Settings(BaseModel):
     timezone: ZoneInfo = Field("America/Sao_Paulo", alias="GTA7_TIMEZONE", validate_default=True)
     currency: str = Field("BRL", alias="GTA7_CURRENCY", pattern=r"^[A-Z]{3}$")
     public_url: str | None = Field(None, alias="GTA7_PUBLIC_URL", pattern=r"^https?://")
+    image_origins: str = Field("", alias="GTA7_IMAGE_ORIGINS", pattern=r"^(https?://[\w*.:-]+/?([,\s]+|$))*$")
+    """Where a chat may load items' pictures from, separated by commas."""
     proxies: int = Field(alias="GTA7_TRUSTED_PROXIES", ge=0)
     """How many proxies of ours append to `X-Forwarded-For`."""
 

@@ -5,15 +5,18 @@ Only listed files are served: no part of a URL is ever joined to a path.
 """
 
 import hashlib
+import html
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from api.framework.context import CallContext
 from api.routes.js_bundler import link
 
 WEB = Path(__file__).parents[2] / "web"
@@ -40,16 +43,25 @@ def _linked(entry: str) -> str:
     return link(entry, _read)
 
 
+def path_prefix(request: Request) -> str:
+    """Returns the path that the site is served under, such as an API Gateway stage's "/prod". It is usually empty."""
+    return urlsplit(CallContext(request.app.state.services, request).base_url or "").path
+
+
+def _with_prefix(page: str, prefix: str) -> str:
+    return re.sub(r'\b(href|src)="/', lambda found: f'{found[1]}="{html.escape(prefix)}/', page) if prefix else page
+
+
 def _route(path: str, name: str, policy: str = _NOTHING, load: Callable[[str], str] = _read) -> Route:
     """Serves one file of web/, loaded on the first request and revalidated by its ETag."""
 
-    @cache
-    def content() -> tuple[bytes, str]:
-        body = load(name).encode()
+    @lru_cache(maxsize=4)
+    def content(prefix: str) -> tuple[bytes, str]:
+        body = _with_prefix(load(name), prefix).encode()
         return body, f'"{hashlib.sha256(body).hexdigest()[:20]}"'
 
     async def serve(request: Request) -> Response:
-        body, etag = content()
+        body, etag = content(path_prefix(request) if name.endswith(".html") else "")
         headers = {
             "ETag": etag,
             "Cache-Control": "no-cache",
@@ -96,7 +108,7 @@ def study_app() -> str:
 @cache
 def city_app() -> str:
     """Returns the city's MCP App."""
-    return _inline_app("city-app.html", "city/app.js", ("base", "errand", "city-app"))
+    return _inline_app("city-app.html", "city/chat/main.js", ("base", "errand", "city-app"))
 
 
 def _inline_app(page: str, entry: str, styles: tuple[str, ...], libraries: tuple[str, ...] = ()) -> str:

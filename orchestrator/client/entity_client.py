@@ -74,7 +74,7 @@ class EntityClient:
             allow_private=self._allow_private,
             process_environment=None,
             credentials={},
-            demos=lambda _: None,
+            demos=self._demos,
         )
 
     def deadline(self) -> float:

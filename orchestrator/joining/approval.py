@@ -6,7 +6,6 @@ the two leaves both, and approving again completes it.
 """
 
 import asyncio
-import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -24,13 +23,14 @@ from orchestrator.joining.submissions import (
     Submissions,
     check_endpoint_is_free,
     check_place,
+    first_receipt,
     no_submission,
     server_of,
     taken_id,
 )
 from orchestrator.records.collection import Entry
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import Drift, digests_of, drift_of
+from orchestrator.tools.pinning import Drift, digests_of, drift_of, version_of
 
 MAX_TAGS = 5
 MAX_TOOLS_NOTED = 50
@@ -45,13 +45,22 @@ class Approval:
     """What differs from the tools that were last approved, or else from those that were submitted."""
 
 
+@dataclass(frozen=True, slots=True)
+class Submitted:
+    candidate: Entity
+    """The entity that approval would register."""
+    report: Report
+    receipt: str | None
+    """None for a dry run."""
+
+
 class Admission:
     def __init__(self, city: City) -> None:
         self._city = city
         self.submissions = Submissions(city.documents)
 
-    async def submit(self, entry: Entry, receipt: str | None, *, dry_run: bool) -> tuple[Report, str | None]:
-        """The author's report, and the receipt if it was stored. What `entry` leaves out stays as it was."""
+    async def submit(self, entry: Entry, receipt: str | None, *, dry_run: bool) -> Submitted:
+        """Checks an entity, and unless this is a dry run, queues it. What `entry` leaves out stays as it was."""
         city, today = self._city, self._city.locale.today()
         queue = await self.submissions.current(today)
         earlier = queue.get(entry["id"])
@@ -59,19 +68,23 @@ class Admission:
         submission = self.submissions.validate(kept | entry)
         vocabulary, _ = await city.vocabulary()
         candidate = self._candidate(submission, vocabulary, (await city.registry.read(fresh=True)).records)
-        # A receipt is always one that we minted, so that none can be guessed.
         if not receipt or earlier is None:
-            receipt = secrets.token_hex(16)
+            receipt = first_receipt(receipt, queue.values())
         check_place(submission, receipt, queue)
         async with aclosing(city.client.for_strangers()) as visitor:
             report = await inspect(visitor, candidate, vocabulary, city.locale)
         report = replace(report, advice=(*report.advice, *_record_advice(submission)))
         if dry_run:
-            return report, None
+            return Submitted(candidate, report, None)
         noted = tuple(tool.name for tool in report.tools[:MAX_TOOLS_NOTED])
         checked = {"tags": candidate.tags, "enviado_em": today.isoformat(), "tools_verificadas": noted}
         await self.submissions.put(submission.model_copy(update=checked), receipt, today)
-        return report, receipt
+        return Submitted(candidate, report, receipt)
+
+    async def held_by(self, receipt: str) -> Submission | None:
+        """Returns the submission that a receipt belongs to."""
+        queue = await self.submissions.current(self._city.locale.today())
+        return next((submission for submission in queue.values() if submission.is_held_by(receipt)), None)
 
     async def status(self, id: str) -> tuple[Status, str | None]:
         """With the keeper's reason, if it was denied."""
@@ -80,14 +93,17 @@ class Admission:
             return submission.status, submission.motivo if submission.status == "denied" else None
         return "approved" if entity else "unknown", None
 
-    async def approve(self, id: str) -> Approval:
-        """For an entity that is already registered, approves the tools that it has now."""
+    async def approve(self, id: str, version: str | None = None) -> Approval:
+        """Admits a submission, or approves the tools that a registered entity has now.
+
+        `version` is that of the submission or the tool list which the keeper read. Anything newer is refused.
+        """
         submission, entity = await self._look_up(id, priority=True)
         pending = submission if submission and submission.status == "pending" else None
         if entity and (pending is None or _is_in(pending, entity)):
-            approval = await self._approve_tools(entity)
+            approval = await self._approve_tools(entity, version)
         elif pending:
-            approval = await self._admit(pending)
+            approval = await self._admit(pending, version)
         elif submission:
             raise CityError("conflict", f"{id} was denied. Its author can send it again, or use register_entity.")
         else:
@@ -96,13 +112,13 @@ class Admission:
             await self.submissions.close(pending)
         return approval
 
-    async def deny(self, id: str, reason: str | None) -> None:
+    async def deny(self, id: str, reason: str | None, version: str | None = None) -> None:
         submission, entity = await self._look_up(id, priority=True)
         if entity and (submission is None or _is_in(submission, entity)):
             raise CityError("conflict", f"{id} is already in the city. Use remove_entity, or disable it.")
         if submission is None:
             raise no_submission(id)
-        await self.submissions.deny(id, reason, self._city.locale.today())
+        await self.submissions.deny(id, reason, self._city.locale.today(), version)
 
     async def _look_up(self, id: str, *, priority: bool) -> tuple[Submission | None, Entity | None]:
         # In the reverse order of approval's writes, so that one under way is seen in at least one of the files.
@@ -117,7 +133,8 @@ class Admission:
                 submission = None
         return submission, entity
 
-    async def _admit(self, submission: Submission) -> Approval:
+    async def _admit(self, submission: Submission, version: str | None) -> Approval:
+        submission.require_version(version)
         city = self._city
         vocabulary, _ = await city.vocabulary()
         candidate = self._candidate(submission, vocabulary, (await city.registry.read()).records)
@@ -127,16 +144,24 @@ class Admission:
         now, entity = await self._look_up(submission.id, priority=True)
         if entity and _is_in(submission, entity):  # another keeper was quicker
             return Approval(entity, drift_of(entity, tools))
+        if now:
+            now.require_version(version)
         if now != submission:
             raise CityError("conflict", f"{submission.id} changed while it was being checked. Read it again first.")
+        drift = _drift_since(submission, tools)
+        if version and drift.added:
+            await self.submissions.note_tools(submission, [tool.name for tool in tools[:MAX_TOOLS_NOTED]])
+            raise CityError("changed", f"{submission.id} has new tools. Read it again with list_submissions.")
         entry = candidate.model_dump(mode="json", exclude_unset=True) | {
             "enabled": True,
             "approvedTools": digests_of(tools),
         }
-        return Approval(await city.registry.register(entry), _drift_since(submission, tools))
+        return Approval(await city.registry.register(entry), drift)
 
-    async def _approve_tools(self, entity: Entity) -> Approval:
+    async def _approve_tools(self, entity: Entity, version: str | None) -> Approval:
         tools = await self._city.client.tools(entity, fresh=True)
+        if version and version != version_of(tools) and digests_of(tools) != entity.approved_tools:
+            raise CityError("changed", f"The tools of {entity.id} changed. Read them again with list_city_tools.")
 
         def is_unmoved(latest: Entity) -> None:
             if (latest.endpoint, latest.command, latest.args) != (entity.endpoint, entity.command, entity.args):
@@ -170,11 +195,14 @@ def _check_tags(tags: Sequence[str], vocabulary: Vocabulary) -> None:
     known = f"The tags are: {', '.join(vocabulary.tags)}."
     if not 1 <= len(tags) <= MAX_TAGS:
         raise CityError(
-            "invalid", f"An entity has one to five tags (the limit is {MAX_TAGS}), not {len(tags)}. {known}"
+            "invalid",
+            f"An entity has one to five tags (the limit is {MAX_TAGS}), not {len(tags)}. {known}",
+            reason="tags",
+            fields=["tags"],
         )
     if unknown := [tag for tag in tags if tag not in vocabulary.tags]:
         guesses = (f"Unknown tag {tag[:40]!r}: the nearest is {vocabulary.nearest_tag(tag)!r}." for tag in unknown)
-        raise CityError("invalid", " ".join([*guesses, known]))
+        raise CityError("invalid", " ".join([*guesses, known]), reason="tags", fields=["tags"])
 
 
 def _record_advice(submission: Submission) -> Iterator[str]:

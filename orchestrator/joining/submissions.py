@@ -7,7 +7,10 @@ approved, or thirty days after it is denied.
 import datetime as dt
 import hashlib
 import hmac
-from collections.abc import Iterable, Mapping
+import json
+import re
+import secrets
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -20,6 +23,8 @@ from store.documents import Documents
 MAX_PENDING = 200
 DENIAL_DAYS = 30
 _DENIAL_KEYS = ("motivo", "negadoEm")
+_RECEIPT = re.compile(r"[0-9a-f]{32}")
+_MIN_DISTINCT_DIGITS = 8
 
 
 class Submission(Record):
@@ -46,9 +51,16 @@ class Submission(Record):
     def is_held_by(self, receipt: str) -> bool:
         return hmac.compare_digest((self.receipt_hash or "").encode(errors="replace"), hash_of(receipt).encode())
 
-    def for_keeper(self) -> dict[str, Any]:
+    def view(self) -> dict[str, Any]:
+        """Returns what the keeper and the author may read, with a `version` that changes whenever any of it does."""
         shown = {"id", "name", "description", "endpoint", "tags", "contato", "enviado_em", "tools_verificadas"}
-        return self.model_dump(mode="json", include=shown, exclude_none=True)
+        view = self.model_dump(mode="json", include=shown, exclude_none=True)
+        return view | {"version": hash_of(json.dumps(view, sort_keys=True))[:16]}
+
+    def require_version(self, version: str | None) -> None:
+        """Refuses a decision that was made on another version than this one."""
+        if version and version != self.view()["version"]:
+            raise CityError("changed", f"The submission {self.id} changed. Read it again with list_submissions.")
 
 
 class Submissions(Table[Submission]):
@@ -79,13 +91,25 @@ class Submissions(Table[Submission]):
 
         await self.change(edit, message=f"Submit entity {submission.id}", priority=False)
 
-    async def deny(self, id: str, reason: str | None, today: dt.date) -> None:
+    async def deny(self, id: str, reason: str | None, today: dt.date, version: str | None = None) -> None:
         def edit(entries: list[Any]) -> None:
-            if id not in _sweep(entries, today) or (entry := entry_of(entries, id)) is None:
+            submission, entry = _sweep(entries, today).get(id), entry_of(entries, id)
+            if submission is None or entry is None:
                 raise no_submission(id)
+            submission.require_version(version)
             entry.update({"status": "denied", "negadoEm": today.isoformat()} | ({"motivo": reason} if reason else {}))
 
         await self.change(edit, message=f"Deny entity {id}", priority=True)
+
+    async def note_tools(self, submission: Submission, names: Sequence[str]) -> None:
+        """Replaces the tool names that the keeper reads beside a submission."""
+
+        def edit(entries: list[Any]) -> None:
+            entry = entry_of(entries, submission.id)
+            if entry is not None and entry.get("endpoint") == submission.endpoint:
+                entry["toolsVerificadas"] = list(names)
+
+        await self.change(edit, message=f"Note the current tools of {submission.id}", priority=True)
 
     async def close(self, approved: Submission) -> None:
         def edit(entries: list[Any]) -> None:
@@ -96,6 +120,18 @@ class Submissions(Table[Submission]):
         await self.change(edit, message=f"Close the approved submission {approved.id}", priority=True)
 
 
+def first_receipt(offered: str | None, queue: Collection[Submission]) -> str:
+    """Returns the receipt for a new submission.
+
+    A caller may bring its own, so that a lost reply loses nothing. It is used only if it looks random and is unused.
+    """
+    if offered and _RECEIPT.fullmatch(offered) and len(set(offered)) >= _MIN_DISTINCT_DIGITS:
+        is_unused = not any(submission.is_held_by(offered) for submission in queue)
+        if is_unused:
+            return offered
+    return secrets.token_hex(16)
+
+
 def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submission]) -> None:
     """Refuses a submission that would take another's place, or one place too many."""
     if earlier := queue.get(submission.id):
@@ -104,12 +140,15 @@ def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submis
                 "taken",
                 f"The id {submission.id!r} is taken by a {earlier.status} submission. "
                 "If it is yours, pass the receipt that you were given for it; if not, choose another id.",
+                fields=["id"],
             )
         if earlier.status == "pending" and earlier.endpoint != submission.endpoint:
             raise CityError(
                 "conflict",
                 "The endpoint cannot change while a submission is pending, so that the keeper approves what they read. "
                 "Submit the new one under another id, or ask the keeper to deny this one first.",
+                reason="endpoint_is_fixed",
+                fields=["endpoint"],
             )
     others = [other for other in queue.values() if other.status == "pending" and other.id != submission.id]
     check_endpoint_is_free(submission.endpoint, ((other.id, other.endpoint) for other in others), "pending submission")
@@ -125,7 +164,9 @@ def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], ki
     for id, held in holders:
         if server_of(held) == wanted:
             raise CityError(
-                "taken", f"That endpoint is taken by the {kind} {id!r}. One server joins once, with up to five tags."
+                "taken",
+                f"That endpoint is taken by the {kind} {id!r}. One server joins once, with up to five tags.",
+                fields=["endpoint"],
             )
 
 
@@ -146,7 +187,9 @@ def hash_of(receipt: str) -> str:
 
 
 def taken_id(id: str) -> CityError:
-    return CityError("taken", f"The id {id!r} is taken. Choose another; if it is yours, the keeper can update it.")
+    return CityError(
+        "taken", f"The id {id!r} is taken. Choose another; if it is yours, the keeper can update it.", fields=["id"]
+    )
 
 
 def no_submission(id: str) -> CityError:

@@ -12,6 +12,7 @@ from orchestrator.client import EntityClient, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
 from orchestrator.tools.analysis import Drift, analyze_tool, classify_tool, drift_of, is_held
+from orchestrator.tools.pinning import version_of
 
 
 async def survey(
@@ -49,7 +50,7 @@ async def _listing(
         return 0, listing | {"status": "timeout" if error.code == "entity_timeout" else "error", "error": str(error)}
     scores = {tool: score(tool) for tool in tools}
     views = [_view(entity, tool) for tool in sorted(tools, key=scores.__getitem__, reverse=True)]
-    listing |= {"status": "ok", "tools": views, "drift": asdict(drift_of(entity, tools))}
+    listing |= {"status": "ok", "tools": views, "drift": asdict(drift_of(entity, tools)), "version": version_of(tools)}
     return max(scores.values(), default=0), listing
 
 

@@ -1,5 +1,7 @@
 """Compares an entity's live tools with those that the keeper approved."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,6 +12,11 @@ from orchestrator.records.entity import Entity
 def digests_of(tools: Iterable[EntityTool]) -> dict[str, str]:
     """Returns each tool's digest by name, as an entity's `approvedTools` holds them."""
     return {tool.name: tool.digest for tool in tools}
+
+
+def version_of(tools: Iterable[EntityTool]) -> str:
+    """Returns a short digest of a whole tool list, which an approval names to say what the keeper read."""
+    return hashlib.sha256(json.dumps(digests_of(tools), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def is_held(entity: Entity, tool: EntityTool) -> bool:

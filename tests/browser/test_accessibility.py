@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.people import HTML, PLAN, QUIZ, activity, button, heading, npm_file, open_tab, send_attempt
+from tests.browser.people import HTML, PLAN, QUIZ, activity, button, npm_file, open_tab, send_attempt
 from tests.support.product import WORD
 
 AUDIT = """axe.run({ iframes: false, runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] })
@@ -41,7 +41,7 @@ def test_the_panel_meets_wcag_aa(visit, tutor, theme):
 def test_the_city_page_meets_wcag_aa(visit, theme):
     page = visit("/", color_scheme=theme)
     button(page, "Dinner for 4").click()
-    expect(heading(page, "Who was called")).to_be_visible()
+    expect(page.get_by_text("Who was called")).to_be_visible()
     assert faults(page) == []
     page.get_by_role("link", name="Join", exact=True).click()
     expect(page.get_by_label("MCP address")).to_be_visible()

@@ -1,48 +1,56 @@
 // The city page. It has a view for each role: a visitor, an entity's author (#join) and the keeper (#keeper).
-// All three stay in the page, so going between them loses no answer, receipt or unlocked desk.
+// All three stay in the page, so going between them loses no answer or receipt. The keeper's desk locks when it is left.
 
 import { focusOn, h } from "../common/dom.js";
+import { siteUrl } from "../common/http.js";
 import { applyPreferences, preferenceButtons } from "../common/preferences.js";
-import { askTheCity } from "./ask.js";
-import { doors } from "./link-cards.js";
-import { createEntities } from "./entities.js";
-import { join } from "./join.js";
-import { keeper } from "./keeper.js";
+import { createAsk } from "./front/ask.js";
+import { createEntityList } from "./front/entities.js";
+import { renderLinkCards } from "./front/link-cards.js";
+import { createJoin } from "./join/join.js";
+import { createKeeper } from "./keeper/keeper.js";
 import { t } from "./strings.js";
 
 applyPreferences();
-const entities = createEntities();
-const front = h("div.front", askTheCity(), entities.element, doors());
+const ask = createAsk();
+const entities = createEntityList();
+const join = createJoin();
+const keeper = createKeeper();
+const front = h("div.front", ask.elements, entities.element, renderLinkCards());
 const views = new Map([
   ["", front],
-  ["#join", join()],
-  ["#keeper", keeper()],
+  ["#join", join.element],
+  ["#keeper", keeper.element],
 ]);
 const links = [
   ["#", "ask"],
   ["#join", "join"],
   ["#keeper", "keeper"],
-  ["/lesson", "lessons"],
+  [siteUrl("/lesson"), "lessons"],
 ].map(([href, label]) => h("a.button.quiet", { href }, t(label)));
 const main = h("main", [...views.values()]);
+let hasShownFront = false;
 
 function route() {
-  const place = views.has(location.hash) ? location.hash : "";
-  for (const [hash, view] of views) view.hidden = hash !== place;
-  for (const link of links) link.ariaCurrent = link.getAttribute("href") === (place || "#") ? "page" : null;
-  if (!front.hidden) entities.load();
+  const current = views.has(location.hash) ? location.hash : "";
+  for (const [hash, view] of views) view.hidden = hash !== current;
+  for (const link of links) link.ariaCurrent = link.getAttribute("href") === (current || "#") ? "page" : null;
+  if (keeper.element.hidden) keeper.lock();
+  if (!join.element.hidden) join.load();
+  if (front.hidden) return ask.closePanel();
+  entities.load();
+  if (!hasShownFront) ask.restore();
+  hasShownFront = true;
 }
 
-const brand = h(
-  "a.brand",
-  { href: "#" },
-  h("img", { src: "/assets/icon.svg", alt: "", width: 30, height: 30 }),
-  "GTA7 City",
-);
+const logo = h("img", { src: siteUrl("/assets/icon.svg"), alt: "", width: 30, height: 30 });
+const brand = h("a.brand", { href: "#" }, logo, "GTA7 City");
 document.body.append(h("header.wrap.masthead", brand, h("nav", links), preferenceButtons()), main);
 addEventListener("hashchange", () => {
   route();
   focusOn(main, { preventScroll: true });
   scrollTo(0, 0);
 });
+// The browser may keep the whole page alive for its Back button.
+addEventListener("pagehide", keeper.lock);
 route();

@@ -2,7 +2,7 @@
 
 import { h, newId, put } from "./dom.js";
 import { icon } from "./icons.js";
-import { outcomeArea, whileBusy } from "./states.js";
+import { notice, outcomeArea, whileBusy } from "./states.js";
 import { t } from "./strings.js";
 
 const COPIED_MS = 2500;
@@ -32,6 +32,23 @@ export function actionButton(selector, label, outcome, work) {
   return button;
 }
 
+/** Builds a button that first asks `question` in `outcome`. A chat host's sandbox forbids the browser's own dialog. */
+export function confirmButton(selector, label, { question, yes, no }, outcome, work) {
+  function dismiss() {
+    put(outcome);
+    button.focus();
+  }
+  function ask() {
+    const keep = h("button", { type: "button", onclick: dismiss }, no);
+    const result = outcomeArea();
+    const answers = h("div.row", actionButton("button.danger", yes, result, work), keep);
+    put(outcome, notice("warn", h("p", question), answers, result));
+    keep.focus();
+  }
+  const button = h(selector, { type: "button", onclick: ask }, label);
+  return button;
+}
+
 /**
  * Builds a form that never navigates. `work` gets the form's outcome area and the button that was pressed.
  * It acts on the click, which Enter also causes, because a chat host's sandbox suppresses the submit event.
@@ -46,13 +63,28 @@ export function form(selector, children, work) {
     for (const control of element.querySelectorAll("[required]")) {
       if (!control.value.trim()) control.value = "";
     }
-    if (element.reportValidity()) whileBusy(button, outcome, () => work(outcome, button));
+    if (element.reportValidity()) whileBusy(button, outcome, () => submit(button));
   }
+
+  // A refusal names the arguments at fault, and a control's `name` says which argument it gives.
+  async function submit(button) {
+    const controls = [...element.querySelectorAll("[name]")];
+    for (const control of controls) control.ariaInvalid = null;
+    try {
+      await work(outcome, button);
+    } catch (error) {
+      const faulty = controls.filter(({ name }) => error.details?.fields?.includes(name));
+      for (const control of faulty) control.ariaInvalid = "true";
+      error.fieldLabels = faulty.map(({ labels }) => labels[0].firstChild.textContent);
+      throw error;
+    }
+  }
+
   const element = h(selector, { onclick }, children, outcome);
   return element;
 }
 
-/** Text with a copy button. Where the clipboard is closed to us, the text is selected instead. */
+/** Shows text with a copy button. Where the clipboard is not allowed, the text is selected instead. */
 export function copyable(text) {
   const shown = h("code", text);
   const label = h("span", { "aria-live": "polite" }, t("copy"));

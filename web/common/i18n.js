@@ -5,27 +5,31 @@ let language = LANGUAGES[0];
 
 export const currentLanguage = () => language;
 
-/** Takes the first of these tags that we speak. */
+/** Switches to the first of these language tags that is supported. */
 export function chooseLanguage(...tags) {
-  const spoken = (tag) => LANGUAGES.find((known) => known.slice(0, 2) === String(tag).slice(0, 2).toLowerCase());
-  language = tags.map(spoken).find(Boolean) ?? LANGUAGES[0];
+  const supported = (tag) => LANGUAGES.find((known) => known.slice(0, 2) === String(tag).slice(0, 2).toLowerCase());
+  language = tags.map(supported).find(Boolean) ?? LANGUAGES[0];
   document.documentElement.lang = language;
 }
 
 /**
- * Gives `t(key, values, fallbackKey)`, which fills blanks such as "{n} {n:hint|hints}".
- * An unknown key reads as itself.
+ * Returns `t(key, values, fallbackKey)`, which fills blanks such as "{n} {n:hint|hints}".
+ * An unknown key reads as itself, and `t.has(key)` says whether a key is known.
  */
 export function translator(strings) {
-  return (key, values = {}, fallbackKey) =>
-    ((strings[key] ?? strings[fallbackKey])?.[LANGUAGES.indexOf(language)] ?? key).replace(
-      /\{(\w+)(?::(.*?)\|(.*?))?\}/g,
-      (_, name, one, many) => {
-        if (one === undefined) return values[name];
-        return values[name] === 1 ? one : many;
-      },
-    );
+  function translate(key, values = {}, fallbackKey) {
+    const pair = strings[key] ?? strings[fallbackKey];
+    const text = pair?.[LANGUAGES.indexOf(language)] ?? key;
+    return text.replace(/\{(\w+)(?::(.*?)\|(.*?))?\}/g, (_, name, one, many) => {
+      if (one === undefined) return values[name];
+      return values[name] === 1 ? one : many;
+    });
+  }
+  translate.has = (key) => Object.hasOwn(strings, key);
+  return translate;
 }
+
+export const formatList = (words) => new Intl.ListFormat(language).format(words);
 
 export const formatNumber = (value, options) => new Intl.NumberFormat(language, options).format(value);
 
@@ -35,7 +39,7 @@ export function formatDate(date, options) {
 
 const SECONDS_IN = { year: 31_536_000, month: 2_592_000, day: 86_400, hour: 3600, minute: 60 };
 
-/** "in 3 days", "2 hours ago", "now". */
+/** Says how far off a time is: "in 3 days", "2 hours ago", "now". */
 export function fromNow(time) {
   const seconds = (new Date(time) - Date.now()) / 1000;
   const unit = Object.keys(SECONDS_IN).find((each) => Math.abs(seconds) >= SECONDS_IN[each] * 0.95);

@@ -1,6 +1,7 @@
 // How the pages say that something is empty, waiting, done or wrong.
 
 import { h, put } from "./dom.js";
+import { currentLanguage, formatList } from "./i18n.js";
 import { icon } from "./icons.js";
 import { t } from "./strings.js";
 
@@ -18,13 +19,23 @@ export function empty(iconName, title, text, ...actions) {
   return h("div.empty", icon(iconName), h("h3", title), h("p.muted", text), actions);
 }
 
-/** A headline in the reader's language, over the server's own words, which are English. */
-export function failure(error, ...more) {
-  const headline = t(`error.${error.code}`, {}, "error.other");
-  return notice("bad", h("strong", headline), error.message && h("p.verbatim", { lang: "en" }, error.message), more);
+/** Shows the server's own words, which are English. For a reader of Portuguese they are folded away. */
+export function serverText(text) {
+  if (!text) return null;
+  const paragraph = h("p.small.verbatim", { lang: "en" }, text);
+  if (currentLanguage() === "en") return paragraph;
+  return h("details.small", h("summary.muted", t("serverText")), paragraph);
 }
 
-/** Where an action reports. It is in the page from the start, or a screen reader would not announce it. */
+/** Explains an error in the reader's language: by its `reason` if it has one that is known, or else by its code. */
+export function failure(error, ...more) {
+  const keys = [`error.${error.code}.${error.details?.reason}`, `error.${error.code}`, "error.other"];
+  const headline = t(keys.find(t.has));
+  const labels = error.fieldLabels?.length > 0 && h("p", t("checkFields", { labels: formatList(error.fieldLabels) }));
+  return notice("bad", h("strong", headline), labels, serverText(error.message), more);
+}
+
+/** Builds the place where an action reports. It is in the page from the start, or a screen reader would not announce it. */
 export const outcomeArea = () => h("div.outcome", { "aria-live": "polite" });
 
 /** Runs `work` once at a time, and shows its failure. The button is never disabled, as that would drop the focus. */

@@ -7,6 +7,8 @@ export const t = translator({
   optional: ["optional", "opcional"],
   darkTheme: ["Dark theme", "Tema escuro"],
   otherLanguage: ["Português", "English"],
+  serverText: ["Details", "Detalhes (em inglês)"],
+  checkFields: ["See: {labels}.", "Veja: {labels}."],
   "error.offline": [
     "The server cannot be reached. Check your connection and try again.",
     "Não foi possível falar com o servidor. Confira a conexão e tente de novo.",
@@ -25,5 +27,50 @@ export const t = translator({
   "error.damaged": ["What was saved cannot be read.", "Não foi possível ler o que estava salvo."],
   "error.not_found": ["That was not found.", "Não encontramos isso."],
   "error.agent_failed": ["The tutor could not answer.", "O tutor não conseguiu responder."],
+  "error.magic_word_missing": ["That needs the magic word.", "Isso exige a palavra mágica."],
+  "error.magic_word_not_configured": [
+    "This city has no magic word yet. Set GTA7_MAGIC_WORD on the server.",
+    "Esta cidade ainda não tem palavra mágica. Defina GTA7_MAGIC_WORD no servidor.",
+  ],
+  "error.forbidden": ["That is not allowed here.", "Isso não é permitido aqui."],
+  "error.expired": ["That has expired.", "Isso expirou."],
+  "error.too_large": ["That is too large.", "Isso é grande demais."],
+  "error.internal": ["The server made a mistake. Try again.", "O servidor cometeu um erro. Tente de novo."],
+  "error.wrong_secret": [
+    "The server's secret does not open what was saved.",
+    "O segredo do servidor não abre o que estava salvo.",
+  ],
+  "error.conflict": ["That clashes with what is saved now.", "Isso conflita com o que está salvo agora."],
+  "error.conflict.endpoint_is_fixed": [
+    "The address cannot change while the submission waits. Send it under another id, or ask the keeper to deny it.",
+    "O endereço não pode mudar enquanto o envio espera. Envie com outro id, ou peça à zeladoria que o recuse.",
+  ],
+  "error.invalid.tags": ["Choose up to five tags from the list.", "Escolha até cinco tags da lista."],
+  "error.entity_login": ["That server asks for a login.", "Esse servidor exige login."],
+  "error.changed": ["This changed. Read it again.", "Isto mudou. Leia de novo."],
+  "error.taken": [
+    "That id or address is already in use. If it is yours, open it with its receipt.",
+    "Esse id ou endereço já está em uso. Se for seu, abra-o com o recibo.",
+  ],
+  "error.item_gone": [
+    "That is no longer on offer. Ask again to see what there is now.",
+    "Isso não está mais disponível. Pergunte de novo para ver o que há agora.",
+  ],
+  "error.no_storefront": [
+    "The server has no tool that looks things up or books.",
+    "O servidor não tem ferramenta de consulta nem de reserva.",
+  ],
+  "error.address_not_allowed": [
+    "The city cannot use that address. It must be public HTTPS, with no password in it.",
+    "A cidade não pode usar esse endereço. Ele deve ser HTTPS público, sem senha.",
+  ],
+  "error.entity_unreachable": ["That server could not be reached.", "Não foi possível acessar esse servidor."],
+  "error.entity_timeout": ["That server took too long to answer.", "Esse servidor demorou demais para responder."],
+  "error.entity_not_mcp": [
+    "That address does not answer as an MCP server.",
+    "Esse endereço não responde como um servidor MCP.",
+  ],
+  "error.entity_refused": ["That server refused the request.", "Esse servidor recusou o pedido."],
+  "error.entity_too_large": ["That server's reply is too large.", "A resposta desse servidor é grande demais."],
   "error.other": ["That did not work.", "Não deu certo."],
 });

@@ -9,7 +9,9 @@ from pydantic import BeforeValidator, Field
 from api.framework.context import CallContext, Reply
 from api.framework.result_size import LongReply, noted_as_cut
 from api.framework.toolset import READS_OUTSIDE
+from api.toolsets.city.in_chat import SHOWS_CARDS
 from api.toolsets.city.toolset import toolset
+from api.toolsets.city.unmet_requests import open_unmet_requests
 from api.toolsets.city.wiring import city_of
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ async def _orchestrate(call: CallContext, question: "Question") -> Reply:
 
     answer = await execute(city_of(call), question)
     call.entity = ",".join(result.entity.id for result in answer.entities) or None
+    await call.services.use(open_unmet_requests).count(answer.plan)
     forms = (Reply(answer_text(form), answer_model(form).to_json()) for form in shorter_answers(answer))
     return LongReply(answer_text(answer), answer_model(answer).to_json(), shorter=_noted(forms))
 
@@ -68,7 +71,12 @@ def _noted(forms: Iterable[Reply]) -> Iterable[Reply]:
 
 
 def _declare(
-    name: str, title: str, description: str, respond: Callable[[CallContext, "Question"], Awaitable[Reply]], result: str
+    name: str,
+    title: str,
+    description: str,
+    respond: Callable[[CallContext, "Question"], Awaitable[Reply]],
+    result: str,
+    meta: dict[str, Any] | None = None,
 ) -> Callable[..., Awaitable[Reply]]:
     """Declares one of the two tools, which take the same arguments."""
 
@@ -112,7 +120,7 @@ def _declare(
         return await respond(call, question)
 
     ask.__name__, ask.__doc__ = name, description
-    return toolset.tool(title, READS_OUTSIDE, access="either", result=result)(ask)
+    return toolset.tool(title, READS_OUTSIDE, access="either", result=result, meta=meta)(ask)
 
 
 orchestrate = _declare(
@@ -123,6 +131,7 @@ orchestrate = _declare(
     Other arguments override the sentence: give those you are sure of, and always for other languages.""",
     _orchestrate,
     "orchestrator.answer.model:AnswerModel",
+    SHOWS_CARDS,
 )
 plan_request = _declare(
     "plan_request",

@@ -1,40 +1,38 @@
 // The entities of the city. They are listed at once, and each one's live status follows when it is known.
 
-import { actionButton } from "../common/controls.js";
-import { h, put } from "../common/dom.js";
-import { icon } from "../common/icons.js";
-import { badge, empty, failure, outcomeArea, waiting } from "../common/states.js";
-import { tagBadges, warningsOf } from "./facts.js";
+import { actionButton } from "../../common/controls.js";
+import { h, put } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { badge, empty, failure, outcomeArea, serverText, waiting } from "../../common/states.js";
+import { callTool, liveListings } from "../api.js";
+import { renderWarnings } from "../format.js";
+import { liveBadge } from "../live-badge.js";
+import { tagBadges } from "../tags.js";
 import { t } from "./strings.js";
-import { callTool, liveListings } from "./tools.js";
 
-const TONES = { ok: "good", error: "bad", timeout: "warn", disabled: "plain", unknown: "plain" };
-
-export const statusBadge = (status) => badge(TONES[status], h("i.dot"), t(`live.${status}`));
-
-export function createEntities() {
+export function createEntityList() {
   const list = h("ul.grid.bare");
-  const foot = h("div.stack");
+  const footer = h("div.stack");
 
   async function load() {
-    put(foot, !list.hasChildNodes() && waiting(t("loading")));
+    put(footer, !list.hasChildNodes() && waiting(t("loading")));
     try {
       await addPage();
     } catch (error) {
-      put(foot, failure(error, h("button", { type: "button", onclick: load }, t("retry"))));
+      put(footer, failure(error, h("button", { type: "button", onclick: load }, t("retry"))));
     }
   }
 
-  // A page at a time, because each status is a live call to somebody's server.
+  // Entities come a page at a time, because each status is a live call to somebody's server.
   async function addPage(cursor) {
     const { entities, nextCursor, warnings } = await callTool("list_entities", { enabledOnly: true, cursor });
     const live = liveListings(entities, cursor).catch(() => []);
     if (!cursor) put(list);
-    list.append(...entities.map((entity) => entityCard(entity, live)));
+    list.append(...entities.map((entity) => renderEntityCard(entity, live)));
     const outcome = outcomeArea();
     put(
-      foot,
-      warningsOf(warnings),
+      footer,
+      renderWarnings(warnings),
       !list.hasChildNodes() &&
         empty("shop", t("noEntities"), t("cityIsEmpty"), h("a.button", { href: "#join" }, t("join"))),
       nextCursor && [actionButton("button", t("more"), outcome, () => addPage(nextCursor)), outcome],
@@ -46,19 +44,19 @@ export function createEntities() {
       "section.wrap.stack",
       h("div.stack.tight", h("h2", t("entities")), h("p.muted", t("entitiesLead"))),
       list,
-      foot,
+      footer,
     ),
     load,
   };
 }
 
-function entityCard({ id, name, description, tags, transport }, live) {
+function renderEntityCard({ id, name, description, tags, transport }, live) {
   const status = h("span", badge("plain", t("live.checking")));
   const tools = h("div.stack.tight");
   live.then((listings) => {
     const listing = listings.find(({ entityId }) => entityId === id);
-    put(status, statusBadge(listing?.status ?? "unknown"));
-    put(tools, listing && toolsOf(listing));
+    put(status, liveBadge(listing?.status ?? "unknown"));
+    put(tools, listing && renderTools(listing));
   });
   return h(
     "li.card.stack.entity",
@@ -68,10 +66,10 @@ function entityCard({ id, name, description, tags, transport }, live) {
   );
 }
 
-function toolsOf({ tools, error }) {
-  if (error) return h("p.small.muted.verbatim", { lang: "en" }, error);
+function renderTools({ tools, error }) {
+  if (error) return serverText(error);
   const { true: storefronts = [], false: others = [] } = Object.groupBy(tools, ({ storefront }) => storefront);
-  const reason = (tool) => h("li", h("code", tool.name), " ", h("span.muted", { lang: "en" }, tool.reason));
+  const renderReason = (tool) => h("li", h("code", tool.name), " ", h("span.muted", { lang: "en" }, tool.reason));
   return [
     h("span.eyebrow", t("storefronts")),
     storefronts.length
@@ -84,7 +82,7 @@ function toolsOf({ tools, error }) {
       h(
         "details.small",
         h("summary.muted", t("otherTools", { n: others.length })),
-        h("ul.skipped.bare.stack.tight", others.map(reason)),
+        h("ul.skipped.bare.stack.tight", others.map(renderReason)),
       ),
   ];
 }

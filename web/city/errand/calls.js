@@ -1,30 +1,26 @@
 // Who was called for an answer, with which arguments, and how long each took.
 
-import { h } from "../common/dom.js";
-import { formatNumber } from "../common/i18n.js";
-import { badge } from "../common/states.js";
+import { h } from "../../common/dom.js";
+import { formatNumber } from "../../common/i18n.js";
+import { badge, serverText } from "../../common/states.js";
 import { t } from "./strings.js";
 
 const TONES = { ok: "good", empty: "plain", error: "bad", timeout: "warn" };
 
-export function callsOf({ steps, results, skipped }) {
+export function renderCalls({ steps, results, skipped }, folded) {
   const slowest = Math.max(1, ...results.map(({ ms }) => ms));
-  // Steps and results come in one order, but an entity that failed at discovery has a result and no step.
-  const stepped = results.filter(({ tool }) => tool);
+  // Steps and results come in one order, but an entity whose tools were not called has a result and no step.
+  const called = results.filter(({ tool }) => tool);
 
-  function row(result) {
+  function renderRow(result) {
     const { entityName, tool, status, ms, error } = result;
-    const step = steps[stepped.indexOf(result)];
+    const step = steps[called.indexOf(result)];
     const bar = h("span.bar");
     bar.style.width = `${(ms / slowest) * 100}%`;
     return h(
       "li",
-      h("div.row", h("strong", entityName), badge(TONES[status], t(`status.${status}`))),
-      h(
-        "div.stack.tight",
-        step && h("p.row.call", h("code.tool", tool), argumentsOf(step)),
-        error && h("p.small.verbatim", { lang: "en" }, error),
-      ),
+      h("div.row", h("strong", entityName), badge(TONES[status], t(`call.${status}`))),
+      h("div.stack.tight", step && h("p.row.call", h("code.tool", tool), renderArguments(step)), serverText(error)),
       h("div.timing", h("span", bar), h("span.small", `${formatNumber(ms, { maximumFractionDigits: 0 })} ms`)),
     );
   }
@@ -33,15 +29,16 @@ export function callsOf({ steps, results, skipped }) {
     h("li", h("code", entityId), " ", h("span.muted", { lang: "en" }, reason)),
   );
   return h(
-    "section.stack",
-    h("h2", t("calls")),
-    h("ul.card.calls.bare", results.map(row)),
+    "details.fold.who-was-called",
+    { open: !folded },
+    h("summary", h("span", t("calls"))),
+    h("ul.calls.bare", results.map(renderRow)),
     skipped.length > 0 &&
       h("details.small", h("summary.muted", t("skipped")), h("ul.skipped.bare.stack.tight", notCalled)),
   );
 }
 
-function argumentsOf({ arguments: values, reasons }) {
+function renderArguments({ arguments: values, reasons }) {
   const given = Object.entries(values).map(([name, value]) =>
     h("code", { title: reasons[name] }, `${name}: ${JSON.stringify(value)}`),
   );

@@ -1,18 +1,21 @@
-// The city's tools, through the same routes that any script can use.
+// Calls the city's tools, through the same routes that any script can use.
 
 import { request } from "../common/http.js";
 
-const ASKED_AT_ONCE = 6;
+const BATCH_SIZE = 6;
+// A booking has up to four steps, and each may take twenty seconds.
+const TIMEOUT_MS = 90_000;
 
 /** The magic word travels in a header, which takes only bytes, so it goes as UTF-8. */
 export async function callTool(name, values = {}, word = null) {
   const headers = word ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(word))}` } : {};
-  return (await request(`/api/tools/${name}`, { body: values, headers })).data;
+  return (await request(`/api/tools/${name}`, { body: values, headers, timeoutMs: TIMEOUT_MS })).data;
 }
 
-/** Every page of a list, as `{ rows, warnings }`. */
+/** Reads every page of a list, and returns `{ rows, warnings }`. */
 export async function listAll(call, name, key) {
-  const [rows, warnings] = [[], new Set()];
+  const rows = [];
+  const warnings = new Set();
   let cursor;
   do {
     const page = await call(name, { cursor });
@@ -24,13 +27,13 @@ export async function listAll(call, name, key) {
   return { rows, warnings: [...warnings] };
 }
 
-/** The live tools of these entities, the page at `cursor`. What a result's size limit cut is asked for one by one. */
+/** Lists the live tools of `entities`, which are the page at `cursor`. A list that was cut is read entity by entity. */
 export async function liveListings(entities, cursor) {
   const whole = await callTool("list_city_tools", { cursor });
   const listings = whole.truncated ? [] : whole.entities;
   const missing = entities.filter(({ id }) => !listings.some(({ entityId }) => entityId === id));
   while (missing.length) {
-    const batch = missing.splice(0, ASKED_AT_ONCE).map(({ id }) => callTool("list_city_tools", { entityId: id }));
+    const batch = missing.splice(0, BATCH_SIZE).map(({ id }) => callTool("list_city_tools", { entityId: id }));
     listings.push(...(await Promise.all(batch)).flatMap((reply) => reply.entities));
   }
   return listings;

@@ -1,0 +1,55 @@
+"""The city's answer as an MCP App, under the official AppBridge and the specification's default policy."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.city.support import card
+from tests.browser.loopback import loopback
+from tests.browser.people import Tutor, button
+from tests.browser.test_accessibility import faults
+from tests.browser.test_app import DEFAULT_POLICY, host_script  # noqa: F401
+
+EVENING = {"request": "dinner for 2 tomorrow, then a show"}
+
+
+@pytest.fixture
+def show(visit, city, host_script):  # noqa: F811
+    """Shows the result of `orchestrate` in a chat. Returns the chat's page and the view within it."""
+    rpc = Tutor(city).rpc
+    [tool] = [tool for tool in rpc("tools/list", {})["tools"] if tool["name"] == "orchestrate"]
+    [resource] = rpc("resources/read", {"uri": tool["_meta"]["ui"]["resourceUri"]})["contents"]
+
+    def show(arguments, *, drop=None, device=None, **host_context):
+        chat = visit(host.url, **(device or {}))
+        chat.expose_function("callTool", lambda params: rpc("tools/call", params))
+        chat.add_script_tag(path=host_script)
+        result = rpc("tools/call", {"name": "orchestrate", "arguments": arguments})
+        result.pop(drop, None)
+        chat.evaluate("showApp", {"input": arguments, "result": result, "hostContext": host_context})
+        return chat, chat.frame_locator("iframe")
+
+    with loopback(pages={"/view": resource["text"]}, policies={"/view": DEFAULT_POLICY}) as host:
+        yield show
+
+
+def test_a_link_opens_through_the_host_and_a_blocked_picture_leaves_a_whole_card(show, tables):
+    tables.items[0] |= {"url": f"{tables.url}/azul", "image": f"{tables.url}/azul.svg"}
+    chat, view = show({"request": "dinner"})
+    card(view, "Trattoria Azul").get_by_role("link").click()
+    expect(chat.locator(".link")).to_have_text(f"{tables.url}/azul")
+    expect(view.locator("img")).to_have_count(0)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_view_takes_the_hosts_language_theme_and_colours_and_meets_wcag_aa(show, theme):
+    ink = "rgb(20, 20, 20)" if theme == "light" else "rgb(250, 250, 250)"
+    chat, view = show(EVENING, locale="pt-BR", theme=theme, styles={"variables": {"--color-text-primary": ink}})
+    expect(button(view, "Reservar tudo").first).to_be_visible()
+    expect(view.locator("html")).to_have_css("color-scheme", theme)
+    expect(view.locator("body")).to_have_css("color", ink)
+    assert faults(chat.frames[1]) == []
+
+
+def test_a_refused_request_is_shown_in_the_hosts_language(show):
+    _, view = show({"request": "jantar", "date": "the day after never"}, locale="pt-BR")
+    expect(view.get_by_text("Confira o que você escreveu.")).to_be_visible()

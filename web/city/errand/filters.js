@@ -1,0 +1,94 @@
+// What the city understood, as controls: the party, day, budget and order change without retyping the request.
+
+import { field, form } from "../../common/controls.js";
+import { h, put } from "../../common/dom.js";
+import { notice } from "../../common/states.js";
+import { formatDay, formatMoney, joinFacts, today } from "../format.js";
+import { tagName } from "../tags.js";
+import { createNeedControl } from "./needs.js";
+import { t } from "./strings.js";
+
+const SORT_ORDERS = ["best", "price", "rating", "time"];
+
+/** `refine(changes)` asks again. The controls outlive each answer, so that the keyboard keeps its place. */
+export function createFilters(refine) {
+  const inputs = {
+    people: h("input", { type: "number", min: 1, max: 100_000, placeholder: t("any") }),
+    date: h("input", { type: "date" }),
+    maxPricePerPerson: h("input", { type: "number", min: 0, step: "any", placeholder: t("any") }),
+  };
+  const apply = h("button", t("update"));
+  const sort = h(
+    "select",
+    { onchange: () => apply.click() },
+    SORT_ORDERS.map((order) => h("option", { value: order }, t(`sort.${order}`))),
+  );
+  const summary = h("div.understood");
+  const answeredFields = h("div.contents");
+  let answeredControls = [];
+  let shownSlots = {};
+
+  async function submit(outcome) {
+    const changes = { sort: sort.value, facts: {} };
+    for (const [name, input] of Object.entries(inputs)) {
+      const value = readInput(input);
+      if (value !== shownSlots[name]) changes[name] = value;
+    }
+    for (const { key, read } of answeredControls) changes.facts[key] = read();
+    await refine(changes);
+    const cameBack = Object.keys(inputs).some((name) => changes[name] === null && shownSlots[name] !== null);
+    put(outcome, cameBack && notice("plain", t("setByRequest")));
+  }
+
+  function update({ values, answered }, answer) {
+    shownSlots = answer.slots;
+    element.hidden = !answer.results.length;
+    for (const [name, input] of Object.entries(inputs)) input.value = shownSlots[name] ?? "";
+    inputs.date.min = [today(), shownSlots.date ?? today()].sort()[0];
+    sort.value = answer.sort ?? values.sort ?? "best";
+    const isAskedAgain = (key) => answer.needs.some((need) => need.key === key);
+    answeredControls = answered
+      .filter(({ key }) => !Object.hasOwn(inputs, key) && !isAskedAgain(key))
+      .map((need) => createNeedControl(need, labelOf(need), values.facts[need.key], { compact: true }));
+    put(
+      answeredFields,
+      answeredControls.map((control) => control.element),
+    );
+    put(summary, renderSummary(answer));
+  }
+
+  const controls = h(
+    "div.filter-fields",
+    field(t("people"), inputs.people),
+    field(t("date"), inputs.date),
+    field(t("budgetEach"), inputs.maxPricePerPerson),
+    answeredFields,
+    field(t("sort"), sort),
+    apply,
+  );
+  const element = form("form.filters", [summary, controls], submit);
+  element.ariaLabel = t("understood");
+  return { element, update };
+}
+
+function readInput(input) {
+  if (input.value === "") return null;
+  return input.type === "number" ? input.valueAsNumber : input.value;
+}
+
+function labelOf({ key, question }) {
+  return t.has(`fact.${key}`) ? t(`fact.${key}`) : question;
+}
+
+function renderSummary({ tags, slots, request }) {
+  const { people, budget, budgetPer, currency, date, lastDate, time, area, origin, destination } = slots;
+  const isShared = budget > 0 && budgetPer !== "person" && people > 1;
+  const facts = joinFacts(
+    [origin, destination].filter(Boolean).join(" → "),
+    area !== destination && area,
+    [date, lastDate].filter(Boolean).map(formatDay).join(" – "),
+    time,
+    isShared && t("budgetInAll", { amount: formatMoney(budget, currency) }),
+  );
+  return [h("h2", tags.map(tagName).join(" + ") || request), h("p.muted", facts)];
+}
