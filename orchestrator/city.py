@@ -10,6 +10,8 @@ from orchestrator.records.collection import Table
 from orchestrator.records.resident import Resident
 from orchestrator.registry.entities import Registry
 from orchestrator.registry.index import EntityIndex
+from orchestrator.registry.known_tools import KnownTools
+from orchestrator.registry.tool_store import ToolStore
 from store.documents import Documents
 from store.errors import StoreError
 
@@ -28,8 +30,11 @@ class Locale:
 
 
 class City:
-    def __init__(self, documents: Documents, client: EntityClient, locale: Locale, *, runs_processes: bool) -> None:
+    def __init__(
+        self, documents: Documents, private: Documents, client: EntityClient, locale: Locale, *, runs_processes: bool
+    ) -> None:
         self.documents, self.client, self.locale = documents, client, locale
+        self.known_tools = KnownTools(client, ToolStore(private))
         self.registry = Registry(documents, client, runs_processes=runs_processes)
         self.residents = Table(documents, "residents", Resident)
         self._lexicon: tuple[object, Vocabulary] | None = None
@@ -51,8 +56,9 @@ class City:
         vocabulary, warnings = await self.vocabulary()
         known = self._directory
         if known is None or known.entities is not rows.records or known.vocabulary is not vocabulary:
-            known = self._directory = EntityIndex(rows.records, vocabulary)
+            known = self._directory = EntityIndex(rows.records, vocabulary, earlier=known)
         return known, warnings + rows.warnings[:_MAX_WARNINGS]
 
     async def aclose(self) -> None:
+        await self.known_tools.aclose()
         await self.client.aclose()

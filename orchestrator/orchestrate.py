@@ -5,10 +5,9 @@ Each entity goes at its own pace from its tool list to its replies, and all shar
 
 import asyncio
 import time
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from functools import partial
 
-from lexicon.sentences.request import Request
 from orchestrator.answer.answer import Answer
 from orchestrator.city import City
 from orchestrator.errors import CityError
@@ -17,20 +16,9 @@ from orchestrator.parsing.reply import read_reply
 from orchestrator.phrases import Skip
 from orchestrator.plan import Failure, Plan, PlannedEntity, Query, milliseconds_since
 from orchestrator.planning.query import Question, understand
-from orchestrator.planning.select_entities import (
-    MAX_CALLED,
-    Choice,
-    Chosen,
-    by_own_words,
-    choose,
-    choose_only,
-    needs_own_words,
-)
+from orchestrator.planning.select_entities import Choice, Chosen, choose_only, select_entities
 from orchestrator.planning.steps import Planner
-from orchestrator.records.entity import Entity
-from orchestrator.registry.index import EntityIndex
 from orchestrator.results.merge import Merger
-from orchestrator.tools.analysis import analyze_tool
 
 
 async def plan(city: City, question: Question) -> Plan:
@@ -38,7 +26,7 @@ async def plan(city: City, question: Question) -> Plan:
     query = await _read_query(city, question)
     deadline = city.client.deadline()
     choice = await _select_entities(city, query, deadline)
-    planner = _planner_for(query)
+    planner = _planner_for(city, query)
     entities = await asyncio.gather(*(_plan_entity(city, chosen, planner, deadline) for chosen in choice.chosen))
     unlisted = {planned.entity.id: Skip("unlisted", planned.failure.message) for planned in entities if planned.failure}
     return Plan(query, entities, _skipped(choice, entities) | unlisted)
@@ -49,7 +37,7 @@ async def execute(city: City, question: Question) -> Answer:
     query = await _read_query(city, question)
     deadline = city.client.deadline()
     choice = await _select_entities(city, query, deadline)
-    planner = _planner_for(query)
+    planner = _planner_for(city, query)
     read = partial(
         read_reply,
         vocabulary=query.index.vocabulary,
@@ -89,12 +77,13 @@ async def _read_query(city: City, question: Question) -> Query:
 async def _select_entities(city: City, query: Query, deadline: float) -> Choice:
     if query.question.entity_id:
         entity = await city.registry.enabled(query.question.entity_id)
+        await city.known_tools.preload([entity])
         return choose_only(entity, query.request, query.index)
-    return await _choose(city, query.request, query.index, deadline)
+    return await select_entities(city, query.request, query.index, deadline)
 
 
-def _planner_for(query: Query) -> Planner:
-    return Planner(query.request, query.index.vocabulary, query.currency)
+def _planner_for(city: City, query: Query) -> Planner:
+    return Planner(query.request, query.index.vocabulary, query.currency, city.locale.timezone)
 
 
 async def _plan_entity(city: City, chosen: Chosen, planner: Planner, deadline: float) -> PlannedEntity:
@@ -115,36 +104,3 @@ def _skipped(choice: Choice, entities: Sequence[PlannedEntity]) -> dict[str, Ski
         if skip and not (skip.phrase == "no_storefront" and planned.plan.actions):
             skipped[planned.entity.id] = skip
     return skipped
-
-
-async def _choose(city: City, request: Request, directory: EntityIndex, deadline: float) -> Choice:
-    def tool_words(entity: Entity) -> Set[str]:
-        analyses = (analyze_tool(tool, directory.vocabulary) for tool in city.client.known_tools(entity) or ())
-        return frozenset().union(*(tool.words for tool in analyses if tool.verdict.storefront))
-
-    if needs_own_words(request, directory):
-        # Some entity already looks right, or the others get longer; either way most of the time is left for calling.
-        hopeful = any(by_own_words(part, directory, tool_words) for part in request.parts)
-        patience = (deadline - asyncio.get_running_loop().time()) / (8 if hopeful else 3)
-        await _learn_tools(city, directory, patience)
-    return choose(request, directory, tool_words)
-
-
-_learning: set[asyncio.Task[object]] = set()
-
-
-async def _learn_tools(city: City, directory: EntityIndex, patience: float) -> None:
-    """Lists some of the tools not yet known. A listing that we stop waiting for still fills the cache."""
-    unknown = [entity for entity in directory.enabled if city.client.known_tools(entity) is None]
-    listings = [asyncio.create_task(city.client.tools(entity)) for entity in unknown[:MAX_CALLED]]
-    for listing in listings:
-        _learning.add(listing)
-        listing.add_done_callback(_forget)
-    if listings:
-        await asyncio.wait(listings, timeout=patience)
-
-
-def _forget(listing: asyncio.Task[object]) -> None:
-    _learning.discard(listing)
-    if not listing.cancelled():
-        listing.exception()  # Reported if the entity is chosen; otherwise it is nobody's business.

@@ -1,7 +1,8 @@
 """Cuts a sentence where one thing asked for may end and the next begin."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.sentence import Mark, Sentence
@@ -21,8 +22,21 @@ class Clause:
     mentions: list[Mention] = field(default_factory=list)
 
 
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+def tokens_of(spans: Iterable[Span]) -> list[int]:
+    """Returns the positions of the tokens in some clauses or mentions."""
+    return [at for span in spans for at in range(span.start, span.end)]
+
+
 def split_clauses(sentence: Sentence, mentions: Sequence[Mention]) -> list[Clause]:
-    """The mentions are in order; a joiner inside one ("bed and breakfast") cuts nothing."""
+    """Cuts at each joiner, but not at one inside a mention ("bed and breakfast"). The mentions are in order."""
     clauses = [Clause(0, 0, "stop", is_fronted=True)]
     starting: dict[int, list[Mention]] = {}
     for mention in mentions:

@@ -57,9 +57,11 @@ def _is_praise(sentence: Sentence, at: int) -> bool:
 
 
 def _opens_with_a_verb(sentence: Sentence) -> bool:
-    """As "show restaurants" does. In "show then dinner" and "show near the park" it has no object."""
-    has_no_object = sentence.at(1, "and", "or", "then", "before", "after", "comma", "near")
-    return bool(sentence.at(0, "also_a_verb")) and not has_no_object
+    """As "show restaurants" does. In "show then dinner", "show near the park" and "show tomorrow" it has no object."""
+    is_joined = sentence.at(1, "and", "or", "then", "before", "after", "comma")
+    is_placed = sentence.at(1, "near", "link", "with")
+    is_dated = sentence.match(1, "this|next? named_day|weekday|weekend|daypart")
+    return bool(sentence.at(0, "also_a_verb")) and not (is_joined or is_placed or is_dated)
 
 
 def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> bool:

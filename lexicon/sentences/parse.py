@@ -9,12 +9,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.sentences.clauses import split_clauses
+from lexicon.sentences.cancelling import read_cancelling
 from lexicon.sentences.language import guess_language
 from lexicon.sentences.mentions import Mention, find_mentions, with_transfers
 from lexicon.sentences.negation import read_refusal
-from lexicon.sentences.parts import build_parts, make_part, telling_tokens
-from lexicon.sentences.request import Language, Part, Request, Slots
+from lexicon.sentences.parts import read_parts
+from lexicon.sentences.request import Request, Slots
 from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.slots.area import read_area, read_ends
 from lexicon.sentences.slots.budget import Amount, choose_budget, read_amounts, read_bare_amounts
@@ -22,11 +22,8 @@ from lexicon.sentences.slots.corrections import corrected
 from lexicon.sentences.slots.dates import read_days
 from lexicon.sentences.slots.party_size import read_party, read_stated_party
 from lexicon.sentences.slots.times import read_time_of_day
-from lexicon.sentences.subjects import find_subjects
 from lexicon.sentences.terms import locate_terms, read_terms
 from lexicon.vocabulary.vocabulary import Kind, Vocabulary
-
-_SOMETHING = ("food", "activity")
 
 
 def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency: str) -> Request:
@@ -36,12 +33,13 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     slots, mentions, hidden = _read_slots(sentence, mentions, vocabulary, today, currency)
     terms = read_terms(sentence, locate_terms(sentence, mentions, hidden), mentions, language)
     refusal = read_refusal(sentence, mentions, language)
-    parts = _read_parts(sentence, refusal.still_wanted, slots, vocabulary, language)
+    cancels, wanted = read_cancelling(sentence, refusal.still_wanted)
+    parts = read_parts(sentence, wanted, slots, vocabulary, language)
     asked = {tag for part in parts for tag in part.tags}
     if not asked and any(mention.kind is Kind.UNSERVED for mention in mentions):  # "an alarm for 7" is no party
         slots = replace(slots, people=None, budget=None, budget_per=None)
     refused_tags = tuple(tag for tag in refusal.tags if tag not in asked)
-    return Request(text, language, parts, slots, refusal.words, refused_tags, terms=terms)
+    return Request(text, language, parts, slots, refusal.words, refused_tags, cancels, terms=terms)
 
 
 def _read_slots(
@@ -105,26 +103,3 @@ def _to_spend(amounts: Sequence[Amount], subjects: Sequence[Mention], vocabulary
     starts = [subject.start for subject in subjects]
     owners = (subjects[max(bisect_right(starts, amount.start) - 1, 0)] for amount in amounts)
     return [one for one, owner in zip(amounts, owners, strict=True) if not vocabulary.any_is(owner.tags, "money")]
-
-
-def _read_parts(
-    sentence: Sentence, mentions: Sequence[Mention], slots: Slots, vocabulary: Vocabulary, language: Language
-) -> tuple[Part, ...]:
-    subjects = find_subjects(sentence, split_clauses(sentence, mentions), vocabulary, language)
-    tokens = telling_tokens(sentence)
-    unserved = {at for one in mentions if one.kind is Kind.UNSERVED for at in range(one.start, one.end)}
-    if unserved and not subjects:  # an entity may yet offer it in its own words
-        tokens = [at for at in tokens if at in unserved and not sentence.at(at, "command")]
-    elif (slots.people or slots.budget is not None) and _is_open_ended(sentence, mentions, tokens):
-        return tuple(make_part(sentence, (tag,), tokens, mentions) for tag in _SOMETHING)
-    if subjects:
-        return build_parts(sentence, subjects, mentions, vocabulary)
-    return (make_part(sentence, (), tokens, mentions),) if tokens else ()
-
-
-def _is_open_ended(sentence: Sentence, mentions: Sequence[Mention], tokens: Sequence[int]) -> bool:
-    """Whether it asks for "something", or for nothing in particular."""
-    subjects = [mention for mention in mentions if mention.tags]
-    if sentence.marks("something"):
-        return all(not one.kind.is_sure and not one.kind.narrows and one.tags[0] in _SOMETHING for one in subjects)
-    return not subjects and not any(sentence.at(at, "name") for at in tokens)

@@ -1,52 +1,118 @@
 """Turns subjects into the parts of a request: repeats merge, steps fall into the order they happen, and each part
 gets the words said about it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from lexicon.sentences.clauses import SEQUENCE
+from lexicon.sentences.clauses import SEQUENCE, Clause, split_clauses, tokens_of
+from lexicon.sentences.focus import FocusReader
 from lexicon.sentences.mentions import Mention
-from lexicon.sentences.request import Part
+from lexicon.sentences.request import Language, Part, Slots
 from lexicon.sentences.sentence import Sentence
-from lexicon.sentences.subjects import Subject
-from lexicon.vocabulary.vocabulary import Vocabulary
+from lexicon.sentences.shopping_list import at_one_shop, list_things
+from lexicon.sentences.subjects import Subject, find_subjects
+from lexicon.vocabulary.vocabulary import Kind, Vocabulary
 
 _MAX_QUERY_LENGTH = 4
+_SOMETHING = ("food", "activity")
+_SOMETHING_FREE = ("activity",)
 
 
 @dataclass(slots=True)
 class _Draft:
     first: Subject
     tags: tuple[str, ...]
-    tokens: list[int] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
+    clauses: list[Clause] = field(default_factory=list)
+    """The clauses that speak of it. One that two parts share is cut between them."""
 
 
-def build_parts(
-    sentence: Sentence, subjects: Sequence[Subject], mentions: Sequence[Mention], vocabulary: Vocabulary
+def read_parts(
+    sentence: Sentence, mentions: Sequence[Mention], slots: Slots, vocabulary: Vocabulary, language: Language
 ) -> tuple[Part, ...]:
-    """Each word goes to the subject that it follows, or to the first."""
-    drafts, owners = _merge(subjects, vocabulary)
-    starts = [subject.start for subject in subjects]
+    """Returns the things that a sentence asks for, once its slots and refusals are claimed."""
+    clauses = split_clauses(sentence, mentions)
+    subjects = at_one_shop(sentence, find_subjects(sentence, clauses, vocabulary, language), vocabulary)
+    tokens = _telling_tokens(sentence, clauses)
+    focus_reader = FocusReader(sentence, mentions, language)
+    unserved = [mention for mention in mentions if mention.kind is Kind.UNSERVED]
+    if unserved and not subjects:
+        return _untagged_parts(sentence, clauses, unserved, focus_reader)
+    has_party_or_budget = slots.people or slots.budget is not None
+    if has_party_or_budget and not focus_reader.domain_tokens and _is_open_ended(sentence, mentions, tokens):
+        tags = _SOMETHING_FREE if slots.budget == 0 else _SOMETHING
+        return tuple(_make_part(sentence, (tag,), tokens, mentions) for tag in tags)
+    if not subjects and not tokens:
+        return ()
 
-    def owner(at: int) -> _Draft:
-        return owners[max(bisect_right(starts, at) - 1, 0)]
+    parts = []
+    for draft in _drafts(sentence, subjects or [Subject(clauses[0], 0, ())], clauses, vocabulary):
+        own_mentions = [mention for clause in draft.clauses for mention in clause.mentions]
+        part = _make_part(sentence, draft.tags, _telling_tokens(sentence, draft.clauses), own_mentions)
+        if vocabulary.any_is(draft.tags, "shop"):
+            part = replace(part, things=list_things(sentence, draft.clauses))
+        sure = [subject.head for subject in draft.subjects if subject.head]
+        parts.append(focus_reader.focus(part, draft.clauses, sure))
+    return tuple(parts)
 
-    for at in telling_tokens(sentence):
-        owner(at).tokens.append(at)
-    for mention in mentions:
-        owner(mention.start).mentions.append(mention)
-    return tuple(make_part(sentence, draft.tags, draft.tokens, draft.mentions) for draft in _in_time_order(drafts))
 
-
-def telling_tokens(sentence: Sentence) -> list[int]:
-    content = filter(sentence.is_content, range(len(sentence)))
+def _telling_tokens(sentence: Sentence, clauses: Sequence[Clause]) -> list[int]:
+    content = filter(sentence.is_content, tokens_of(clauses))
     return [at for at in content if not sentence.at(at, "figurative", "kin", "crowd", "person")]
 
 
-def make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:
+def _untagged_parts(
+    sentence: Sentence, clauses: Sequence[Clause], unserved: Sequence[Mention], focus_reader: FocusReader
+) -> tuple[Part, ...]:
+    """Reads a request for something that no tag covers, such as the weather or a recipe.
+
+    Only the words for that thing can choose an entity. The rest ("for lasagna") is what to look up there.
+    """
+    named = set(tokens_of(unserved))
+    own_clauses = [clause for clause in clauses if not named.isdisjoint(tokens_of([clause]))]
+    tokens = _telling_tokens(sentence, own_clauses)
+    head = [at for at in tokens if at in named and not sentence.at(at, "command")]
+    details = [at for at in tokens if at not in named and at not in focus_reader.domain_tokens]
+    query = _run(sentence, details[0], details.__contains__) if details else ""
+    words = tuple(dict.fromkeys(sentence.tokens[at].word for at in sorted([*head, *details])))
+    part = focus_reader.focus(Part((), words, query), own_clauses, ())
+    part = replace(part, head=tuple(sentence.keys[at] for at in head if at not in focus_reader.domain_tokens))
+    return (part,) if part.head or part.domains or part.likely_domains else ()
+
+
+def _is_open_ended(sentence: Sentence, mentions: Sequence[Mention], tokens: Sequence[int]) -> bool:
+    """Tells whether the sentence asks for "something", or for nothing in particular."""
+    subjects = [mention for mention in mentions if mention.tags]
+    if sentence.marks("something"):
+        return all(not one.kind.is_sure and not one.kind.narrows and one.tags[0] in _SOMETHING for one in subjects)
+    return not subjects and not any(sentence.at(at, "name") for at in tokens)
+
+
+def _drafts(
+    sentence: Sentence, subjects: Sequence[Subject], clauses: Sequence[Clause], vocabulary: Vocabulary
+) -> list[_Draft]:
+    """Gives each stretch of the sentence to the subject that it follows, or to the first."""
+    drafts, owners = _merge(subjects, vocabulary)
+    for subject, owner in zip(subjects, owners, strict=True):
+        owner.subjects.append(subject)
+    starts = [subject.start for subject in subjects[1:]]
+    for clause in clauses:
+        first, last = bisect_right(starts, clause.start), bisect_left(starts, clause.end)
+        bounds = pairwise([clause.start, *starts[first:last], clause.end])
+        for owner, (start, end) in zip(owners[first : last + 1], bounds, strict=True):
+            mentions = clause.mentions[_first_from(clause, start) : _first_from(clause, end)]
+            owner.clauses.append(replace(clause, start=start, end=end, mentions=mentions))
+    return _in_time_order(drafts)
+
+
+def _first_from(clause: Clause, at: int) -> int:
+    """Returns the position of the clause's first mention that starts here or later."""
+    return bisect_left(clause.mentions, at, key=lambda mention: mention.start)
+
+
+def _make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:
     roots = {mention.start: mention.root for mention in mentions}
     words = tuple(dict.fromkeys(roots.get(at) or sentence.tokens[at].word for at in tokens))
     return Part(tags, words, _query(sentence, tags, tokens, mentions))

@@ -4,6 +4,8 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from lexicon.vocabulary.domains import Domain
+
 Language = Literal["en", "pt"]
 
 
@@ -63,6 +65,12 @@ class Part:
     """Those that narrow a search, as they were spelled: "japonês", but not "jantar"."""
     things: tuple[str, ...] = ()
     """A shopping list's things, as they were spelled. Each is looked up by itself."""
+    head: tuple[str, ...] = ()
+    """The keys of the words for the thing asked for, where no tag or domain explains them."""
+    domains: tuple[Domain, ...] = ()
+    """What it names more finely than a tag, such as buses or the weather."""
+    likely_domains: tuple[Domain, ...] = ()
+    """Those that its words only suggest, when it names none."""
 
 
 class Fact(NamedTuple):

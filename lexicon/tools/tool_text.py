@@ -45,7 +45,7 @@ class ToolText:
     def direct_object(self) -> tuple[str, ...]:
         """What the description's verb acts on: "Search for cheap inns in a city" gives "cheap inns"."""
         rest = self.summary[1:]
-        if rest and rest[0] in ("for", "por", "up", "out", "down"):
+        if rest and rest[0] in ("for", "por", "up", "out", "down", "between", "entre"):
             rest = rest[1:]
         return before_preposition(rest)
 

@@ -78,7 +78,9 @@ class Vocabulary:
         """The entity tags that serve a request for this one, itself first."""
         return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
 
-    def any_is(self, tags: Iterable[str], trait: Literal["evening", "outing", "errand", "journey", "money"]) -> bool:
+    def any_is(
+        self, tags: Iterable[str], trait: Literal["evening", "outing", "errand", "journey", "money", "shop"]
+    ) -> bool:
         return not set(spellings("subjects", trait)).isdisjoint(tags)
 
     def sells(self, shop: str, goods: str) -> bool:
@@ -93,17 +95,23 @@ class Vocabulary:
     def label(self, tag: str, language: Language) -> str:
         return self._labels.get((tag, language), tag)
 
+    def tag_named(self, name: str) -> str | None:
+        """Returns the tag with this name, or with this label in any language: "food", "Food" or "Comida"."""
+        return self._tags_by_name.get(fold(name).strip())
+
+    @cached_property
+    def _tags_by_name(self) -> dict[str, str]:
+        return {fold(label): tag for (tag, _), label in self._labels.items()} | {fold(tag): tag for tag in self.tags}
+
     def tag_for(self, word: str) -> str | None:
         """The tag that a word or phrase is, or stands for."""
-        if (name := fold(word).strip()) in self.tags:
-            return name
-        return next(iter(self.tags_in(word) or self._tags_in(word, sure=False)), None)
+        return self.tag_named(word) or next(iter(self.tags_in(word) or self._tags_in(word, sure=False)), None)
 
     def nearest_tag(self, word: str) -> str:
         """The best guess at a tag that was misspelled or made up."""
         if tag := self.tag_for(word):
             return tag
-        names = {fold(label): tag for (tag, _), label in self._labels.items()} | {tag: tag for tag in self.tags}
+        names = self._tags_by_name
         return names[difflib.get_close_matches(fold(word[:40]), names, n=1, cutoff=0)[0]]
 
     def tags_in(self, text: str) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def open_city(services: Services) -> "City":
         secret=settings.secret,
         private=services.private,
     )
-    return City(services.public, client, locale, runs_processes=runs_processes)
+    return City(services.public, services.private, client, locale, runs_processes=runs_processes)
 
 
 def city_of(call: CallContext) -> "City":

@@ -42,7 +42,7 @@ from tests.lexicon.reading import read, tags_of
         ("cienma amanhã", "movie"),
         ("quero jantra", "food"),
         ("tudo menos pizza", "food"),
-        ("conserto de casaco", "?"),
+        ("conserto de casaco", "services"),
         ("my heating is broken", "?"),
         ("os 10 pontos turísticos de Olinda", "activity"),
         ("bread from a bakery", "grocery"),
@@ -62,7 +62,7 @@ def test_a_subject_is_known_by_what_people_call_it(text, tags):
         ("táxi pro show", "transport"),
         ("perto do hospital, um restaurante", "food"),
         ("I'm at the concert, find me a cab", "transport"),
-        ("um chaveiro perto do banco", "?"),
+        ("um relojoeiro perto do banco", "?"),
         ("a beach hotel", "lodging"),
         ("pizza e refri", "food"),
         ("sorvete de coco e morango", "dessert"),
@@ -107,7 +107,7 @@ def test_what_only_describes_the_subject_is_not_asked_for(text, tags):
         ("a hotel near a concert", "lodging, music"),
         ("hotel e carro", "lodging, transport"),
         ("jantar e depois bocha", "food, ?"),
-        ("preciso de flores e depois jantar", "?, food"),
+        ("preciso de um relojoeiro e depois jantar", "?, food"),
         ("saio do escritório e depois quero jantar", "food"),
         ("I want an event. A concert would be good.", "event|music"),
         ("I have a budget of 200 for dinner and a concert", "food, music"),
@@ -219,8 +219,8 @@ def test_something_with_a_party_or_a_budget_is_an_outing(text, tags):
 
 
 def test_a_subject_that_no_tag_names_keeps_its_words():
-    [part] = read("preciso de um chaveiro amanhã").parts
-    assert (part.tags, part.words, part.query) == ((), ("chaveiro",), "chaveiro")
+    [part] = read("preciso de um relojoeiro amanhã").parts
+    assert (part.tags, part.words, part.query) == ((), ("relojoeiro",), "relojoeiro")
 
 
 @pytest.mark.parametrize(
@@ -272,3 +272,55 @@ def test_any_two_subjects_that_are_joined_are_two_parts(joiner):
 )
 def test_a_show_is_told_from_the_verb_and_from_praise(text, tags):
     assert tags_of(text) == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("emergency plumbers", "services"),
+        ("emergency locksmith near me", "services"),
+        ("running shoes", "shopping"),
+        ("a yoga mat", "shopping"),
+        ("tênis de corrida", "shopping"),
+        ("Algo grátis pra fazer", "activity"),
+        ("something free for 3 people", "activity"),
+        ("show tomorrow, then bowling", "music, activity"),
+        ("show on Friday and dinner", "music, food"),
+        ("show restaurants near me", "food"),
+    ],
+)
+def test_a_word_that_only_describes_the_thing_does_not_decide_its_tag(text, tags):
+    assert tags_of(text) == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "things"),
+    [
+        ("comprar picanha e cerveja no mercado", [("picanha", "cerveja")]),
+        ("buy milk, eggs and toilet paper", [("milk", "eggs", "toilet paper")]),
+        ("mercado: arroz, molho de tomate e 2 kg de cupuaçu", [("arroz", "molho de tomate", "cupuaçu")]),
+        ("comprar carvão, picanha e cerveja", [("carvão", "picanha", "cerveja")]),
+        ("I need socks and a backpack", [("socks", "backpack")]),
+        ("comprar leite no mercado e depois uma pizza", [(), ()]),
+        ("a supermarket with parking and delivery", [()]),
+        ("pizza e cerveja", [()]),
+    ],
+)
+def test_a_shopping_list_names_each_of_its_things(text, things):
+    assert [part.things for part in read(text).parts] == things
+
+
+@pytest.mark.parametrize(
+    ("text", "cancels", "tags"),
+    [
+        ("cancel my hotel booking", True, ""),
+        ("I booked a table for tonight, but I need to cancel it", True, ""),
+        ("quero desmarcar a consulta com o dentista", True, ""),
+        ("cancel my flight and find me a train to Bath", True, "transport"),
+        ("a hotel with free cancellation", False, "lodging"),
+        ("a hotel that I can cancel", False, "lodging"),
+        ("my flight was cancelled, I need a hotel", False, "transport, lodging"),
+    ],
+)
+def test_cancelling_a_booking_asks_for_no_more_of_it(text, cancels, tags):
+    assert (read(text).cancels, tags_of(text)) == (cancels, tags)

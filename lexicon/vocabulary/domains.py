@@ -1,0 +1,71 @@
+"""Domains: subjects that are finer than tags, or have none. They are listed in `data/domains.txt`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from lexicon.words.normalize import keys
+from lexicon.words.phrase_matcher import PhraseBook
+from lexicon.words.wordlists import Entry, read_lists, spellings
+
+
+class Domain(NamedTuple):
+    name: str
+    tags: tuple[str, ...]
+    is_narrow: bool
+    """An entity with only narrow domains offers nothing else of their tags."""
+
+
+class DomainMention(NamedTuple):
+    start: int
+    end: int
+    domain: Domain
+
+
+def named_domains(text_keys: Sequence[str]) -> list[DomainMention]:
+    """Returns the domains that a text names, in order."""
+    return _scan(_names(), text_keys)
+
+
+def suggested_domains(text_keys: Sequence[str]) -> list[DomainMention]:
+    """Returns the domains that a request has clues to, in order."""
+    return _scan(_clues(), text_keys)
+
+
+@cache
+def listed_keys(heading: Literal["ambiguous", "vague"]) -> frozenset[tuple[str, ...]]:
+    return frozenset(map(keys, spellings("domains", heading)))
+
+
+def _scan(book: PhraseBook[Domain], text_keys: Sequence[str]) -> list[DomainMention]:
+    return [DomainMention(start, end, domain) for start, end, domains in book.scan(text_keys) for domain in domains]
+
+
+def _entries() -> Iterator[tuple[Domain, Entry]]:
+    for heading, entries in read_lists("domains").items():
+        reach, _, tags = heading.partition(":")
+        if reach in ("narrow", "broad"):
+            for entry in entries:
+                yield Domain(entry[0], tuple(tags.replace(",", " ").split()), reach == "narrow"), entry
+    for tag in spellings("domains", "tags of domains"):
+        for entry in read_lists(f"tags/{tag}")["specific"]:
+            yield Domain(entry[0], (tag,), is_narrow=True), entry
+
+
+@cache
+def _names() -> PhraseBook[Domain]:
+    book = PhraseBook[Domain]()
+    for domain, entry in _entries():
+        for spelling in entry:
+            book.add(keys(spelling), domain)
+    return book
+
+
+@cache
+def _clues() -> PhraseBook[Domain]:
+    domains = {domain.name: domain for domain, _ in _entries()}
+    book = PhraseBook[Domain]()
+    for name, *clues in read_lists("domains")["clues"]:
+        for clue in clues:
+            book.add(keys(clue), domains[name])
+    return book

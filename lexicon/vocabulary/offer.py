@@ -1,0 +1,104 @@
+"""Reads what an entity or a tool offers from its own words: which domains, which tags, and which things."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from lexicon.tools.tool_text import ToolText, listed
+from lexicon.vocabulary.domains import Domain, listed_keys, named_domains
+from lexicon.vocabulary.vocabulary import Kind, Vocabulary
+from lexicon.words.normalize import keys
+from lexicon.words.phrase_matcher import Phrase
+from lexicon.words.stems import same_meanings, stems
+
+_SENTENCE_END = re.compile(r"[.;:!?|\n]|\s[-\u2013\u2014]\s")
+_PHRASE_END = re.compile(r"[,()/]")
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    domains: frozenset[Domain]
+    tags: tuple[str, ...]
+    """The tags that its words surely imply, in the order met."""
+    whole_tags: frozenset[str]
+    """The tags that it names as a whole: "accommodation" names lodging, and "hostels" only a kind of it."""
+    stems: frozenset[str]
+
+    def is_only_about_others(self, wanted: Sequence[Domain], tags: Iterable[str]) -> bool:
+        """Tells whether, within these tags, it has only narrow domains and none of those wanted."""
+        own = [domain for domain in self.domains if not set(domain.tags).isdisjoint(tags)]
+        return bool(own) and all(domain.is_narrow and domain not in wanted for domain in own)
+
+
+class _Sign(NamedTuple):
+    """One word or phrase that shows what is offered."""
+
+    tags: tuple[str, ...]
+    domain: Domain | None
+    is_whole: bool
+    is_ambiguous: bool
+
+
+def read_offer(text: str, vocabulary: Vocabulary) -> Offer:
+    """Reads phrase by phrase. In "dinner recipes, parking near the stadium" neither food nor events are offered."""
+    phrases = list(_phrases(text))
+    signs = [sign for phrase in phrases for sign in _signs(phrase, vocabulary)]
+    clear = [sign for sign in signs if not sign.is_ambiguous]
+    clear_tags = {tag for sign in clear for tag in sign.tags}
+    if "event" in clear_tags:  # Beside plays and festivals, a show is a concert.
+        clear_tags.add("music")
+    has_untagged = any(not sign.tags for sign in clear)
+    if clear:
+        signs = [sign for sign in signs if clear_tags.intersection(sign.tags) or (has_untagged and not sign.tags)]
+    return Offer(
+        domains=frozenset(sign.domain for sign in signs if sign.domain),
+        tags=tuple(dict.fromkeys(tag for sign in signs for tag in sign.tags)),
+        whole_tags=frozenset(tag for sign in signs if sign.is_whole for tag in sign.tags),
+        stems=frozenset(stem for phrase in phrases for stem in (*stems(phrase), *same_meanings(phrase))),
+    )
+
+
+def tool_subject(text: ToolText) -> str:
+    """Returns the words for what a tool is about: its name, and the object of its description."""
+    verb = next((word for word in text.name if word in _verbs()), None)
+    name = [word for word in text.name if word != verb]
+    described = text.direct_object if text.opens_with_verb else text.summary
+    return f"{' '.join(name)}. {' '.join(described)}"
+
+
+def _phrases(text: str) -> Iterator[Phrase]:
+    """Yields the phrases of each sentence, up to the first word such as "near", "by" or "with"."""
+    for sentence in _SENTENCE_END.split(text):
+        for piece in _PHRASE_END.split(sentence):
+            phrase = keys(piece)
+            if phrase[:1] == ("show",) and not listed("articles", "describing openings").isdisjoint(phrase[1:2]):
+                phrase = phrase[1:]
+            kept = phrase[:1] + tuple(takewhile(lambda word: word not in listed("describing prepositions"), phrase[1:]))
+            yield kept
+            if kept != phrase:
+                break
+
+
+def _signs(phrase: Phrase, vocabulary: Vocabulary) -> list[_Sign]:
+    named = named_domains(phrase)
+    signs = [
+        _Sign(domain.tags, domain, is_whole=False, is_ambiguous=phrase[start:end] in listed_keys("ambiguous"))
+        for start, end, domain in named
+    ]
+    untagged = [sign for sign in signs if not sign.tags and not sign.is_ambiguous]
+    if untagged and listed("conjunctions").intersection(phrase) <= {"to"}:
+        return untagged
+    for start, end, senses in vocabulary.senses.scan(phrase):
+        words = phrase[start:end]
+        if words not in listed_keys("vague") and not any(one.start < end and start < one.end for one in named):
+            is_ambiguous = words in listed_keys("ambiguous")
+            signs += [
+                _Sign((tag,), None, kind is Kind.GENERAL, is_ambiguous) for tag, kind in senses if tag and kind.is_sure
+            ]
+    return signs
+
+
+def _verbs() -> frozenset[str]:
+    return listed("catalogue verbs", "opening catalogue verbs", "booking verbs", "making verbs")

@@ -1,0 +1,144 @@
+"""Finds the entities for one part of a request: by its head words, its domains, its tags or its other words."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+
+from lexicon.sentences.request import Part
+from lexicon.vocabulary.domains import Domain
+from lexicon.vocabulary.vocabulary import Vocabulary
+from lexicon.words.normalize import keys
+from lexicon.words.stems import is_light, same_meanings, stems
+from orchestrator.records.entity import Entity
+from orchestrator.registry.index import EntityIndex, Field
+
+Forms = list[frozenset[str]]
+"""The ways to say one word. Each is a set of stems, since a translation may be a phrase."""
+
+
+def find_entities(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
+    """Returns the enabled entities that offer what the part asks for."""
+    by_subject = _by_other_domains(part, index)
+    if not by_subject or any(set(domain.tags).intersection(part.tags) for domain in part.domains[:1]):
+        by_subject = _unique([*_by_tags(part, request_text, index), *by_subject])
+    by_head = _by_words(part.head, "subject", index)
+    if not by_subject:
+        return by_head or _by_any_words(part, index)
+    ids = {entity.id for entity in by_subject}
+    in_both = [entity for entity in by_head if entity.id in ids]
+    if in_both:
+        return by_subject if part.tags else in_both
+    # An entity in a known domain is found by that, and not by a word that it happens to use.
+    return [entity for entity in by_head if not index.profile(entity).offer.domains] or by_subject
+
+
+def word_forms(words: Iterable[str], vocabulary: Vocabulary) -> list[Forms]:
+    """Returns the forms of each word that is telling enough to choose by."""
+    telling = [word for word in dict.fromkeys(words) if not all(map(is_light, stems(keys(word))))]
+    variants = ([frozenset(stems(variant.split())) for variant in vocabulary.variants(word)] for word in telling)
+    return [list(filter(None, forms)) for forms in variants]
+
+
+def count_matches(words: Sequence[Forms], own_stems: Set[str]) -> int:
+    return sum(any(form <= own_stems for form in forms) for forms in words)
+
+
+def _by_other_domains(part: Part, index: EntityIndex) -> list[Entity]:
+    """Returns the entities in a domain that the part's tags do not cover: "an apartment" is no hotel room."""
+    domains = [domain for domain in part.domains or part.likely_domains if set(domain.tags).isdisjoint(part.tags)]
+    if not part.domains and _by_words(part.head, "subject", index):
+        return []
+    tags = {tag for domain in domains for tag in domain.tags}
+    return _unique([*_in_domains(domains, index), *_generalists(tags, index)])
+
+
+def _by_tags(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
+    """Returns those whose record has one of the part's tags, and then those whose own words imply one."""
+    served = list(dict.fromkeys(served for tag in part.tags for served in index.vocabulary.widen(tag)))
+    declared = _unique(entity for tag in served for entity in index.tagged(tag) if entity.enabled)
+    declared = [entity for entity in declared if not _offers_something_else(entity, part, index)]
+    if declared and not index.has_untagged:
+        return declared
+    implied = [entity for entity in _by_implied_tags(part, request_text, index) if not (declared and entity.tags)]
+    return _unique([*declared, *implied])
+
+
+def _by_implied_tags(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
+    """Of the entities whose words imply the part's tags, prefers those in its domain, and then those with its words."""
+    domains = [domain for domain in part.domains or part.likely_domains if not set(domain.tags).isdisjoint(part.tags)]
+    in_domain = _in_domains(domains, index)
+    generalists = _generalists({tag for domain in domains for tag in domain.tags}, index)
+    if in_domain or (generalists and part.domains):
+        return _unique([*in_domain, *generalists])
+
+    candidates = [entity for entity in _implying(part.tags, index) if not _offers_something_else(entity, part, index)]
+    is_specific = bool(index.vocabulary.tags_in(part.query))
+    narrowing = word_forms([part.query] if is_specific else part.head, index.vocabulary)
+    narrowing += [[frozenset([meaning])] for meaning in same_meanings(keys(request_text), "ways to travel")]
+    specialists = [entity for entity in candidates if count_matches(narrowing, index.profile(entity).offer.stems)]
+    if specialists:
+        return specialists
+    if part.domains or is_specific:
+        # Nobody names the very thing, so those are asked who may have it among much else.
+        broad = [entity for entity in candidates if _has_broad_offer(entity, index)]
+        return _unique([*_generalists(part.tags, index), *broad]) or candidates
+    widened = _implying([served for tag in part.tags for served in index.vocabulary.widen(tag)[1:]], index)
+    return _unique([*candidates, *(entity for entity in widened if _has_broad_offer(entity, index))])
+
+
+def _offers_something_else(entity: Entity, part: Part, index: EntityIndex) -> bool:
+    """Tells whether the entity is an airline where a bus is asked for, or the like."""
+    tags = {tag for domain in part.domains for tag in domain.tags}.intersection(part.tags)
+    return bool(tags) and index.profile(entity).offer.is_only_about_others(part.domains, tags)
+
+
+def _generalists(tags: Iterable[str], index: EntityIndex) -> list[Entity]:
+    """Returns those that offer one of the tags as a whole, such as "accommodation" or "events"."""
+    found = []
+    for tag in sorted(tags):
+        for entity in _implying([tag], index):
+            offer = index.profile(entity).offer
+            if tag in offer.whole_tags and not offer.is_only_about_others((), [tag]):
+                found.append(entity)
+    return _unique(found)
+
+
+def _has_broad_offer(entity: Entity, index: EntityIndex) -> bool:
+    """An outing may be a concert or a cinema, but not a catalogue of songs or of films."""
+    offer = index.profile(entity).offer
+    return "event" in offer.tags or any(not domain.is_narrow for domain in offer.domains)
+
+
+def _by_any_words(part: Part, index: EntityIndex) -> list[Entity]:
+    """With nothing surer to go by, an entity needs a head word anywhere in its texts, or half of all the words."""
+    by_head = _by_words(part.head, "any_word", index, at_least=0.5)
+    if by_head or (part.domains and not part.tags):
+        return by_head
+    return _by_words([part.query] if part.tags else part.words, "any_word", index, at_least=0.5)
+
+
+def _by_words(words: Sequence[str], field: Field, index: EntityIndex, *, at_least: float = 0) -> list[Entity]:
+    """Returns those with over half as many of the words as the best one has, and `at_least` that share of them."""
+    wanted = word_forms(words, index.vocabulary)
+    counts = Counter[str]()
+    for forms in wanted:
+        counts.update({id for form in forms for id in _having_all(form, field, index)})
+    best = max(counts.values(), default=0)
+    near_best = (id for id, count in counts.items() if 2 * count > best and count >= at_least * len(wanted))
+    return sorted(index.in_file_order(index.entities[id] for id in near_best), key=lambda entity: -counts[entity.id])
+
+
+def _having_all(form: Set[str], field: Field, index: EntityIndex) -> Iterable[str]:
+    rarest, *others = sorted((index.find(field, stem) for stem in form), key=len)
+    return (id for id in rarest if all(id in other for other in others))
+
+
+def _in_domains(domains: Iterable[Domain], index: EntityIndex) -> list[Entity]:
+    return index.in_file_order(_unique(entity for domain in domains for entity in index.in_domain(domain).values()))
+
+
+def _implying(tags: Iterable[str], index: EntityIndex) -> list[Entity]:
+    return index.in_file_order(_unique(entity for tag in tags for entity in index.find("implied_tag", tag).values()))
+
+
+def _unique(entities: Iterable[Entity]) -> list[Entity]:
+    return list({entity.id: entity for entity in entities}.values())

@@ -1,0 +1,69 @@
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from lexicon.vocabulary.vocabulary import load_vocabulary
+from orchestrator.client import Discovery
+from orchestrator.planning.select_entities import choose
+from orchestrator.planning.select_tools import ToolFit, select_tools
+from orchestrator.records.entity import Entity
+from orchestrator.registry.index import EntityIndex
+from orchestrator.tools.summary import summarize
+from tests.lexicon.reading import read
+
+LINES = Path(__file__).with_name("services.txt").read_text().splitlines()
+REQUESTS = [tuple(map(str.strip, line[2:].split("->"))) for line in LINES if line.startswith("? ")]
+
+
+def read_tool(line):
+    name, parameters, description = re.fullmatch(r"- (\S+)\((.*?)\) (.*)", line).groups()
+    names = parameters.replace(",", " ").split()
+    schema = {
+        "properties": {name.rstrip("?"): {"type": "string"} for name in names},
+        "required": [name for name in names if not name.endswith("?")],
+    }
+    return {"name": name, "description": description, "inputSchema": schema}
+
+
+@cache
+def city():
+    """Returns the index of the services, and each one's tools."""
+    entities, listed = {}, {}
+    for line in LINES:
+        if line.startswith("- "):
+            listed[next(reversed(entities))].append(read_tool(line))
+        elif line[:1].isalpha():
+            id, description = line.split(": ")
+            entities[id] = Entity(id=id, name="Service", description=description, endpoint="https://example.org/mcp")
+            listed[id] = []
+    tools = {id: Discovery.from_json({"tools": entries}).tools for id, entries in listed.items()}
+    index = EntityIndex(entities, load_vocabulary())
+    for entity in entities.values():
+        index.set_summary(entity, summarize(entity, tools[entity.id]))
+    return index, tools
+
+
+def fit_by_slots(request):
+    known = {"origin": request.slots.origin, "destination": request.slots.destination, "date": request.slots.date}
+
+    def fit(tool):
+        filled = {name for name in tool.input_schema["properties"] if known.get(name)}
+        return ToolFit(len(filled), len(set(tool.input_schema["required"]) - filled))
+
+    return fit
+
+
+@pytest.mark.parametrize(("sentence", "expected"), REQUESTS)
+def test_untagged_entities_and_their_tools_are_chosen_by_their_own_words(sentence, expected):
+    index, tools = city()
+    request = read(sentence)
+    wanted = dict(name.partition(".")[::2] for name in expected.replace(",", " ").split())
+    chosen = choose(request, index).chosen
+    assert {one.entity.id for one in chosen} == set(wanted), request.parts
+    for one in chosen:
+        part = request.parts[one.parts[0]]
+        fitting = select_tools(one.entity, tools[one.entity.id], request, part, index.vocabulary, fit_by_slots(request))
+        if wanted[one.entity.id]:
+            assert [tool.name for tool in fitting] == [wanted[one.entity.id]]
