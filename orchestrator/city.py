@@ -31,8 +31,15 @@ class Locale:
 
 class City:
     def __init__(
-        self, documents: Documents, private: Documents, client: EntityClient, locale: Locale, *, runs_processes: bool
+        self,
+        documents: Documents,
+        private: Documents | None,
+        client: EntityClient,
+        locale: Locale,
+        *,
+        runs_processes: bool,
     ) -> None:
+        """Tool lists are kept in the `private` store. Without one, they are discovered."""
         self.documents, self.client, self.locale = documents, client, locale
         self.known_tools = KnownTools(client, ToolStore(private))
         self.registry = Registry(documents, client, runs_processes=runs_processes)

@@ -16,13 +16,16 @@ class _CityWithCandidate(City):
     """Calls entities as it would call strangers, so those that need a credential or a process are left out."""
 
     def __init__(self, city: City, candidate: Entity) -> None:
-        super().__init__(city.documents, city.client.for_strangers(), city.locale, runs_processes=False)
-        self._candidate = candidate
+        super().__init__(city.documents, None, city.client.for_strangers(), city.locale, runs_processes=False)
+        self._city, self._candidate = city, candidate
 
     async def directory(self) -> tuple[EntityIndex, tuple[str, ...]]:
-        index, _ = await super().directory()
+        index, _ = await self._city.directory()
+        await self._city.known_tools.load_summaries(index)
         entities = {entity.id: entity for entity in index.enabled if _is_open_to_anyone(entity)}
-        return EntityIndex({self._candidate.id: self._candidate, **entities}, index.vocabulary), ()
+        trial = EntityIndex({self._candidate.id: self._candidate, **entities}, index.vocabulary, earlier=index)
+        self.known_tools.note(self._candidate, await self.client.tools(self._candidate), trial)
+        return trial, ()
 
 
 async def preview_answer(city: City, candidate: Entity, sentence: str) -> Answer:

@@ -28,7 +28,7 @@ Entries = dict[str, Any]
 
 
 class ToolStore:
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents | None) -> None:
         self._documents = documents
 
     async def read_summaries(self) -> dict[str, ToolSummary]:
@@ -64,21 +64,27 @@ class ToolStore:
         await self._change(SUMMARIES, edit)
 
     async def _read(self, name: str) -> Entries:
+        if self._documents is None:
+            return {}
         # An instance reads each document once, so the reads are not charged to the visitor who causes them.
         value = (await self._documents.read(name, priority=True)).value
         return _entries_of(value)
 
     async def _change(self, name: str, edit: Callable[[Entries], None]) -> None:
+        documents = self._documents
+        if documents is None:
+            return
+
         def apply(value: Any) -> tuple[Any, None]:
             if isinstance(value, dict) and value.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-                raise CityError("damaged", f"{self._documents.label(name)} was written by a newer gta7-city.")
+                raise CityError("damaged", f"{documents.label(name)} was written by a newer gta7-city.")
             entries = _entries_of(value)
             edit(entries)
             if value is None and not entries:
                 return None, None
             return {"version": FORMAT_VERSION, "entities": dict(sorted(entries.items()))}, None
 
-        await self._documents.change(name, apply, message="Store tool lists", priority=True)
+        await documents.change(name, apply, message="Store tool lists", priority=True)
 
 
 def shard_of(entity_id: str) -> int:

@@ -11,8 +11,9 @@ from lexicon.words.normalize import keys, name_parts
 from orchestrator.client import EntityClient, EntityTool
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import Drift, analyze_tool, classify_tool, drift_of, is_held
-from orchestrator.tools.pinning import version_of
+from orchestrator.tools.analysis import analyze_tool
+from orchestrator.tools.pinning import Drift, drift_of, is_held, version_of
+from orchestrator.tools.policies import classify_tool
 
 
 async def survey(
@@ -55,7 +56,7 @@ async def _listing(
 
 
 def _view(entity: Entity, tool: EntityTool) -> dict[str, Any]:
-    verdict = classify_tool(tool)
+    verdict = classify_tool(entity, tool)
     return {
         "name": tool.name,
         "description": tool.description,
