@@ -4,10 +4,12 @@ import datetime as dt
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lexicon.replies.price_units import PriceUnit
 from orchestrator.parsing.details import details_of
+
+if TYPE_CHECKING:  # It would load the vocabulary, which a cold start must not.
+    from lexicon.replies.price_units import PriceUnit
 
 MAX_DETAILS_LENGTH = 240
 
@@ -26,7 +28,7 @@ class Item:
     name: str = ""
     price: float | None = None
     currency: str | None = None
-    price_unit: PriceUnit = "person"
+    price_unit: "PriceUnit" = "person"
     price_is_each: bool = True
     """Whether every person pays the price, rather than the party sharing it."""
     total_price: float | None = None
