@@ -31,10 +31,12 @@ def catalogue(
     chance = random.Random(seed)
 
     def item(number: int) -> Item:
+        price = chance.randint(*prices) / 100 if prices and chance.random() >= unpriced else None
         return Item(
             id=number,
             name=f"Item {number}",
-            price=chance.randint(*prices) / 100 if prices and chance.random() >= unpriced else None,
+            price=price,
+            price_per_person=price,
             area=f"Area {chance.randint(*areas)}" if areas else None,
             date=TODAY + dt.timedelta(chance.randrange(days)) if days else None,
             time=dt.time(chance.randint(*hours), chance.randrange(60)) if hours else None,

@@ -1,19 +1,27 @@
-"""One step: call a storefront, read its reply, and try once more with fewer filters if it gave nothing."""
+"""Calls an entity's storefronts and reads their replies, with one more try on fewer filters where one gave nothing.
 
+The work is bounded for the whole request: the entities share one allowance of values to read.
+"""
+
+import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from orchestrator.client import EntityClient
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import Item
-from orchestrator.parsing.reply import ParsedReply
-from orchestrator.plan import Failure, milliseconds_since
+from orchestrator.parsing.reply import MAX_VALUES, ParsedReply, read_reply
+from orchestrator.plan import Failure, Query, milliseconds_since
 from orchestrator.planning.steps import Step
 
-ReadReply = Callable[[dict[str, Any]], ParsedReply]
+MAX_REQUEST_VALUES = 100_000
+"""The objects and lists that are read for one request. One entity gets an equal share, and at most `MAX_VALUES`."""
 
+_MIN_REPLY_VALUES = 100
+"""What is read of a reply that arrives after its entity's share is spent."""
+_MAX_CALLS_AT_ONCE = 6
+"""For one entity. It bounds how many of its replies are in memory together."""
 _ENFORCED_ON_ITEMS = ("people", "max_price", "date", "end_date")
 _MAX_EMPTY_NOTICE_LENGTH = 200
 """Prose this short, in reply to filters, is probably "nothing found"."""
@@ -30,43 +38,82 @@ class StepReply:
     """The arguments that a second try went without."""
     milliseconds: int = 0
     cut: bool = False
-    """The reply held more objects than are read."""
+    """Some or all of the reply was not read, for its length or that of the entity's other replies."""
 
 
-async def run_step(step: Step, client: EntityClient, read: ReadReply, deadline: float) -> StepReply:
-    started = time.perf_counter()
+class StepRunner:
+    """Runs the steps of one entity."""
 
-    async def ask(without: tuple[str, ...]) -> ParsedReply:
-        arguments = step.without(without)
+    def __init__(self, client: EntityClient, query: Query, deadline: float, *, entity_count: int) -> None:
+        self._client, self._query, self._deadline = client, query, deadline
+        self._values_left = min(MAX_VALUES, MAX_REQUEST_VALUES // entity_count)
+        self._calls = asyncio.Semaphore(_MAX_CALLS_AT_ONCE)
+
+    async def run(self, steps: Sequence[Step]) -> Sequence[StepReply]:
+        if len(steps) == 1:  # The usual case needs no task of its own.
+            return [await self._run_step(steps[0])]
+        return await asyncio.gather(*map(self._run_in_turn, steps))
+
+    async def _run_in_turn(self, step: Step) -> StepReply:
+        async with self._calls:
+            return await self._run_step(step) if self._values_left > 0 else StepReply(cut=True)
+
+    async def _run_step(self, step: Step) -> StepReply:
+        started = time.perf_counter()
         try:
-            return read(await client.call(step.entity, step.tool, arguments, repeatable=True, deadline=deadline))
+            reply = await self._call(step, without=())
+        except CityError as error:
+            return StepReply(failure=Failure.of(error), milliseconds=milliseconds_since(started))
+        relaxed = _arguments_to_relax(step, reply)
+        second = await self._second_try(step, reply, relaxed) if relaxed else None
+        reply = second or reply
+        return StepReply(
+            items=reply.items,
+            text=reply.text,
+            failure=Failure(reply.error) if reply.error else None,
+            relaxed=relaxed if second else (),
+            milliseconds=milliseconds_since(started),
+            cut=reply.cut,
+        )
+
+    async def _second_try(self, step: Step, first: ParsedReply, relaxed: tuple[str, ...]) -> ParsedReply | None:
+        """Returns the reply without some arguments, or None if they were never the trouble."""
+        try:
+            second = await self._call(step, without=relaxed)
+        except CityError:
+            return None
+        is_same_prose = first.text is not None and second.text == first.text
+        return None if second.error or is_same_prose else second
+
+    async def _call(self, step: Step, *, without: tuple[str, ...]) -> ParsedReply:
+        arguments, query = step.without(without), self._query
+        try:
+            result = await self._client.call(
+                step.entity, step.tool, arguments, repeatable=True, deadline=self._deadline
+            )
         except CityError as error:
             if error.code != "entity_refused":
                 raise
-            return ParsedReply((), None, str(error))
-
-    try:
-        reading = await ask(())
-    except CityError as error:
-        return StepReply(failure=Failure.of(error), milliseconds=milliseconds_since(started))
-    if relaxed := _to_relax(step, reading):
-        try:
-            second = await ask(relaxed)
-        except CityError:
-            second = reading
-        # The same prose again means that the filters were never the trouble.
-        if second.error or (not second.items and reading.text and second.text == reading.text):
-            relaxed = ()
-        else:
-            reading = second
-    failure = Failure(reading.error) if reading.error else None
-    return StepReply(reading.items, reading.text, failure, relaxed, milliseconds_since(started), reading.cut)
+            return ParsedReply(error=str(error))
+        # An item is ranked once for each part that its step serves.
+        rankings = max(len(step.parts), 1)
+        reply = read_reply(
+            result,
+            query.index.vocabulary,
+            today=query.today,
+            currency=query.currency,
+            asked=query.request.slots.date,
+            hints=step.entity.hints_for(step.tool),
+            max_values=max(self._values_left // rankings, _MIN_REPLY_VALUES),
+        )
+        self._values_left -= reply.values_read * rankings
+        return reply
 
 
-def _to_relax(step: Step, reading: ParsedReply) -> tuple[str, ...]:
+def _arguments_to_relax(step: Step, reply: ParsedReply) -> tuple[str, ...]:
     """After a refusal any filter may be the cause. An empty reply first loses those that only express a taste."""
-    if reading.items or len(reading.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
+    if reply.items or len(reply.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
         return ()
     sent = step.relaxable
-    tastes = [] if reading.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]
+    tastes = [] if reply.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]
     return tuple(binding.name for binding in tastes or sent)

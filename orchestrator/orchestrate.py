@@ -4,21 +4,20 @@ Each entity goes at its own pace from its tool list to its replies, and all shar
 """
 
 import asyncio
+import datetime as dt
 import time
 from collections.abc import Sequence
-from functools import partial
 
-from orchestrator.answer.answer import Answer
+from orchestrator.answer.answer import Answer, build_answer
 from orchestrator.city import City
 from orchestrator.errors import CityError
-from orchestrator.execute import StepReply, run_step
-from orchestrator.parsing.reply import read_reply
+from orchestrator.execute import StepReply, StepRunner
 from orchestrator.phrases import Skip
 from orchestrator.plan import Failure, Plan, PlannedEntity, Query, milliseconds_since
+from orchestrator.planning.preferences import with_preferences
 from orchestrator.planning.query import Question, understand
 from orchestrator.planning.select_entities import Choice, Chosen, choose_only, select_entities
 from orchestrator.planning.steps import Planner
-from orchestrator.results.merge import Merger
 
 
 async def plan(city: City, question: Question) -> Plan:
@@ -38,40 +37,32 @@ async def execute(city: City, question: Question) -> Answer:
     deadline = city.client.deadline()
     choice = await _select_entities(city, query, deadline)
     planner = _planner_for(city, query)
-    read = partial(
-        read_reply,
-        vocabulary=query.index.vocabulary,
-        today=query.today,
-        currency=query.currency,
-        asked=query.request.slots.date,
-    )
 
     async def ask(chosen: Chosen) -> tuple[PlannedEntity, Sequence[StepReply]]:
         planned = await _plan_entity(city, chosen, planner, deadline)
-        replies = await asyncio.gather(*(run_step(step, city.client, read, deadline) for step in planned.plan.steps))
-        return planned, replies
+        runner = StepRunner(city.client, query, deadline, entity_count=len(choice.chosen))
+        return planned, await runner.run(planned.plan.steps)
 
     asked = await asyncio.gather(*map(ask, choice.chosen))
     entities = [planned for planned, _ in asked]
-    merger = Merger(query)
-    results = [merger.add(planned, replies) for planned, replies in asked]
-    combinations, alternatives = merger.combinations(query.currency)
-    return Answer(
-        plan=Plan(query, entities, _skipped(choice, entities)),
-        entities=[result for result in results if result.steps or result.has_only_actions or result.planned.failure],
-        combinations=combinations,
-        alternatives=alternatives,
-        unmatched=merger.unmatched(),
-        lacking=merger.lacking(),
-    )
+    return build_answer(Plan(query, entities, _skipped(choice, entities)), [replies for _, replies in asked])
 
 
 async def _read_query(city: City, question: Question) -> Query:
     index, warnings = await city.directory()
-    today = question.today or city.locale.today()
+    now = dt.datetime.now(city.locale.timezone)
+    today = question.today or now.date()
     request = understand(question, index, today=today, currency=city.locale.currency)
-    resident = await city.residents.get(question.resident_id, priority=True) if question.resident_id else None
-    return Query(question, request, index, today, city.locale.currency, resident, warnings)
+    return Query(
+        question=question,
+        request=with_preferences(request, question.sort, question.exclude, question.facts),
+        index=index,
+        today=today,
+        now=now if today == now.date() else None,
+        currency=city.locale.currency,
+        resident=await city.residents.get(question.resident_id, priority=True) if question.resident_id else None,
+        warnings=warnings,
+    )
 
 
 async def _select_entities(city: City, query: Query, deadline: float) -> Choice:

@@ -29,6 +29,8 @@ class Query:
     currency: str
     resident: Resident | None = None
     warnings: tuple[str, ...] = ()
+    now: dt.datetime | None = None
+    """The city's time. It is unknown when the caller says that today is another day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,13 @@ class Plan:
     def waiting(self) -> list[Step]:
         """The steps that lack a required value."""
         return [step for planned in self.entities for step in planned.plan.waiting]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether any entity is called, waits for an answer, can be booked, or was tried and failed."""
+        plans = [planned.plan for planned in self.entities]
+        has_failed = any(planned.failure for planned in self.entities)
+        return has_failed or any(plan.steps or plan.waiting or plan.actions for plan in plans)
 
     @property
     def needs(self) -> list[Need]:

@@ -18,11 +18,20 @@ class Negation(NamedTuple):
     words: tuple[str, ...]
     tags: tuple[str, ...]
     still_wanted: list[Mention]
+    phrases: tuple[str, ...]
+    """Each refused thing, as it was spelled. An item that has all the words of one is left out."""
+
+
+class _Thing(NamedTuple):
+    tokens: range
+    is_sure: bool = True
+    """False where the negation may refuse nothing, as in "I don't care"."""
 
 
 def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Language) -> Negation:
-    """A tag is refused by its general word alone: "no restaurants" refuses food, and "no Thai food" only Thai."""
-    refused = _refused_tokens(sentence, language)
+    """Reads what is refused. "No restaurants" refuses the tag of food, and "no Thai food" only what is Thai."""
+    things = _refused_things(sentence, language)
+    refused = {at for thing in things for at in thing.tokens}
     for at in refused:
         sentence.claim(at, at + 1)
     wanted = [mention for mention in mentions if mention.start not in refused]
@@ -36,46 +45,67 @@ def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Lang
         else:
             tags += mention.tags
     words = filter(is_content, (sentence.tokens[at].word for at in sorted(refused)))
-    return Negation(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted)
+    kept = ([sentence.tokens[at].text for at in thing.tokens if at in refused] for thing in things if thing.is_sure)
+    phrases = dict.fromkeys(" ".join(texts) for texts in kept if texts)
+    return Negation(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted, tuple(phrases))
 
 
-def _refused_tokens(sentence: Sentence, language: Language) -> set[int]:
-    negations = sentence.marks("not") + sentence.marks("without")
-    if language == "en":  # in Portuguese "no" is "in the"
-        negations += sentence.marks("no")
-    refused = {at for negation in negations for at in _reach(sentence, negation)}
-    for match in (*sentence.find("diet free"), *sentence.find("zero diet")):
-        sentence.claim(match.start, match.end)
-        refused.update(at for mark in match.marks if mark.name == "diet" for at in range(mark.start, mark.end))
-    return refused
+def negations_in(sentence: Sentence, language: Language) -> list[Mark]:
+    """Returns the negations that no other reader has used. In Portuguese, "no" is none: it means "in the"."""
+    names = ("not", "without", "no") if language == "en" else ("not", "without")
+    return [mark for name in names for mark in sentence.marks(name) if not sentence.claimed[mark.end - 1]]
 
 
-def _reach(sentence: Sentence, negation: Mark) -> Iterator[int]:
-    if negation.name == "not" and (negation.end == len(sentence) or sentence.at(negation.end, "comma", "stop", "only")):
-        if thing := sentence.before(negation.start, "known"):  # "pizza não"
-            yield from range(thing.start, thing.end)
-        return
-    at = negation.end
-    for _ in range(_MAX_THINGS):
-        start = _past_lead(sentence, at)
-        at = _thing_end(sentence, start, greedy=negation.name != "without")
-        yield from range(start, at)
-        if at == start or not (joiner := sentence.at(at, "or")):
-            return
-        at = joiner.end
-
-
-def _past_lead(sentence: Sentence, start: int) -> int:
+def skip_lead(sentence: Sentence, start: int) -> int:
+    """Returns the position after the words between a negation and its thing, such as "want to go to a"."""
     at = start
-    while at < start + _MAX_LEAD_LENGTH and not sentence.at(at, "known") and (lead := sentence.at(at, "wanting")):
+    while at < start + _MAX_LEAD_LENGTH and not sentence.at(at, "known"):
+        lead = sentence.at(at, "wanting")
+        if lead is None:
+            break
         at = lead.end
     return at
+
+
+def _refused_things(sentence: Sentence, language: Language) -> list[_Thing]:
+    things = []
+    for negation in negations_in(sentence, language):
+        reached = list(_reach(sentence, negation))
+        things += reached
+        if any(thing.tokens for thing in reached):
+            sentence.claim(negation.start, negation.end)
+    for match in (*sentence.find("diet free"), *sentence.find("zero diet")):
+        sentence.claim(match.start, match.end)
+        things += [_Thing(range(mark.start, mark.end)) for mark in match.marks if mark.name == "diet"]
+    return things
+
+
+def _reach(sentence: Sentence, negation: Mark) -> Iterator[_Thing]:
+    if negation.name == "not" and (negation.end == len(sentence) or sentence.at(negation.end, "comma", "stop", "only")):
+        thing = sentence.before(negation.start, "known")  # "pizza não"
+        if thing:
+            yield _Thing(range(thing.start, thing.end))
+        return
+    is_plain = negation.name == "not" and sentence.before(negation.end, "plain_not")
+    at = negation.end
+    for _ in range(_MAX_THINGS):
+        start = skip_lead(sentence, at)
+        at = _thing_end(sentence, start, greedy=negation.name != "without")
+        is_sure = not is_plain or start > negation.end or bool(sentence.at(start, "known"))
+        yield _Thing(range(start, at), is_sure)
+        joiner = sentence.at(at, "or")
+        if at == start or joiner is None:
+            return
+        at = joiner.end
 
 
 def _thing_end(sentence: Sentence, start: int, *, greedy: bool) -> int:
     """After "sem" one word or phrase is refused; after "não quero" a whole run, such as "comer comida japonesa"."""
     end = start
-    while end < start + _MAX_THING_LENGTH and (word := sentence.at(end, "known", "content")):
+    while end < start + _MAX_THING_LENGTH:
+        word = sentence.at(end, "known", "content")
+        if word is None:
+            break
         end = word.end
         if not greedy:
             break

@@ -14,6 +14,7 @@ from lexicon.sentences.language import guess_language
 from lexicon.sentences.mentions import Mention, find_mentions, with_transfers
 from lexicon.sentences.negation import read_refusal
 from lexicon.sentences.parts import read_parts
+from lexicon.sentences.preferences import read_preferences, read_sort
 from lexicon.sentences.request import Request, Slots
 from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.slots.area import read_area, read_ends
@@ -30,16 +31,21 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     sentence = corrected(Sentence(text))
     language = guess_language(sentence.tokens, default="pt" if currency == "BRL" else "en")
     mentions = find_mentions(sentence, vocabulary, language)
+    preferences = read_preferences(sentence, language)
     slots, mentions, hidden = _read_slots(sentence, mentions, vocabulary, today, currency)
     terms = read_terms(sentence, locate_terms(sentence, mentions, hidden), mentions, language)
+    sort = read_sort(sentence)
     refusal = read_refusal(sentence, mentions, language)
+    preferences = replace(preferences, sort=sort, excluded=preferences.excluded + refusal.phrases)
     cancels, wanted = read_cancelling(sentence, refusal.still_wanted)
     parts = read_parts(sentence, wanted, slots, vocabulary, language)
     asked = {tag for part in parts for tag in part.tags}
     if not asked and any(mention.kind is Kind.UNSERVED for mention in mentions):  # "an alarm for 7" is no party
         slots = replace(slots, people=None, budget=None, budget_per=None)
     refused_tags = tuple(tag for tag in refusal.tags if tag not in asked)
-    return Request(text, language, parts, slots, refusal.words, refused_tags, cancels, terms=terms)
+    return Request(
+        text, language, parts, slots, refusal.words, refused_tags, cancels, terms=terms, preferences=preferences
+    )
 
 
 def _read_slots(

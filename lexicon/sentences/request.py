@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from lexicon.vocabulary.domains import Domain
 
 Language = Literal["en", "pt"]
+Sort = Literal["best", "price", "rating", "time"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,17 @@ class Detail(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Preferences:
+    """What is said of the items that come back. Things and names are as they were spelled."""
+
+    allergens: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    sort: Sort = "best"
+    budget_is_nightly: bool = False
+    """The budget is for one night of a stay, or one day of a hire."""
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     text: str
     language: Language = "en"
@@ -129,6 +141,7 @@ class Request:
     details: tuple[Detail, ...] = ()
     facts: tuple[Fact, ...] = ()
     """Of two with one meaning, the later one holds."""
+    preferences: Preferences = Preferences()
 
     @property
     def tags(self) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from lexicon.words.phrase_matcher import PhraseBook
 from lexicon.words.tokens import Token, token_words, tokenize
 from lexicon.words.wordlists import read_lists
 
-_CUE_FILES = ("grammar", "when", "party", "budget", "area", "subject", "details")
+_CUE_FILES = ("grammar", "when", "party", "budget", "area", "subject", "details", "preferences")
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])[:.][0-5][0-9](:[0-5][0-9]([.,][0-9]+)?)?")
 _NUMERIC_DATE = re.compile(r"[0-9]{1,4}([/.-])[0-9]{1,2}\1[0-9]{1,4}|[0-9]{1,2}/[0-9]{1,2}")
 _WHOLE_NUMBERS = (

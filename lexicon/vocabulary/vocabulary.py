@@ -135,10 +135,6 @@ class Vocabulary:
         long = sorted(word for word in self.senses.words if len(word) >= _SHORTEST_BY_SOUND)
         return {sound_of(word): word for word in long if self._is_sure(word)}
 
-    def is_meal(self, text: str) -> bool:
-        """Whether an item's category, or else its name, can be a whole meal. The first telling word decides."""
-        return next((courses[0] for _, _, courses in _courses().scan(keys(text))), True)
-
     def _tags_in(self, text: str, *, sure: bool) -> tuple[str, ...]:
         senses = (sense for _, _, senses in self.senses.scan(keys(text)) for sense in senses)
         return tuple(dict.fromkeys(sense.tag for sense in senses if sense.tag and sense.kind.is_sure == sure))
@@ -201,17 +197,3 @@ def _join(synonyms: dict[Phrase, tuple[Phrase, ...]], phrases: Iterable[Phrase])
     if len(group) > 1:
         for phrase in group:
             synonyms[phrase] = synonyms.get(phrase, ()) + group
-
-
-@cache
-def _courses() -> PhraseBook[bool]:
-    courses = PhraseBook[bool]()
-    for name, heading, is_meal in (
-        ("courses", "meals", True),
-        ("courses", "not meals", False),
-        ("tags/dessert", "general", False),
-        ("tags/dessert", "specific", False),
-    ):
-        for spelling in spellings(name, heading):
-            courses.add(keys(spelling), is_meal)
-    return courses

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lexicon.sentences.request import Part
 from orchestrator.client import EntityTool
+from orchestrator.execute import StepReply
 from orchestrator.parsing.item import Item
+from orchestrator.phrases import say
 from orchestrator.plan import Plan
 from orchestrator.planning.steps import Action, Step
 from orchestrator.records.entity import Entity
-from orchestrator.results.combinations import Combination
+from orchestrator.results.combine import Combined, combine
 from orchestrator.results.entity_result import EntityResult
+from orchestrator.results.merge import Merger, PartItems
 from orchestrator.results.refs import action_ref
 
 
@@ -31,11 +33,10 @@ class Pick:
 class Answer:
     plan: Plan
     entities: Sequence[EntityResult]
-    combinations: Sequence[Combination] = ()
-    alternatives: bool = False
-    """Nothing with the asked words and time could be combined, so the combinations hold other items."""
-    unmatched: Sequence[str] = ()
-    lacking: Sequence[Part] = ()
+    combined: Combined
+    unmatched: Sequence[str]
+    """What was asked for by name, and no item mentions."""
+    allergens: Sequence[str]
 
     def find(self, ref: str) -> Pick | None:
         """Returns what a ref names, among all the items that fit the request and not only those shown."""
@@ -54,10 +55,40 @@ class Answer:
 
     @property
     def cautions(self) -> list[str]:
-        """The names of the phrases that the text and the structured content both end with."""
-        cautions = ["booking"] if any(result.is_bookable for result in self.entities) else []
+        """The sentences that the text and the structured content both end with."""
+        language = self.plan.query.request.language
         steps = [step for result in self.entities for step in result.steps]
-        failed = any(result.planned.failure for result in self.entities)
-        if failed or any(step.shown or step.reply.text or step.reply.failure for step in steps):
-            cautions.append("theirs")
+        has_items = any(step.shown for step in steps)
+        has_content = has_items or any(step.text for step in steps)
+        cautions = []
+        if self.allergens and has_content:
+            cautions.append(say(language, "allergy", allergens=", ".join(self.allergens)))
+        if has_items or any(result.is_bookable for result in self.entities):
+            cautions.append(say(language, "booking"))
+        if has_content or any(result.has_failed or result.has_only_actions for result in self.entities):
+            cautions.append(say(language, "theirs"))
         return cautions
+
+
+def build_answer(plan: Plan, replies: Sequence[Sequence[StepReply]]) -> Answer:
+    """Merges the replies, which are given for each of the plan's entities and each of its steps."""
+    merger = Merger(plan.query)
+    results = [merger.add(planned, own) for planned, own in zip(plan.entities, replies, strict=True)]
+    results = [result for result in results if result.steps or result.has_only_actions or result.has_failed]
+    if plan.query.request.preferences.sort != "best" and len(merger.parts) == 1:
+        results = _by_best_item(results, merger.parts[0])
+    return Answer(
+        plan=plan,
+        entities=results,
+        combined=combine(plan.query, merger.parts, plan.entities, results),
+        unmatched=[words for found in merger.parts for words in found.unmatched],
+        allergens=merger.allergens,
+    )
+
+
+def _by_best_item(results: Sequence[EntityResult], found: PartItems) -> list[EntityResult]:
+    """Puts first the entity that has the cheapest, the best rated or the earliest item of all."""
+    best: dict[str, tuple[float, ...]] = {}
+    for scored in found.fitting:
+        best[scored.entity.id] = max(best.get(scored.entity.id, ()), scored.score)
+    return sorted(results, key=lambda result: best.get(result.entity.id, ()), reverse=True)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, PlainSerializer
 
 from common.results import ResultModel, omitted_if_none
 from lexicon.replies.price_units import PriceUnit
-from lexicon.sentences.request import Language
+from lexicon.sentences.request import Language, Sort
 from orchestrator.planning.needs import Need, Waiting
 
 
@@ -62,12 +62,14 @@ class PlanModel(ResultModel):
     language: Language
     tags: list[str]
     slots: SlotsModel
-    sort: str
+    sort: Sort
+    excluded: list[str] = Field(description="What was refused, and the allergens that were named.")
     steps: list[StepModel]
     waiting: list[Waiting] = Field(default_factory=list)
     needs: list[Need] = Field(default_factory=list)
     skipped: list[SkippedModel]
     offered: list[str] | None = omitted_if_none()
+    advice: str | None = omitted_if_none()
     warnings: list[str] | None = omitted_if_none()
 
 
@@ -115,6 +117,7 @@ class StepResultModel(ResultModel):
 
     entity_id: str
     entity_name: str
+    tags: list[str] = Field(description="The request's tags that it answers.")
     tool: str | None = None
     status: Literal["ok", "empty", "error", "timeout"]
     ms: int = 0
@@ -138,8 +141,18 @@ class CombinationModel(ResultModel):
 
     items: list[CombinedItemModel]
     total_per_person: Amount | None
+    total: Amount | None = Field(description="For the whole party.")
     currency: str | None
     same_area: bool
+
+
+class NoCombinationModel(ResultModel):
+    """Why a request of several parts has no combination."""
+
+    reason: Literal["waiting", "failed", "lacking", "budget", "time"]
+    tags: list[str] = Field(description="The parts that wait for an answer, whose entity failed, or that lack items.")
+    nearest_total: Amount | None = Field(description="The lowest total per person, when it is over the budget.")
+    currency: str | None
 
 
 class AnswerModel(PlanModel):
@@ -147,6 +160,7 @@ class AnswerModel(PlanModel):
 
     results: list[StepResultModel]
     combinations: list[CombinationModel]
+    no_combination: NoCombinationModel | None
     alternatives: bool
     unmatched: list[str]
     lacking: list[str]

@@ -96,9 +96,8 @@ def _without_details(result: StepResult) -> StepResult:
 
 
 def _without_descriptions(result: StepResult) -> StepResult:
-    text = result.reply.text and clean_prose(result.reply.text, _SHORT_PROSE)
-    shown = [replace(item, description=None) for item in result.shown]
-    return replace(result, reply=replace(result.reply, text=text), shown=shown)
+    shown = [replace(item, description=None, image=None) for item in result.shown]
+    return replace(result, text=result.text and clean_prose(result.text, _SHORT_PROSE), shown=shown)
 
 
 def _one_step_each(answer: Answer) -> Answer:

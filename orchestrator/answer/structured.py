@@ -1,9 +1,10 @@
 """Builds the structured content of a plan or an answer."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
+from lexicon.sentences.request import Part, Request
 from orchestrator.answer.answer import Answer
 from orchestrator.answer.model import (
     ActionModel,
@@ -12,6 +13,7 @@ from orchestrator.answer.model import (
     CombinedItemModel,
     DroppedModel,
     ItemModel,
+    NoCombinationModel,
     PlanModel,
     SkippedModel,
     SlotsModel,
@@ -22,12 +24,14 @@ from orchestrator.parsing.item import Item, clean_line
 from orchestrator.phrases import say
 from orchestrator.plan import Plan
 from orchestrator.planning.needs import Waiting
-from orchestrator.planning.steps import Step
+from orchestrator.planning.steps import Action, Step
 from orchestrator.records.entity import Entity
 from orchestrator.results.combinations import Combination
+from orchestrator.results.combine import NoCombination
 from orchestrator.results.entity_result import EntityResult, StepResult
 from orchestrator.results.filters import Dropped
 from orchestrator.results.refs import action_ref
+from orchestrator.results.shares import Stay
 
 MAX_SKIPPED = 20
 _MAX_REASONS = 30
@@ -42,26 +46,30 @@ def plan_model(plan: Plan) -> PlanModel:
         language=request.language,
         tags=list(request.tags),
         slots=SlotsModel(**{name: getattr(request.slots, name) for name in SlotsModel.model_fields}),
-        sort=query.question.sort or "best",
+        sort=request.preferences.sort,
+        excluded=[*request.preferences.allergens, *request.preferences.excluded],
         steps=[_step(step) for step in plan.steps],
         waiting=[Waiting.of(step) for step in plan.waiting],
         needs=plan.needs,
         skipped=[SkippedModel(entity_id=entity_id, reason=skip.said("en")) for entity_id, skip in skipped],
         offered=None if plan.steps or plan.waiting else list(query.index.offered),
+        advice=say(request.language, "cancel") if request.cancels else None,
         warnings=list(query.warnings) or None,
     )
 
 
 def answer_model(answer: Answer) -> AnswerModel:
+    request, combined = answer.plan.query.request, answer.combined
     by_id = {result.entity.id: result for result in answer.entities}
     return AnswerModel(
         **dict(plan_model(answer.plan)),
-        results=[model for result in answer.entities for model in _results(result)],
-        combinations=[_combination(combination, by_id) for combination in answer.combinations],
-        alternatives=answer.alternatives,
+        results=[model for result in answer.entities for model in _results(result, request)],
+        combinations=[_combination(found, by_id, Stay.of(request.slots)) for found in combined.combinations],
+        no_combination=_no_combination(combined.no_combination) if combined.no_combination else None,
+        alternatives=combined.are_alternatives,
         unmatched=list(answer.unmatched),
-        lacking=[tag for part in answer.lacking for tag in part.tags or [" ".join(part.words)]],
-        cautions=[say(answer.plan.query.request.language, caution) for caution in answer.cautions],
+        lacking=_tags_of(combined.lacking),
+        cautions=answer.cautions,
     )
 
 
@@ -88,21 +96,28 @@ def item_model(entity: Entity, item: Item, ref: str) -> ItemModel:
     )
 
 
+def describe_action(result: EntityResult, action: Action) -> str | None:
+    """Returns the beginning of what the entity says of a booking tool."""
+    description = next((tool.description for tool in result.planned.tools if tool.name == action.tool), "")
+    return clean_line(description, _MAX_ACTION_DESCRIPTION) or None
+
+
 def _step(step: Step) -> StepModel:
     bindings = sorted(step.bindings, key=lambda binding: not binding.sent)[:_MAX_REASONS]
     reasons = {binding.name: binding.reason for binding in bindings}
     return StepModel(entity_id=step.entity.id, tool=step.tool, arguments=step.arguments, reasons=reasons)
 
 
-def _results(result: EntityResult) -> list[StepResultModel]:
+def _results(result: EntityResult, request: Request) -> list[StepResultModel]:
     """Returns one result for each step, or a single one for an entity that had none."""
     actions = _actions(result)
     if result.steps:
-        return [_step_result(result, step, actions) for step in result.steps]
+        return [_step_result(result, step, actions, request) for step in result.steps]
     failure = result.planned.failure
     only = StepResultModel(
         entity_id=result.entity.id,
         entity_name=result.entity.name,
+        tags=_tags_served(result.planned.parts, request),
         status=failure.status if failure else "ok",
         ms=result.planned.milliseconds,
         error=failure.message if failure else None,
@@ -111,20 +126,23 @@ def _results(result: EntityResult) -> list[StepResultModel]:
     return [only]
 
 
-def _step_result(result: EntityResult, found: StepResult, actions: list[ActionModel]) -> StepResultModel:
+def _step_result(
+    result: EntityResult, found: StepResult, actions: list[ActionModel], request: Request
+) -> StepResultModel:
     reply = found.reply
     return StepResultModel(
         entity_id=result.entity.id,
         entity_name=result.entity.name,
+        tags=_tags_served(found.step.parts, request),
         tool=found.step.tool,
         status=found.status,
         ms=reply.milliseconds,
         relaxed=list(reply.relaxed),
         kept=len(found.kept),
-        dropped=sum(dropped.count for dropped in found.dropped),
+        dropped=sum(len(dropped.items) for dropped in found.dropped),
         dropped_for={dropped.reason: _dropped(dropped) for dropped in found.dropped},
         cut=reply.cut,
-        text=reply.text,
+        text=found.text,
         error=reply.failure.message if reply.failure else None,
         items=[item_model(result.entity, item, result.refs.ref(item)) for item in found.shown],
         actions=actions,
@@ -132,12 +150,11 @@ def _step_result(result: EntityResult, found: StepResult, actions: list[ActionMo
 
 
 def _actions(result: EntityResult) -> list[ActionModel]:
-    descriptions = {tool.name: tool.description for tool in result.planned.tools} if result.has_only_actions else {}
     return [
         ActionModel(
             ref=action_ref(result.entity.id, action.tool),
             tool=action.tool,
-            description=clean_line(descriptions.get(action.tool, ""), _MAX_ACTION_DESCRIPTION) or None,
+            description=describe_action(result, action),
             standalone=result.has_only_actions,
             required=list(action.required),
             known=action.known,
@@ -147,16 +164,16 @@ def _actions(result: EntityResult) -> list[ActionModel]:
 
 
 def _dropped(dropped: Dropped) -> DroppedModel:
-    item = dropped.nearest
+    item = dropped.nearest or Item()
     nearest: dict[str, float | dt.date | None] = {
         "budget": item.price_per_person,
         "people": item.capacity,
         "date": item.date,
     }
-    return DroppedModel(count=dropped.count, nearest=nearest.get(dropped.reason))
+    return DroppedModel(count=len(dropped.items), nearest=nearest.get(dropped.reason))
 
 
-def _combination(combination: Combination, by_id: Mapping[str, EntityResult]) -> CombinationModel:
+def _combination(combination: Combination, by_id: Mapping[str, EntityResult], stay: Stay) -> CombinationModel:
     items = []
     for offer in combination.offers:
         result = by_id[offer.entity_id]
@@ -165,6 +182,25 @@ def _combination(combination: Combination, by_id: Mapping[str, EntityResult]) ->
     return CombinationModel(
         items=items,
         total_per_person=combination.total_per_person,
-        currency=next((item.currency for item in items if item.price), None),
+        total=None if combination.total_per_person is None else stay.total_of(each.item for each in combination.offers),
+        currency=combination.currency,
         same_area=combination.same_area,
     )
+
+
+def _no_combination(why: NoCombination) -> NoCombinationModel:
+    return NoCombinationModel(
+        reason=why.reason,
+        tags=_tags_of(why.parts),
+        nearest_total=why.nearest.total_per_person if why.nearest else None,
+        currency=why.nearest.currency if why.nearest else None,
+    )
+
+
+def _tags_of(parts: Iterable[Part]) -> list[str]:
+    """Returns the parts' tags. A part without one is named by its words."""
+    return [tag for part in parts for tag in part.tags or [" ".join(part.words)]]
+
+
+def _tags_served(positions: Iterable[int], request: Request) -> list[str]:
+    return list(dict.fromkeys(tag for position in positions for tag in request.parts[position].tags))

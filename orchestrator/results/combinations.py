@@ -39,11 +39,18 @@ class Combination:
     total_per_person: float | None
     same_area: bool
 
+    @property
+    def currency(self) -> str | None:
+        return next((offer.item.currency for offer in self.offers if offer.item.price), None)
+
 
 def best_combinations(
-    parts: Sequence[Sequence[Offer]], *, budget: float | None, currency: str, count: int = 3
+    parts: Sequence[Sequence[Offer]], *, budget: float | None, currency: str, count: int = 3, by_area: bool = True
 ) -> list[Combination]:
-    """Each part's offers come best first. The budget is per person, and in `currency`."""
+    """Returns the best combinations. Each part's offers come best first. The budget is per person, and in `currency`.
+
+    Without `by_area`, being in one area earns a combination nothing.
+    """
     if not parts or not all(parts):
         return []
     base = max(map(len, parts))
@@ -53,10 +60,10 @@ def best_combinations(
         for place, offers in enumerate(parts)
     ]
     ceiling = float("inf") if budget is None else (round(budget * 100) + 1) * cent
-    found = _Search(candidates, ceiling, count, one_area=True).best()
+    found = _Search(candidates, ceiling, count, one_area=True).best() if by_area else []
     if len(found) < count:
         anywhere = _Search(candidates, ceiling, count, one_area=False).best()
-        found += [chosen for chosen in anywhere if not _in_one_area(chosen)]
+        found += [chosen for chosen in anywhere if not (by_area and _in_one_area(chosen))]
     return [
         Combination(tuple(candidate.offer for candidate in chosen), _total(chosen, cent), _in_one_area(chosen))
         for chosen in found[:count]
@@ -82,7 +89,7 @@ def _candidates(offers: Sequence[Offer], currency: str, cent: int, rank_cost: in
     distinct: dict[Hashable, _Candidate] = {}
     for rank, offer in enumerate(offers):
         item = offer.item
-        price = item.price if item.currency in (None, currency) or item.price == 0 else None
+        price = item.price_per_person if item.currency in (None, currency) or item.price == 0 else None
         cost = round((price or 0) * 100) * cent + rank * rank_cost
         identity = offer.entity_id, item.identity
         if identity not in distinct:
@@ -102,7 +109,7 @@ def _total(chosen: _Chosen, cent: int) -> float | None:
 
 
 class _Timeline(Generic[Moment]):
-    """Which candidates fall at or after a date or a time, as bit masks."""
+    """Tells which candidates fall at or after a date or a time, as bit masks."""
 
     def __init__(self, moments: Iterable[Moment | None]) -> None:
         self.at: dict[Moment | None, int] = _masks(moments)
@@ -129,7 +136,7 @@ class _Stage:
         self._places = {each.identity: place for place, each in enumerate(self.candidates)}
 
     def following(self, earlier: _Candidate) -> int:
-        """Those that may come after an earlier part's candidate: on a later day, or else at a later time."""
+        """Returns those that may come after an earlier part's candidate: on a later day, or else at a later time."""
         mask = self.everyone if earlier.time is None else self._times.after(earlier.time) | self._times.unknown
         if earlier.date is not None:
             mask = mask & (self._dates.at.get(earlier.date, 0) | self._dates.unknown) | self._dates.after(earlier.date)
@@ -176,7 +183,7 @@ class _Search:
         return contenders[:MAX_CANDIDATES]
 
     def _stages_for(self, priced: tuple[bool, ...]) -> _Open | None:
-        """The last parts, given which of them have a known price. None if they cannot be completed."""
+        """Returns the last parts, given which of them have a known price, or None if they cannot be completed."""
         if priced not in self._stages:
             later = self._stages_for(priced[1:])
             self._stages[priced] = None if later is None else self._before(later, priced=priced[0])

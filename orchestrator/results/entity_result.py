@@ -23,12 +23,14 @@ class StepResult:
     kept: Sequence[Item] = ()
     """All the items that fit, with those past the limit and those that another step shows."""
     dropped: Sequence[Dropped] = ()
+    text: str | None = None
+    """The reply's prose, unless it lists an allergen that was named."""
 
     @property
     def status(self) -> Status:
         if self.reply.failure:
             return self.reply.failure.status
-        return "ok" if self.kept or self.reply.text else "empty"
+        return "ok" if self.kept or self.text else "empty"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,11 @@ class EntityResult:
     @property
     def has_only_actions(self) -> bool:
         """Whether there is nothing to choose from but something to book, as with a taxi."""
-        return bool(self.actions) and not self.steps
+        return bool(self.actions) and not self.steps and not self.planned.plan.waiting
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.planned.failure) or any(step.reply.failure for step in self.steps)
 
     @property
     def is_bookable(self) -> bool:

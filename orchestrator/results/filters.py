@@ -2,53 +2,92 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lexicon.sentences.request import Slots
 from orchestrator.parsing.item import Item
+from orchestrator.plan import Query
+from orchestrator.records.entity import Entity
+from orchestrator.results.exclusions import Exclusions
+from orchestrator.results.shares import Stay
 
-Reason = Literal["unavailable", "date", "people", "budget"]
+Reason = Literal["allergen", "excluded", "unavailable", "date", "past", "people", "budget", "kind"]
 
 
 @dataclass(frozen=True, slots=True)
 class Dropped:
     reason: Reason
-    count: int
-    nearest: Item
+    items: Sequence[Item]
+    nearest: Item | None = None
     """The cheapest, the largest or the closest in date: it tells the user what to ask instead."""
 
 
-def filter_items(items: Iterable[Item], slots: Slots) -> tuple[list[Item], list[Dropped]]:
-    by_reason: dict[Reason | None, list[Item]] = defaultdict(list)
-    for item in items:
-        by_reason[_drop_reason(item, slots)].append(item)
-    dropped = [
-        Dropped(reason, len(misfits), _nearest(reason, misfits, slots))
-        for reason, misfits in by_reason.items()
-        if reason
-    ]
-    return by_reason[None], dropped
+class ItemFilter:
+    def __init__(self, query: Query) -> None:
+        self._slots, self._today, self._now = query.request.slots, query.today, query.now
+        self._is_nightly = query.request.preferences.budget_is_nightly
+        self._ceiling = self._slots.max_price_per_person
+        self._last_date = self._slots.last_date or self._slots.end_date or self._slots.date
+        self._has_subject = bool(query.request.tags)
+        self.stay = Stay.of(self._slots)
+        self.exclusions = Exclusions(query.request, query.index.vocabulary)
 
+    def split(self, entity: Entity, items: Iterable[Item]) -> tuple[list[Item], list[Dropped]]:
+        """Returns the items that fit and those that do not. It also sets each one's price per person."""
+        by_reason: dict[Reason | None, list[Item]] = defaultdict(list)
+        has_exclusions = bool(self.exclusions)
+        entity_reason: Reason | None = "excluded" if self.exclusions.names_entity(entity) else None
+        for item in items:
+            item.price_per_person = self.stay.share_of(item)
+            exclusion = (entity_reason or self.exclusions.reason_for(item)) if has_exclusions else None
+            by_reason[exclusion or self._drop_reason(item)].append(item)
+        dropped = [
+            Dropped(reason, unfit, self._nearest(reason, unfit)) for reason, unfit in by_reason.items() if reason
+        ]
+        return by_reason[None], dropped
 
-def _drop_reason(item: Item, slots: Slots) -> Reason | None:
-    """The budget comes last, so that the cheapest item over it fits in every other way."""
-    if item.available is False or item.capacity == 0:
-        return "unavailable"
-    if item.date and slots.date and not slots.date <= item.date <= (slots.last_date or slots.date):
-        return "date"
-    if item.capacity is not None and item.capacity < (slots.people or 1):
-        return "people"
-    ceiling = slots.max_price_per_person
-    comparable = None in (item.currency, slots.currency) or item.currency == slots.currency
-    return "budget" if comparable and item.price is not None and ceiling is not None and item.price > ceiling else None
+    def _drop_reason(self, item: Item) -> Reason | None:
+        """The budget comes last, so that the cheapest item over it fits in every other way."""
+        slots = self._slots
+        if item.available is False or item.capacity == 0:
+            return "unavailable"
+        if item.date and slots.date and self._last_date and not slots.date <= item.date <= self._last_date:
+            return "date"
+        if (item.date or item.time) and self._is_past(item):
+            return "past"
+        if item.capacity is not None and item.capacity * self.stay.rooms < self.stay.people:
+            return "people"
+        return "budget" if self._ceiling is not None and self._costs_over(item, self._ceiling) else None
 
+    def _is_past(self, item: Item) -> bool:
+        """Whoever asks about an earlier day gets it, and an article's or a record's date is no start."""
+        asked = self._slots.date
+        is_offer = self._has_subject or item.price is not None or item.capacity is not None
+        if not is_offer or (asked and asked < self._today):
+            return False
+        day = item.date or (asked if asked == self._last_date else None)
+        if day is None or day > self._today:
+            return False
+        if self._now is None or item.time is None:
+            return day < self._today
+        return dt.datetime.combine(day, item.time, item.time_zone or self._now.tzinfo) < self._now
 
-def _nearest(reason: Reason, items: list[Item], slots: Slots) -> Item:
-    if reason == "date":  # A later day first, since an earlier one may be over.
-        asked = slots.date or dt.date.min
-        return min(items, key=lambda item: ((day := item.date or asked) < asked, abs(day - asked)))
-    if reason == "people":
-        return max(items, key=lambda item: item.capacity or 0)
-    return min(items, key=lambda item: item.price or 0)
+    def _costs_over(self, item: Item, ceiling: float) -> bool:
+        is_comparable = None in (item.currency, self._slots.currency) or item.currency == self._slots.currency
+        if not is_comparable or item.price_per_person is None:
+            return False
+        is_a_stay = item.price_unit != "person"
+        nights = self.stay.nights if self._is_nightly and is_a_stay else 1
+        return item.price_per_person > round(ceiling * nights + 0.005 * (nights - 1), 2)
+
+    def _nearest(self, reason: Reason, items: list[Item]) -> Item | None:
+        if reason == "date":
+            asked = self._slots.date or self._today
+            # A day that is still to come goes before one that is over.
+            return min(items, key=lambda item: ((item.date or asked) < asked, abs((item.date or asked) - asked)))
+        if reason == "people":
+            return max(items, key=lambda item: item.capacity or 0)
+        if reason == "budget":
+            return min(items, key=lambda item: item.price_per_person or 0)
+        return None

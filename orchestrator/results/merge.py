@@ -1,101 +1,125 @@
-"""From what the entities said to results and combinations: filter, rank, count each item once, and only then cut."""
+"""Turns what the entities replied into their results: filter, rank, count each item once, and only then cut."""
 
-import datetime as dt
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
 
 from lexicon.sentences.request import Part
 from orchestrator.execute import StepReply
 from orchestrator.parsing.item import Item, side_lists
 from orchestrator.plan import PlannedEntity, Query
 from orchestrator.planning.steps import Step
-from orchestrator.records.entity import Entity
-from orchestrator.results.combinations import Combination, Offer, best_combinations
 from orchestrator.results.entity_result import EntityResult, StepResult
-from orchestrator.results.filters import filter_items
+from orchestrator.results.filters import Dropped, ItemFilter
+from orchestrator.results.kinds import Fit
 from orchestrator.results.ranking import Ranking, Scored
 from orchestrator.results.refs import ItemRefs
 
-COMBINED_PARTS = range(2, 5)
-Found = tuple[Entity, Scored]
+_MAX_OVER_BUDGET = 200
+"""How many of a reply's items over the budget are kept, the cheapest, to tell how near a combination came."""
+
+
+@dataclass(slots=True)
+class PartItems:
+    """What all the entities offer for one part of the request."""
+
+    part: Part
+    fitting: list[Scored] = field(default_factory=list)
+    over_budget: list[Scored] = field(default_factory=list)
+    found_things: set[str] = field(default_factory=set)
+    """The things of its shopping list for which there is an item."""
+
+    @property
+    def unmatched(self) -> list[str]:
+        """What was asked for by name, where there are items and none of them mentions it."""
+        if not self.fitting:
+            return []
+        if self.part.things:
+            return [thing for thing in self.part.things if thing not in self.found_things]
+        is_mentioned = not self.part.query or any(scored.mentions for scored in self.fitting)
+        return [] if is_mentioned else [self.part.query]
 
 
 class Merger:
     def __init__(self, query: Query) -> None:
-        self._request, self._limit = query.request, query.question.limit
-        self._rankings = {
-            at: Ranking(query.request, at, query.resident, query.index, query.today)
-            for at in (None, *range(len(query.request.parts)))
-        }
-        self._shown: set[Hashable] = set()
-        self._found: dict[int | None, dict[Hashable, Found]] = defaultdict(dict)
+        self._query, self._filter = query, ItemFilter(query)
+        self._rankings: dict[tuple[int | None, str | None], Ranking] = {}
+        self.parts = [PartItems(part) for part in query.request.parts]
+        self.allergens = self._filter.exclusions.allergens
 
     def add(self, planned: PlannedEntity, replies: Sequence[StepReply]) -> EntityResult:
         """Filters and ranks one entity's replies, and keeps its items for the combinations."""
         aside = side_lists([reply.items for reply in replies])
+        seen: set[Hashable] = set()
         steps = [
-            self._result(step, reply, combines=at not in aside)
+            self._step_result(step, reply, seen, combines=at not in aside)
             for at, (step, reply) in enumerate(zip(planned.plan.steps, replies, strict=True))
         ]
-        refs = ItemRefs(planned.entity.id, (item for reply in replies for item in reply.items))
+        refs = ItemRefs(planned.entity.id, [item for reply in replies for item in reply.items])
         return EntityResult(planned, steps, refs)
 
-    def _result(self, step: Step, reply: StepReply, *, combines: bool) -> StepResult:
-        entity = step.entity
-        kept, dropped = filter_items(reply.items, self._request.slots)
-        ranked: list[tuple[int, Hashable, Item]] = []
-        parts: Sequence[int | None] = step.parts
-        for at in parts or [None]:
-            for rank, scored in enumerate(self._rankings[at].best_first(entity, kept)):
-                identity = (entity.id, scored.item.identity)
-                ranked.append((rank, identity, scored.item))
-                if combines:
-                    self._found[at].setdefault(identity, (entity, scored))
-        ranked.sort(key=lambda entry: entry[0])  # A step that serves several parts shows the best of each in turn.
-        new = {identity: item for _, identity, item in ranked if identity not in self._shown}
-        self._shown.update(new)
-        return StepResult(step, reply, list(new.values())[: self._limit], kept, dropped)
+    def _step_result(self, step: Step, reply: StepReply, seen: set[Hashable], *, combines: bool) -> StepResult:
+        if reply.text and self._filter.exclusions.lists_allergen(reply.text):
+            return StepResult(step, reply, dropped=[Dropped("allergen", [Item()])])
+        kept, dropped = self._filter.split(step.entity, reply.items)
+        positions: Sequence[int | None] = step.parts
+        rankings = [self._rank(step, at, kept) for at in positions or [None]]
+        if combines:
+            self._keep_for_combinations(step, rankings, dropped)
+        wanted = _in_turns(rankings)
+        if len(wanted) < len(kept):
+            chosen = set(map(id, wanted))
+            dropped.append(Dropped("kind", [item for item in kept if id(item) not in chosen]))
+        limit = max([self._query.question.limit, *(len(self.parts[at].part.things) for at in step.parts)])
+        return StepResult(step, reply, _first_unseen(wanted, seen, limit), wanted, dropped, reply.text)
 
-    def unmatched(self) -> list[str]:
-        """What was asked for by name, where there are items and none of them mentions it."""
-        return [
-            part.query
-            for at, part in enumerate(self._request.parts)
-            if part.query and self._found[at] and not any(scored.mentions for _, scored in self._found[at].values())
-        ]
+    def _rank(self, step: Step, position: int | None, items: Sequence[Item]) -> list[Scored]:
+        """Returns the items for one part, best first. Those of another kind are left out while any other is left."""
+        if position is not None and self.parts[position].part.things:
+            return self._rank_shopping_list(step, position, items)
+        ranked = self._ranking(position).best_first(step.entity, items)
+        return [scored for scored in ranked if scored.fit is not Fit.OTHER_KIND] or ranked
 
-    def lacking(self) -> list[Part]:
-        """The parts that cannot be combined, because no item suits them."""
-        parts = enumerate(self._request.parts if len(self._request.parts) in COMBINED_PARTS else ())
-        return [part for at, part in parts if not any(scored.suits for _, scored in self._found[at].values())]
+    def _rank_shopping_list(self, step: Step, position: int, items: Sequence[Item]) -> list[Scored]:
+        """Returns the best for each thing, then the second best for each, and so on."""
+        found = self.parts[position]
+        sent = [binding.value for binding in step.bindings if binding.sent]
+        searched = [thing for thing in found.part.things if thing in sent]
+        rankings = []
+        for thing in searched or found.part.things:
+            ranked = self._ranking(position, thing).best_first(step.entity, items)
+            # A shop that was asked for beer knows that its lager is one.
+            rankings.append([scored for scored in ranked if scored.mentions] or (ranked if searched else []))
+            if rankings[-1]:
+                found.found_things.add(thing)
+        in_turns = [scored for turn in zip_longest(*rankings) for scored in turn if scored]
+        return in_turns or self._ranking(position).best_first(step.entity, items)
 
-    def combinations(self, currency: str) -> tuple[list[Combination], bool]:
-        """Of the items that are just what was asked. If those do not combine, of all that suit, and then with True."""
-        parts, slots = self._request.parts, self._request.slots
-        if len(parts) not in COMBINED_PARTS:
-            return [], False
+    def _keep_for_combinations(self, step: Step, rankings: list[list[Scored]], dropped: Sequence[Dropped]) -> None:
+        too_dear = [item for each in dropped if each.reason == "budget" for item in each.items]
+        cheapest = sorted(too_dear, key=lambda item: item.price_per_person or 0)[:_MAX_OVER_BUDGET]
+        for position, ranked in zip(step.parts, rankings, strict=False):
+            self.parts[position].fitting += ranked
+            if cheapest and len(self.parts) > 1:
+                self.parts[position].over_budget += self._ranking(position).best_first(step.entity, cheapest)
 
-        def combine(candidates: list[list[Found]]) -> list[Combination]:
-            offers = [[Offer(entity.id, scored.item) for entity, scored in found] for found in candidates]
-            return best_combinations(offers, budget=slots.max_price_per_person, currency=slots.currency or currency)
-
-        suited = [_suited(self._found[at].values()) for at in range(len(parts))]
-        closest = [_closest(_not_before(found, slots.time if at else None)) for at, found in enumerate(suited)]
-        if (best := combine(closest)) or closest == suited:
-            return best, False
-        alternatives = combine(suited)
-        return alternatives, bool(alternatives)
-
-
-def _suited(found: Iterable[Found]) -> list[Found]:
-    return sorted((entry for entry in found if entry[1].suits), key=lambda entry: entry[1].score, reverse=True)
-
-
-def _not_before(found: list[Found], start: dt.time | None) -> list[Found]:
-    """The film that follows a dinner at eight is no matinee, though the restaurant states no time."""
-    return found if start is None else [entry for entry in found if (entry[1].item.time or start) >= start]
+    def _ranking(self, position: int | None, thing: str | None = None) -> Ranking:
+        if (position, thing) not in self._rankings:
+            part = Part() if position is None else self.parts[position].part
+            if thing:
+                part = replace(part, query=thing, words=(thing,))
+            self._rankings[position, thing] = Ranking(self._query, part, position)
+        return self._rankings[position, thing]
 
 
-def _closest(found: list[Found]) -> list[Found]:
-    best = max((scored.closeness for _, scored in found), default=None)
-    return [(entity, scored) for entity, scored in found if scored.closeness == best]
+def _in_turns(rankings: Sequence[Sequence[Scored]]) -> list[Item]:
+    """Returns each item once. A step that serves several parts shows the best of each in turn."""
+    turns = rankings[0] if len(rankings) == 1 else filter(None, chain.from_iterable(zip_longest(*rankings)))
+    return list({id(scored.item): scored.item for scored in turns}.values())
+
+
+def _first_unseen(items: Sequence[Item], seen: set[Hashable], limit: int) -> list[Item]:
+    """Returns the first items that no earlier step of the entity had, and adds all of them to `seen`."""
+    unseen = [item for item in items if item.identity not in seen] if seen else items
+    seen.update(item.identity for item in unseen)
+    return list(unseen[:limit])

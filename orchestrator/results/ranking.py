@@ -1,112 +1,147 @@
 """Which items fit a request best. What an item does not say never counts against it."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
-from lexicon.replies.fields import is_listed
-from lexicon.sentences.request import Part, Request
+from lexicon.replies.item_words import keys_of
+from lexicon.sentences.request import Part, Sort
 from lexicon.vocabulary.matcher import WordMatcher
+from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import content_words, words
 from orchestrator.parsing.item import Item
+from orchestrator.plan import Query
 from orchestrator.records.entity import Entity
-from orchestrator.records.resident import Resident
-from orchestrator.registry.index import EntityIndex
+from orchestrator.results.hours import Hours, Timing, hours_for
+from orchestrator.results.kinds import Fit, KindMatcher
 
-_MEAL = "food"
+_MAX_INTERESTS = 50
+_FIVE_STARS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Scored:
+class Scored(NamedTuple):
+    score: tuple[float, ...]
+    """Higher is better. Scores can be compared between entities."""
+    entity: Entity
     item: Item
-    score: tuple[int, ...]
-    """Higher is better; comparable between entities."""
+    fit: Fit
+    timing: Timing
     mentions: int
     """How many of the words that narrow the search it has."""
-    vouched: bool
+    entity_matches: bool
     """It has none, but its entity's record does: a sushi bar's dishes seldom say "sushi"."""
-    suits: bool
-    """Whether it is the kind of thing that the part asks for."""
 
-    @property
-    def closeness(self) -> tuple[int, bool]:
-        return self.mentions, self.vouched
+
+class _WordCounts(NamedTuple):
+    query: int
+    query_in_title: int
+    subject: int
+    interests: int
 
 
 class Ranking:
-    """For one part: nothing refused, the asked words, the right kind, not past, area, time, a resident's tastes."""
+    """Ranks items for one part of a request.
 
-    def __init__(
-        self, request: Request, at: int | None, resident: Resident | None, directory: EntityIndex, today: dt.date
-    ) -> None:
-        part = Part() if at is None else request.parts[at]
-        vocabulary = self._vocabulary = directory.vocabulary
-        self._directory, self._today = directory, today
-        self._served = {served for tag in part.tags for served in vocabulary.widen(tag)}
-        self._wants_meal = part.tags == (_MEAL,) and vocabulary.is_meal(part.query)
-        self._subject = WordMatcher(part.words, vocabulary)
-        self._query = WordMatcher([part.query], vocabulary)
-        self._refused, self._refused_tags = WordMatcher(request.refused, vocabulary), frozenset(request.refused_tags)
-        self._area = words(request.slots.area or "")
-        self._time = None if at else request.slots.time
-        interests = resident.interesses[:50] if resident else ()
-        self._home = words(resident.bairro) if resident else []
-        self._interests = WordMatcher(interests, vocabulary)
-        self._liked_tags = frozenset(tag for tag in interests if tag in vocabulary.tags)
+    The asked words count most, then the kind and the hour, the order that was asked for, the area, the nearness to a
+    stated time, and a resident's tastes.
+    """
 
-    def best_first(self, entity: Entity, items: Iterable[Item]) -> list[Scored]:
-        vouches = bool(self._query) and self._query.count_matches(self._directory.profile(entity).words) > 0
-        scored = (self._scored(entity, item, vouches=vouches) for item in items)
-        return sorted(scored, key=lambda each: each.score, reverse=True)
+    def __init__(self, query: Query, part: Part, position: int | None) -> None:
+        request, resident = query.request, query.resident
+        self._index, self._vocabulary, self._part = query.index, query.index.vocabulary, part
+        self._hours = Hours() if position is None else hours_for(request, position)
+        self._order = _order_by(request.preferences.sort, request.slots.currency or query.currency)
+        interests = resident.interesses[:_MAX_INTERESTS] if resident else ()
+        self._liked_tags = frozenset(tag for tag in interests if tag in self._vocabulary.tags)
+        self._subject = WordMatcher(part.words, self._vocabulary)
+        self._query = WordMatcher([part.query], self._vocabulary)
+        self._interests = WordMatcher(interests, self._vocabulary)
+        self._telling = _all_forms([*part.words, part.query, *interests], self._vocabulary)
+        self._area = frozenset(words(request.slots.area or ""))
+        self._home = frozenset(words(resident.bairro) if resident else ())
+        # Most items have the same few of the asked words, or none.
+        self._count_words = lru_cache(maxsize=1024)(self._word_counts)
 
-    def _scored(self, entity: Entity, item: Item, *, vouches: bool) -> Scored:
-        title = f"{item.category or ''} {item.name}"  # The category first, since the first telling word decides.
-        named = set(content_words(title))
-        told = named.union(content_words(f"{item.description or ''} {item.text}"))
-        implied_tags = self._vocabulary.tags_in(title) if self._refused_tags or self._liked_tags else ()
-        # "Sorvete sem lactose" has the refused word in its name, and is just what was asked.
-        refused = self._refused.count_matches(named) > self._subject.count_matches(named) or self._refused_tags & set(
-            implied_tags
-        )
-        mentions, suits = self._query.count_matches(told), self._suits(entity, item, title)
+    def best_first(self, entity: Entity, items: Sequence[Item]) -> list[Scored]:
+        entity_matches = bool(self._query) and self._query.count_matches(self._index.profile(entity).words) > 0
+        kinds = KindMatcher(self._part, entity, items, self._vocabulary)
+        scored = [self._score(entity, item, kinds, entity_matches=entity_matches) for item in items]
+        return sorted(scored, key=attrgetter("score"), reverse=True)
+
+    def _score(self, entity: Entity, item: Item, kinds: KindMatcher, *, entity_matches: bool) -> Scored:
+        # The category comes first, since the first telling word decides what kind of dish it is.
+        title = f"{item.category} {item.name}" if item.category else item.name
+        title_keys = keys_of(title)
+        in_title = self._telling.intersection(title_keys)
+        in_text = self._telling.intersection(keys_of(f"{item.description or ''} {item.text}"))
+        counts = self._count_words(in_title, in_text)
+        fit = kinds.fit(item, title_keys)
+        timing = self._hours.timing(item.time)
+        tastes = counts.interests + _is_in(item, self._home)
+        if self._liked_tags:
+            tastes += len(self._liked_tags.intersection(self._vocabulary.tags_in(title)))
         score = (
-            not refused,
-            mentions,
-            suits,
-            item.date is None or item.date >= self._today,
-            self._query.count_matches(named),
+            fit is not Fit.OTHER_KIND,
+            counts.query,
+            fit,
+            timing,
+            self._order(item),
+            counts.query_in_title,
             _is_in(item, self._area),
-            self._subject.count_matches(told) + self._subject.count_matches(named),
-            -_minutes_from(item, self._time),
-            _is_in(item, self._home)
-            + self._interests.count_matches(told)
-            + len(self._liked_tags.intersection(implied_tags)),
+            counts.subject,
+            -self._hours.distance(item.time),
+            tastes,
         )
-        return Scored(item, score, mentions, vouches and not mentions, suits)
+        return Scored(score, entity, item, fit, timing, counts.query, entity_matches and not counts.query)
 
-    def _suits(self, entity: Entity, item: Item, title: str) -> bool:
-        if self._wants_meal:
-            return self._vocabulary.is_meal(title)
-        if not self._served or self._served.issuperset(entity.tags):
-            return True
-        # An entity with several tags sells several kinds of thing: its films are not the show that was asked for.
-        implied_tags = set(self._vocabulary.tags_in(title) or self._vocabulary.tags_in(_other_kinds(item)))
-        return not implied_tags.isdisjoint(self._served) or implied_tags.isdisjoint(entity.tags)
-
-
-def _other_kinds(item: Item) -> str:
-    """Its type, where its genre was read as the category."""
-    return " ".join(kind for key, kind in item.others.items() if isinstance(kind, str) and is_listed(key, "category"))
+    def _word_counts(self, in_title: frozenset[str], in_text: frozenset[str]) -> _WordCounts:
+        anywhere = in_title | in_text
+        return _WordCounts(
+            query=self._query.count_matches(anywhere),
+            query_in_title=self._query.count_matches(in_title),
+            subject=self._subject.count_matches(anywhere) + self._subject.count_matches(in_title),
+            interests=self._interests.count_matches(anywhere),
+        )
 
 
-def _is_in(item: Item, area: Sequence[str]) -> bool:
+def _all_forms(texts: Iterable[str], vocabulary: Vocabulary) -> frozenset[str]:
+    """Returns every word that can count towards a match of these texts."""
+    variants = (variant for word in content_words(" ".join(texts)) for variant in vocabulary.variants(word))
+    return frozenset(content_words(" ".join(variants)))
+
+
+def _order_by(sort: Sort, currency: str) -> Callable[[Item], float]:
+    """Returns an item's merit in the order that was asked for. One that does not say comes last."""
+
+    def cheapness(item: Item) -> float:
+        is_comparable = item.currency in (None, currency) or item.price == 0
+        if item.price_per_person is None:
+            return -math.inf
+        # Prices in other currencies follow, in their own order.
+        return -item.price_per_person if is_comparable else -item.price_per_person - 10**13
+
+    def rating(item: Item) -> float:
+        stars = item.rating or 0
+        return stars / 2 if stars > _FIVE_STARS else stars
+
+    def earliness(item: Item) -> float:
+        day, time = item.date or dt.date.max, item.time or dt.time.max
+        return -(day.toordinal() * 1440 + time.hour * 60 + time.minute)
+
+    return {"price": cheapness, "rating": rating, "time": earliness}.get(sort, lambda item: 0)
+
+
+def _is_in(item: Item, area: frozenset[str]) -> bool:
     """Either name may hold the other, as with Marina and Marina Sul."""
-    if not area or not (place := set(words(item.area or ""))):
+    if not area:
         return False
-    return place.issuperset(area) or place.issubset(area)
+    place = _words_of(item.area or "")
+    return bool(place and (place >= area or place <= area)) or _words_of(item.address or "") >= area
 
 
-def _minutes_from(item: Item, time: dt.time | None) -> int:
-    if time is None or item.time is None:
-        return 0
-    return abs((item.time.hour - time.hour) * 60 + item.time.minute - time.minute)
+@lru_cache(maxsize=1024)
+def _words_of(place: str) -> frozenset[str]:
+    return frozenset(words(place))

@@ -6,7 +6,8 @@ A ref is a digest of what it names, so any instance finds the same thing again w
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 
 from orchestrator.parsing.item import Item
 
@@ -17,10 +18,13 @@ _PRICE_SUFFIX_LENGTH = 3
 class ItemRefs:
     """The refs of one entity's items. An item keeps its ref when its price changes."""
 
-    def __init__(self, entity_id: str, items: Iterable[Item]) -> None:
-        self._entity_id = entity_id
-        without_id = {item.identity: item for item in items if item.id is None}
-        self._namesakes = Counter(map(_key, without_id.values()))
+    def __init__(self, entity_id: str, items: Sequence[Item]) -> None:
+        self._entity_id, self._items = entity_id, items
+
+    @cached_property
+    def _namesakes(self) -> Counter[Hashable]:
+        without_id = {item.identity: item for item in self._items if item.id is None}
+        return Counter(map(_key, without_id.values()))
 
     def ref(self, item: Item) -> str:
         """Returns the item's ref. Items that differ in price alone get a suffix that tells them apart."""
@@ -37,7 +41,7 @@ def action_ref(entity_id: str, tool: str) -> str:
 
 
 def _key(item: Item) -> Hashable:
-    return item.name, str(item.date), str(item.time), (item.area, item.address) if item.id is None else str(item.id)
+    return item.name, item.date, item.time, (item.area, item.address) if item.id is None else str(item.id)
 
 
 def _price_suffix(item: Item) -> str:

@@ -71,18 +71,6 @@ def test_variants_cross_language_and_gender():
     assert BUNDLED.variants("bochas") == ("bocha",)
 
 
-@pytest.mark.parametrize("text", ["Prato Principal", "Frango ao vinho", "Café da manhã", "Pizza", "Casa da Vó", ""])
-def test_a_dish_or_an_unknown_thing_is_a_meal(text):
-    assert BUNDLED.is_meal(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["Bebidas", "Vinho da casa", "Entrada", "Sobremesas", "Pudim", "Soft drinks", "Miso soup"]
-)
-def test_a_drink_a_starter_or_a_dessert_is_not(text):
-    assert not BUNDLED.is_meal(text)
-
-
 def test_the_keeper_adds_a_tag_with_its_words():
     vocabulary = load_vocabulary(PETS)
     assert vocabulary.tags == (*BUNDLED.tags, "pets")

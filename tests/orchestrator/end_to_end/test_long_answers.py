@@ -33,7 +33,7 @@ async def test_fifty_long_catalogues_keep_every_entity_its_best_item_and_the_com
     assert [result["items"][0]["id"] for result in answer["results"]] == ["d0"] * 49 + [None]
     assert len(answer["combinations"]) == 3
     assert all(f"[diner{number}]" in text for number in range(49))
-    assert "call_entity_tool" in text
+    assert "prepare_booking" in text
     assert answer["truncated"] in text
 
 

@@ -54,9 +54,9 @@ async def test_the_answer_says_why_items_were_dropped_and_what_came_nearest(town
     assert "2 over the budget (from R$ 690)" in await town.text(request)
 
 
-async def test_with_no_date_asked_what_is_past_comes_last(town):
+async def test_with_no_date_asked_what_is_past_is_left_out(town):
     town.add("stage", ["music"], [{"name": "Over", "date": "2026-11-03"}, {"name": "Tonight", "date": "2026-11-04"}])
-    assert names_of(await town.ask("um show")) == ["Tonight", "Over"]
+    assert names_of(await town.ask("um show")) == ["Tonight"]
 
 
 async def test_items_are_ranked_before_they_are_cut(town):
@@ -67,9 +67,9 @@ async def test_items_are_ranked_before_they_are_cut(town):
     assert names_of(await town.ask("pizza", area="Marina", limit=3)) == ["Pizzas do Cais", "Bar", "Casa 0"]
 
 
-async def test_what_was_refused_comes_last(town):
+async def test_what_was_refused_is_left_out(town):
     town.add("diner", ["food"], [{"name": "Pizza do Beco"}, {"name": "Casa Azul"}])
-    assert names_of(await town.ask("quero jantar, mas não quero pizza")) == ["Casa Azul", "Pizza do Beco"]
+    assert names_of(await town.ask("quero jantar, mas não quero pizza")) == ["Casa Azul"]
 
 
 async def test_a_resident_ranks_by_their_area_and_interests_which_no_entity_is_told(town):
@@ -253,7 +253,7 @@ async def test_the_answer_says_how_to_book_and_books_nothing(town):
         {"guests": 4},
     )
     text = await town.text("dinner for 4")
-    assert all(word in text for word in ("[diner]", "[p1]", "book_table", "Confirm with the user", "call_entity_tool"))
+    assert all(word in text for word in ("[diner]", "[p1]", "book_table", result["items"][0]["ref"], "prepare_booking"))
     assert {name for name, _ in calls_to(diner)} == {"search_dishes"}
 
 

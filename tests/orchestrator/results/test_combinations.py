@@ -10,7 +10,7 @@ from orchestrator.results.combinations import Offer, best_combinations
 
 
 def offer(name, price=None, **facts):
-    return Offer("entity", Item(name=name, price=price, **facts))
+    return Offer("entity", Item(name=name, price=price, price_per_person=price, **facts))
 
 
 def best(*parts, budget=None):

@@ -1,0 +1,79 @@
+"""What somebody in the party is allergic or intolerant to. In doubt, a food is taken for an allergen."""
+
+from collections.abc import Iterator
+
+from lexicon.replies.allergens import allergens_named, food_end
+from lexicon.sentences.sentence import Mark, Sentence
+
+_Span = tuple[int, int]
+
+
+def read_allergens(sentence: Sentence) -> tuple[str, ...]:
+    """Returns the allergens as they were spelled, and claims them, so that nobody searches for one."""
+    found: list[str] = []
+    for cue in sentence.marks("condition"):
+        found.append(cue.value)
+        sentence.claim(cue.start, cue.end)
+    openings = {cue.start: cue for cue in sentence.marks("allergic_to")}
+    cues = {cue.start: cue for cue in sentence.marks("allergy")} | openings
+    for cue in cues.values():
+        spans = list(_after(sentence, cue)) if cue.start in openings else []
+        spans = spans or list(_before(sentence, cue)) or list(_after(sentence, cue, listed_only=True))
+        if not spans and not found:  # "Camarão me dá alergia"
+            spans = list(_anywhere(sentence))
+        if spans and not sentence.before(cue.start, "not", over="wanting"):
+            found += [sentence.spelling(*span) for span in spans]
+        for start, end in [*spans, (cue.start, cue.end)] if spans else ():
+            sentence.claim(start, end)
+    return tuple(dict.fromkeys(found))
+
+
+def _after(sentence: Sentence, cue: Mark, *, listed_only: bool = False) -> Iterator[_Span]:
+    """Yields the list after a cue: "allergic to eggs, kiwi and tree nuts"."""
+    at, is_first = cue.end, not listed_only
+    while True:
+        filler = sentence.match(at, "about? determiner?")
+        start = filler.end if filler and food_end(sentence.keys, at) is None else at
+        end = food_end(sentence.keys, start) or _unlisted_end(sentence, start, is_first=is_first)
+        if end is None:
+            return
+        yield start, end
+        joiner = sentence.match(end, "comma? and|or?")
+        if joiner is None:
+            return
+        at, is_first = joiner.end, False
+
+
+def _unlisted_end(sentence: Sentence, start: int, *, is_first: bool) -> int | None:
+    """Any word may open the list. A later one must close it, or stand before a listed food."""
+    word = sentence.at(start, "known", "content")
+    if word is None:
+        return None
+    is_last = word.end == len(sentence) or sentence.at(word.end, "stop", "comma")
+    closes_list = is_last and sentence.before(start, "and", "or", over="determiner")
+    joiner = sentence.match(word.end, "comma? and|or?")
+    is_inside_list = joiner and food_end(sentence.keys, joiner.end)
+    return word.end if is_first or closes_list or is_inside_list else None
+
+
+def _before(sentence: Sentence, cue: Mark) -> Iterator[_Span]:
+    """Yields the list before a cue, last first: "nut and egg allergies"."""
+    end = cue.start - bool(sentence.before(cue.start, "dash"))
+    joiners: tuple[str, ...] = ("and", "or")
+    while True:
+        starts = range(max(end - 3, 0), end)
+        start = next((at for at in starts if food_end(sentence.keys, at) == end), None)
+        if start is None:
+            return
+        yield start, end
+        joiner = sentence.before(start, *joiners)
+        if joiner is None:
+            return
+        end, joiners = joiner.start, ("and", "or", "comma")
+
+
+def _anywhere(sentence: Sentence) -> Iterator[_Span]:
+    for start in range(len(sentence)):
+        end = food_end(sentence.keys, start)
+        if end and not sentence.claimed[start] and allergens_named(sentence.keys[start:end]):
+            yield start, end

@@ -1,0 +1,93 @@
+"""Finds the items that a person refused, or that list something that they are allergic to."""
+
+from collections.abc import Iterable, Sequence, Set
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from lexicon.replies.allergens import allergens_named, holds_allergen
+from lexicon.replies.item_words import Statements
+from lexicon.sentences.request import Request
+from lexicon.vocabulary.vocabulary import Vocabulary
+from lexicon.words.normalize import content_words, is_content, keys
+from orchestrator.parsing.item import Item
+from orchestrator.records.entity import Entity
+
+Exclusion = Literal["allergen", "excluded"]
+
+
+class _Unwanted(NamedTuple):
+    reason: Exclusion
+    spelling: str
+    forms: list[list[frozenset[str]]]
+    """For each of its words, the ways to say it: its plural, its other gender, the other language."""
+    allergens: list[str]
+
+    def is_among(self, words: Set[str]) -> bool:
+        return bool(self.forms) and all(any(form <= words for form in forms) for forms in self.forms)
+
+
+class Exclusions:
+    def __init__(self, request: Request, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._tags = vocabulary, frozenset(request.refused_tags)
+        self._unwanted = [self._read("allergen", text) for text in request.preferences.allergens]
+        self._unwanted += [self._read("excluded", text) for text in request.preferences.excluded]
+        self._unwanted.sort(key=lambda unwanted: unwanted.reason)
+
+    def __bool__(self) -> bool:
+        return bool(self._unwanted or self._tags)
+
+    @property
+    def allergens(self) -> list[str]:
+        """The allergens as the person spelled them, with those that they only refused: "sem glúten"."""
+        return list(dict.fromkeys(each.spelling for each in self._unwanted if each.reason == "allergen"))
+
+    def names_entity(self, entity: Entity) -> bool:
+        """Tells whether the entity itself was refused, by its id or its whole name."""
+        name = content_words(entity.name)
+        refused = (each.spelling for each in self._unwanted if each.reason == "excluded")
+        return any(text == entity.id or (name and content_words(text) == name) for text in refused)
+
+    def reason_for(self, item: Item) -> Exclusion | None:
+        statements = Statements()
+        # A session or a size inherits these from the group around it, so its own row does not hold them.
+        statements.add([item.name, item.category, item.description, item.area, item.others, item.row])
+        reason = self._reason_in(statements)
+        if reason:
+            return reason
+        if any(each.spelling == str(item.id) for each in self._unwanted):
+            return "excluded"
+        kinds = self._vocabulary.tags_in(f"{item.category or ''} {item.name}") if self._tags else ()
+        return None if self._tags.isdisjoint(kinds) else "excluded"
+
+    def lists_allergen(self, text: str) -> bool:
+        statements = Statements()
+        statements.add(text)
+        return self._reason_in(statements) == "allergen"
+
+    def _reason_in(self, statements: Statements) -> Exclusion | None:
+        words = set(chain.from_iterable(statements.affirmed))
+        for unwanted in self._unwanted:
+            if _is_stated(unwanted, statements, words):
+                return unwanted.reason
+        return None
+
+    def _read(self, reason: Exclusion, text: str) -> _Unwanted:
+        allergens = allergens_named(keys(text))
+        forms = [self._forms_of(word) for word in _telling(keys(text))]
+        return _Unwanted("allergen" if allergens else reason, text, forms, allergens)
+
+    def _forms_of(self, word: str) -> list[frozenset[str]]:
+        variants = (frozenset(_telling(variant.split())) for variant in self._vocabulary.variants(word))
+        return [frozenset([word]), *filter(None, variants)]
+
+
+def _is_stated(unwanted: _Unwanted, statements: Statements, words: Set[str]) -> bool:
+    if unwanted.allergens:
+        # "Dairy" names two, and the first is the wider one.
+        return holds_allergen(statements, unwanted.allergens[0])
+    return unwanted.is_among(words)
+
+
+def _telling(words: Iterable[str]) -> Sequence[str]:
+    """Keeps the numbers too, since "Sala 2" is not every Sala."""
+    return [word for word in words if is_content(word) or word.isdigit()]
