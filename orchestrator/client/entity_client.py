@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import httpx
 
@@ -24,6 +24,11 @@ from orchestrator.client.transports.base import Transport
 from orchestrator.client.transports.http import HttpTransport
 from orchestrator.records.entity import Entity
 from store.documents import Documents
+
+if TYPE_CHECKING:
+    from orchestrator.client.oauth.access_token import AccessToken
+    from orchestrator.client.oauth.entity_login import EntityLogin
+    from orchestrator.client.oauth.login_store import LoginStore
 
 MAX_ENTITY_STATES = 1000
 DEMO_URL = "http://localhost/mcp"
@@ -59,6 +64,7 @@ class EntityClient:
         self._credentials = credentials
         self._demos = demos
         self._clock = clock
+        self._private = private
         self._sealer = HandleSealer(secret, private)
         self._pool: httpx.AsyncBaseTransport | None = None
         self._states: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
@@ -189,6 +195,17 @@ class EntityClient:
                 server = self._state(entity).server
                 await server.background.start_and_wait(server.transport.end_session(agreement.headers))
 
+    def login(self, entity: Entity) -> "EntityLogin":
+        """Returns the means to connect an entity that is behind OAuth, and to disconnect it."""
+        from orchestrator.client.oauth.entity_login import EntityLogin
+
+        return EntityLogin(entity.id, self._login_store(entity), self._credentials, allow_private=self._allow_private)
+
+    def forget(self, entity: Entity) -> None:
+        """Drops the entity's shared session, tool list, breakers and access token."""
+        if entity.id in self._states:
+            self._drop_state(entity.id)
+
     async def aclose(self) -> None:
         while self._states:
             self._drop_state(next(iter(self._states)))
@@ -206,8 +223,7 @@ class EntityClient:
         if state:
             self._states.move_to_end(entity.id)
             return state
-        if entity.id in self._states:
-            self._drop_state(entity.id)
+        self.forget(entity)
         background = BackgroundTasks(self._timeout_s)
         transport, secrets_to_redact = self._transport(entity, background)
         state = EntityState(Server(transport, background, self._timeout_s), secrets_to_redact, self._clock)
@@ -237,7 +253,7 @@ class EntityClient:
             if demo is None:
                 raise EntityError("entity_unreachable", "No built-in demo has this name. Check the entity's record.")
             url = httpx.URL(DEMO_URL)
-            return HttpTransport(demo, url, background, allow_private=True, credentials={}, secrets=()), ()
+            return HttpTransport(demo, url, background, allow_private=True, credentials={}), ()
         url = check_url(entity.endpoint or "", allow_private=self._allow_private)
         headers = credential_headers(entity.credentials, self._credentials, url)
         transport = HttpTransport(
@@ -246,9 +262,21 @@ class EntityClient:
             background,
             allow_private=self._allow_private,
             credentials=headers,
-            secrets=secrets_in(headers.values()),
+            tokens=self._access_token(entity) if entity.oauth else None,
         )
         return transport, secrets_in([url.query.decode(), *url.params.values()])
+
+    def _access_token(self, entity: Entity) -> "AccessToken":
+        from orchestrator.client.oauth.access_token import AccessToken
+
+        return AccessToken(entity.endpoint or "", self._login_store(entity), lambda: self.login(entity))
+
+    def _login_store(self, entity: Entity) -> "LoginStore":
+        from orchestrator.client.oauth.login_store import LoginStore
+
+        if self._private is None:
+            raise EntityError("not_configured", "An entity that is not in the city cannot use the city's logins.")
+        return LoginStore(self._private, entity.id)
 
     def _connection_pool(self) -> httpx.AsyncBaseTransport:
         if self._pool is None:
@@ -260,12 +288,12 @@ class EntityClient:
 
 def _route(entity: Entity) -> tuple[Any, ...]:
     """Returns what must be unchanged for a session and a tool list to be still good."""
-    return (entity.transport, entity.endpoint, entity.command, entity.args, entity.credentials)
+    return (entity.transport, entity.endpoint, entity.command, entity.args, entity.credentials, entity.oauth)
 
 
 def _may_use_stale_tools(entity: Entity) -> bool:
     """A pinned entity's list decides what may be called, and so does that of one which has the city's login."""
-    return not entity.pinned and not entity.credentials
+    return not entity.pinned and not entity.has_login
 
 
 def _agreement_in(continuation: Continuation) -> Agreement | None:

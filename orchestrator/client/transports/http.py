@@ -5,13 +5,14 @@ Where they lead is remembered, which keeps a warm call to one request.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
-from typing import cast
+from typing import Protocol, cast
 
 import httpx
 
 from orchestrator.client.background import BackgroundTasks
+from orchestrator.client.credentials import secrets_in
 from orchestrator.client.errors import ConnectionLostError, EntityError
 from orchestrator.client.messages import Message, decode, encode, is_reply_to, is_request, redact
 from orchestrator.client.transports import http_errors
@@ -38,6 +39,13 @@ HEADERS = {
 }
 
 
+class TokenSource(Protocol):
+    secrets: tuple[str, ...]
+
+    async def get(self, rejected: str | None = None) -> str:
+        """Returns the access token to send, and another than `rejected` where it can."""
+
+
 class HttpTransport:
     has_one_session = False
 
@@ -49,14 +57,15 @@ class HttpTransport:
         *,
         allow_private: bool,
         credentials: Mapping[str, str],
-        secrets: Sequence[str],
+        tokens: TokenSource | None = None,
     ) -> None:
         self._pool = pool
         self._endpoint = self._url = endpoint
         self._background = background
         self._allow_private = allow_private
         self._headers = {**HEADERS, **credentials}
-        self._secrets = secrets
+        self._secrets = secrets_in(credentials.values())
+        self._tokens = tokens
         self._offers_session_stream = True
 
     async def send(self, exchange: Exchange) -> Received:
@@ -97,12 +106,34 @@ class HttpTransport:
         body: bytes = b"",
         exchange: Exchange | None = None,
     ) -> httpx.Response:
+        """Sends a request with the entity's credentials. After a 401 it is sent once more, with a new access token."""
         request = httpx.Request(method, url, headers={**self._headers, **headers}, content=body)
+        if self._tokens is None:
+            return await self._dispatch(request, exchange)
+        token = await self._tokens.get()
+        request.headers["authorization"] = f"Bearer {token}"
+        response = await self._dispatch(request, exchange)
+        if response.status_code != 401:
+            return response
+        await _discard(response)
+        if exchange:
+            exchange.sent = False
+        try:
+            request.headers["authorization"] = f"Bearer {await self._tokens.get(rejected=token)}"
+        except EntityError as error:
+            error.status = 401  # The cause may be a forgotten session instead, which `Session` finds out.
+            raise
+        return await self._dispatch(request, exchange)
+
+    async def _dispatch(self, request: httpx.Request, exchange: Exchange | None) -> httpx.Response:
         request.extensions["repeatable"] = exchange is None or exchange.repeatable
         if exchange:
             exchange.sent = True
             request.extensions["on_unsent"] = lambda: setattr(exchange, "sent", False)
         return await self._pool.handle_async_request(request)
+
+    def _redact(self, text: str) -> str:
+        return redact(text, self._secrets + self._tokens.secrets if self._tokens else self._secrets)
 
     def _redirect_target(self, url: httpx.URL, response: httpx.Response, *, repeatable: bool) -> httpx.URL:
         status = response.status_code
@@ -130,7 +161,7 @@ class HttpTransport:
         reply, reader = await self._read(response, exchange)
         if not reply and reader.events and _is_event_stream(response):
             reply = await self._resume(reader.events, exchange)
-        body = "" if response.is_success else redact(reader.opening, self._secrets)
+        body = "" if response.is_success else self._redact(reader.opening)
         error = http_errors.error_for(response, exchange.message, reply, body)
         if error:
             raise error
@@ -159,7 +190,7 @@ class HttpTransport:
     async def _find_reply(self, texts: list[str], exchange: Exchange) -> Message:
         """Returns the reply among these texts, and responds to the server's own requests that come before it."""
         for count, text in enumerate(texts, 1):
-            for message in decode(redact(text, self._secrets)):
+            for message in decode(self._redact(text)):
                 if is_reply_to(exchange.message, message):
                     return message
                 response = exchange.respond(message) if "method" in message else None

@@ -54,7 +54,7 @@ def error_for(response: httpx.Response, request: Message, reply: Message, body: 
     elif _is_about_the_session(status, rpc_error, reason):
         error = session_lost(received)
     elif status in LOGIN_STATUSES:
-        error = wants_login(f"answered {received}")
+        error = _login_error(received, response.headers.get("www-authenticate", ""))
     elif reply.get("id") is not None:
         return None
     else:
@@ -74,7 +74,8 @@ def wants_login(what_happened: str) -> EntityError:
     return EntityError(
         "entity_login",
         f"The entity wants a login: it {what_happened}. Open the endpoint to the public (on Vercel, use the production "
-        "domain or turn off Deployment Protection), or ask the keeper to give the city a credential for it.",
+        "domain or turn off Deployment Protection), or ask the keeper to give the city a credential for it, "
+        "or to use connect_entity if it has OAuth.",
     )
 
 
@@ -102,6 +103,16 @@ def unfollowed_redirect(status: int, target: httpx.URL) -> EntityError:
 
 def is_login_page(target: httpx.URL) -> bool:
     return bool(_LOGIN_PATH.search(target.path)) and "mcp" not in target.path.lower()
+
+
+def _login_error(received: str, challenge: str) -> EntityError:
+    if "insufficient_scope" in challenge:
+        fix = f"The keeper must use connect_entity again, with the scopes that it names: {quote(challenge)}"
+    elif "resource_metadata" in challenge:
+        fix = "It uses OAuth: the keeper must add it with register_entity if it is new, and then use connect_entity"
+    else:
+        return wants_login(f"answered {received}")
+    return EntityError("entity_login", f"The entity wants a login: it answered {received}. {fix}.")
 
 
 def _is_about_the_session(status: int, rpc_error: Message, reason: str) -> bool:

@@ -1,0 +1,72 @@
+"""The two addresses that an entity's authorization server needs: the callback, and the city's client metadata."""
+
+import tomllib
+from html import escape
+from pathlib import Path
+from string import Template
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+
+from api.errors import status_of
+from api.framework.context import CallContext
+from api.oauth.page import HEADERS
+from api.routes.router import Call, json_router
+from api.toolsets.city.entity_login import LOGIN_PATH, login_url
+from api.toolsets.city.wiring import city_of
+from common.errors import Gta7Error
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+router = json_router("city")
+
+
+class ClientMetadata(BaseModel):
+    """A Client ID Metadata Document, which an authorization server reads in place of a registration."""
+
+    client_id: str
+    redirect_uris: list[str]
+    client_name: str = "GTA7 City"
+    grant_types: list[str] = ["authorization_code", "refresh_token"]
+    response_types: list[str] = ["code"]
+    token_endpoint_auth_method: str = "none"
+
+
+@router.get(LOGIN_PATH + "/client.json")
+async def entity_login_client(call: Call, id: str) -> ClientMetadata:
+    """Describes the city as an OAuth client of one entity."""
+    base_url = login_url(call, id)
+    return ClientMetadata(client_id=f"{base_url}/client.json", redirect_uris=[f"{base_url}/callback/cimd"])
+
+
+@router.get(LOGIN_PATH + "/callback/{issuer_hash}", response_class=HTMLResponse)
+async def entity_login_callback(call: Call, request: Request, id: str, issuer_hash: str) -> HTMLResponse:
+    """Finishes the sign-in that connect_entity began, and tells the keeper how it went."""
+    from orchestrator.connect import finish_connecting
+
+    city = city_of(call)
+    try:
+        entity = await city.registry.get(id)
+        await finish_connecting(city, entity, f"{login_url(call, id)}/callback/{issuer_hash}?{request.url.query}")
+    except Gta7Error as refusal:
+        return _page(call, request, "failed", detail=str(refusal), status=status_of(refusal))
+    return _page(call, request, "connected", name=entity.name)
+
+
+def _page(
+    call: CallContext, request: Request, outcome: str, *, name: str = "", detail: str = "", status: int = 200
+) -> HTMLResponse:
+    language = "pt" if request.headers.get("accept-language", "").lower().startswith("pt") else "en"
+    phrases = tomllib.loads((TEMPLATES / "entity_login.toml").read_text(encoding="utf-8"))[language]
+    values = {
+        "language": phrases["language"],
+        "base_url": call.base_url or "",
+        "title": phrases[outcome].format(name=name),
+        "advice": phrases[f"{outcome}_advice"],
+        "detail": detail,
+        "detail_hidden": "" if detail else "hidden",
+        "back": phrases["back"],
+    }
+    template = Template((TEMPLATES / "entity_login.html").read_text(encoding="utf-8"))
+    return HTMLResponse(template.substitute({key: escape(text) for key, text in values.items()}), status, HEADERS)

@@ -1,0 +1,1 @@
+"""Entities behind OAuth: the keeper connects one, and the city keeps and refreshes its tokens."""
