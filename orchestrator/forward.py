@@ -27,7 +27,7 @@ class ForwardedCall:
 async def forward(city: City, entity: Entity, call: ForwardedCall, require_keeper: Callable[[], None]) -> CallOutcome:
     deadline = city.client.deadline()
     tool = await _find_tool(city, entity, call.tool, deadline)
-    if entity.credentials and not visitor_may_use_credentials(entity, tool):
+    if entity.has_login and not visitor_may_use_credentials(entity, tool):
         require_keeper()  # It would act with the city's login.
     repeatable = may_resend(entity, tool)
     answers = {key: _as_elicit_result(values) for key, values in (call.answers or {}).items()}

@@ -57,8 +57,9 @@ class EntityBusyError(EntityError):
 class SessionLostError(EntityError):
     """The entity no longer knows our session or our protocol version, and turned the request away unread."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, *, is_about_version: bool = False) -> None:
         super().__init__("entity_not_mcp", message)
+        self.is_about_version = is_about_version
 
 
 class ConnectionLostError(EntityError):

@@ -153,7 +153,7 @@ class Session:
         if self.agreement is not agreement or self._is_resumed:
             return
         self.agreement = self._server.protocol = None
-        names_version = isinstance(error, SessionLostError) and agreement.version in str(error)
+        names_version = isinstance(error, SessionLostError) and error.is_about_version
         self._refused_version = agreement.version if names_version else None
         self._server.end_session(agreement)
 

@@ -27,6 +27,8 @@ class Entity(Record):
     """Each tool's hash, by name, as the keeper last approved it."""
     credentials: dict[HeaderName, VariableName] = Field(default_factory=dict)
     """Headers to send, each with the name of the variable that holds its value."""
+    oauth: bool = False
+    """Whether the keeper has connected it with OAuth. The tokens are in the private store."""
     hints: dict[str, ToolHints] = Field(default_factory=dict)
     """By a tool's name, or `*` for every tool."""
 
@@ -50,6 +52,11 @@ class Entity(Record):
                 raise ValueError("an http entity needs an endpoint such as https://example.com/mcp")
         return self
 
+    @property
+    def has_login(self) -> bool:
+        """Whether a call to the entity acts with the city's own login."""
+        return self.oauth or bool(self.credentials)
+
     def hints_for(self, tool_name: str) -> ToolHints:
         """Returns the tool's own hints, merged over those for every tool."""
         general = self.hints.get(EVERY_TOOL) or _no_hints()
@@ -63,6 +70,8 @@ class Entity(Record):
         )
         if self.transport == "http":
             view["endpoint"] = public_url(self.endpoint or "")
+        if self.oauth:
+            view["oauth"] = True
         return view
 
 

@@ -16,6 +16,10 @@ def tool(name="search_dishes", required=(), **properties):
     return {"name": name, "inputSchema": {"type": "object", "properties": properties, "required": list(required)}}
 
 
+def event(message):
+    return b"data: " + (message if isinstance(message, bytes) else json.dumps(message).encode()) + b"\n\n"
+
+
 @dataclass
 class Exchange:
     """One request as it arrived, and the means to answer it."""
@@ -34,9 +38,9 @@ class Exchange:
     def reply(self, result=MENU):
         return json.dumps({"jsonrpc": "2.0", "id": self.message["id"], "result": result}, ensure_ascii=False).encode()
 
-    def error(self, code, text, *, addressed=True):
+    def error(self, code, text, *, addressed=True, **more):
         id = self.message.get("id") if addressed else None
-        return json.dumps({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": text}}).encode()
+        return json.dumps({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": text, **more}}).encode()
 
     def head(self, status, kind, **headers):
         lines = [f"HTTP/1.1 {status} X", f"content-type: {kind}"]
@@ -50,9 +54,12 @@ class Exchange:
     async def stream(self, *chunks, end=True):
         self.head(200, SSE, transfer_encoding="chunked")
         for chunk in chunks:
-            self.writer.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
+            self.chunk(chunk)
         if end:
             self.writer.write(b"0\r\n\r\n")
+
+    def chunk(self, data):
+        self.writer.write(b"%x\r\n%s\r\n" % (len(data), data))
 
     async def hang(self):
         await self.reader.read()
@@ -71,6 +78,7 @@ class Actor:
     result: dict = field(default_factory=lambda: MENU)
     habits: dict = field(default_factory=dict)
     sessions: set | None = None
+    version: str = "2025-06-18"
     seen: list = field(default_factory=list)
 
     def entity(self, **changes):
@@ -90,8 +98,8 @@ class Actor:
             if self.sessions is not None:
                 session = {"mcp_session_id": uuid.uuid4().hex}
                 self.sessions.update(session.values())
-            await exchange.send(exchange.reply({"protocolVersion": "2025-06-18", "capabilities": {}}), **session)
-        elif exchange.headers.get("mcp-protocol-version") != "2025-06-18":
+            await exchange.send(exchange.reply({"protocolVersion": self.version, "capabilities": {}}), **session)
+        elif exchange.headers.get("mcp-protocol-version") != self.version:
             await exchange.send(exchange.error(-32000, "Unsupported protocol version", addressed=False), 400)
         elif self.sessions is not None and exchange.headers.get("mcp-session-id") not in self.sessions:
             await exchange.send(status=404)
@@ -99,8 +107,13 @@ class Actor:
             await exchange.send(exchange.reply({"tools": self.tools}))
         elif exchange.method == "tools/call":
             await exchange.send(exchange.reply(self.result))
+        elif exchange.method and "id" in exchange.message:
+            await exchange.send(exchange.error(-32601, "Method not found"))
+        elif exchange.verb == "DELETE":
+            self.sessions.discard(exchange.headers["mcp-session-id"])
+            await exchange.send()
         else:
-            await exchange.send(status=202)
+            await exchange.send(status=405 if exchange.verb == "GET" else 202)
 
 
 class Stage:

@@ -75,7 +75,10 @@ def login_url(call: CallContext, entity_id: str) -> str | None:
 
 def _reply(login: "LoginStatus") -> Reply:
     lines = {
-        "pending": [f"To connect {login.id}, open this link within 30 minutes and sign in at {login.issuer}:", login.url],
+        "pending": [
+            f"To connect {login.id}, open this link within 30 minutes and sign in at {login.issuer}:",
+            login.url,
+        ],
         "connected": [f"The city is signed in to {login.id}, through {login.issuer}."],
         "expired": [f"The city's login to {login.id} has expired. Use connect_entity again."],
         "not_connected": [f"The city is not signed in to {login.id}."],

@@ -75,7 +75,11 @@ async def update_entity(
 @toolset.tool("Remove an entity", REPLACES, access="keeper")
 async def remove_entity(call: CallContext, id: EntityId) -> Reply:
     """For the keeper to delete an entity. To pause one, disable it with update_entity."""
-    await city_of(call).registry.remove(id)
+    city = city_of(call)
+    entity = await city.registry.find(id, priority=True)
+    await city.registry.remove(id)
+    if entity and entity.oauth:
+        await city.client.login(entity).disconnect()
     call.entity = id
     return Reply(f"Removed the entity {id}.", {"id": id, "persisted": True})
 

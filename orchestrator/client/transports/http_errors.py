@@ -66,7 +66,8 @@ def error_for(response: httpx.Response, request: Message, reply: Message, body: 
 def session_lost(received: str) -> SessionLostError:
     return SessionLostError(
         f"The entity does not keep the session or protocol version it agreed to: it answered {received}. "
-        "A server that runs on several instances must be stateless."
+        "A server that runs on several instances must be stateless.",
+        is_about_version="version" in received.lower(),
     )
 
 

@@ -1,3 +1,4 @@
+import asyncio
 from types import SimpleNamespace
 
 import pytest
@@ -41,3 +42,10 @@ def search(client, actor, **options):
 
 def order(client, actor, **options):
     return client.call(actor.entity(), "order_dish", {}, repeatable=False, **options)
+
+
+async def until(condition):
+    """Waits for something that happens in the background, and fails if it never does."""
+    async with asyncio.timeout(20):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.005)

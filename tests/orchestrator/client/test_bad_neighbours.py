@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.orchestrator.client.conftest import failure, order, search
+from tests.orchestrator.client.conftest import failure, order, search, until
 from tests.support.stage import MENU
 
 FAILING = {"tools/call": lambda x: x.send(status=500)}
@@ -131,3 +131,47 @@ async def test_a_fresh_list_asks_even_a_resting_entity_and_wakes_it(stage, clien
     assert codes[-1] == "entity_resting"
     actor.habits = {}
     assert await client.tools(actor.entity(), fresh=True) is await client.tools(actor.entity())
+
+
+@pytest.mark.parametrize("status", [400, 404, 413, 422, 500])
+async def test_one_callers_arguments_rest_nobody_else(stage, client, status):
+    def choke(x):
+        return x.send(b'{"error": "bad"}', status) if x.message["params"]["arguments"] else x.send(x.reply())
+
+    actor = stage.add(habits={"tools/call": choke})
+    for _ in range(5):
+        await failure(client.call_in_session(actor.entity(), "search_dishes", {"people": "many"}, repeatable=True))
+    assert await search(client, actor) == MENU
+    assert (await client.call_in_session(actor.entity(), "search_dishes", {}, repeatable=True)).result == MENU
+
+
+async def test_hung_calls_to_one_tool_do_not_queue_another(stage, client):
+    actor = stage.add()
+    actor.habits["tools/call"] = lambda x: x.hang() if x.message["params"]["name"] == "order_dish" else actor.behave(x)
+    hung = [asyncio.create_task(order(client, actor)) for _ in range(70)]
+    await until(lambda: actor.methods.count("tools/call") == 64)
+    assert await search(client, actor) == MENU
+    for task in hung:
+        task.cancel()
+    await asyncio.wait(hung)
+
+
+async def test_time_in_our_own_queue_is_no_failure_and_sends_nothing(stage, connect, monkeypatch):
+    monkeypatch.setattr("orchestrator.client.entity_state.MAX_CALLS_IN_FLIGHT", 1)
+    client, actor = connect(timeout_s=2), stage.add(habits={"tools/call": lambda x: x.hang()})
+    ahead = asyncio.create_task(search(client, actor, deadline=soon() + 60))
+    await until(lambda: "tools/call" in actor.methods)
+    errors = await asyncio.gather(*(failure(search(client, actor)) for _ in range(4)))
+    assert {(error.code, error.may_have_landed) for error in errors} == {("entity_timeout", False)}
+    ahead.cancel()
+    actor.habits = {}
+    assert await search(client, actor) == MENU
+
+
+async def test_a_timeout_while_connecting_says_that_the_call_did_not_land(stage, client, monkeypatch):
+    actor = stage.add()
+    await search(client, actor)
+    stage.connections[0].write_eof()
+    monkeypatch.setattr(asyncio, "open_connection", lambda *_: asyncio.Event().wait())
+    error = await failure(order(client, actor, deadline=soon()))
+    assert (error.code, error.may_have_landed) == ("entity_timeout", False)

@@ -213,7 +213,9 @@ def publishing(stage, **changes):
 async def test_the_city_offers_a_client_id_metadata_document_where_that_is_taken(start, stage):
     city = start(GTA7_PUBLIC_URL="https://city.example")
     takes_it = {"client_id_metadata_document_supported": True, "authorization_response_iss_parameter_supported": True}
-    await city.call("register_entity", id="club", name="Club", endpoint=publishing(stage, **takes_it).endpoint, **KEEPER)
+    await city.call(
+        "register_entity", id="club", name="Club", endpoint=publishing(stage, **takes_it).endpoint, **KEEPER
+    )
     asked = parse_qs(urlsplit((await city.call("connect_entity", id="club", **KEEPER))["url"]).query)
     document = (await city.http.get(urlsplit(asked["client_id"][0]).path)).json()
     assert ([document["client_id"]], document["redirect_uris"]) == (asked["client_id"], asked["redirect_uri"])

@@ -43,7 +43,7 @@ async def test_closing_ends_the_session(stage, client):
     actor = stage.add(sessions=set())
     await search(client, actor)
     await client.aclose()
-    assert (actor.seen[-1].verb, {actor.seen[-1].headers["mcp-session-id"]}) == ("DELETE", actor.sessions)
+    assert actor.sessions == set()
 
 
 @pytest.mark.parametrize(
