@@ -12,6 +12,7 @@ from api.framework.access import WORD_ARGUMENTS, word_in
 from api.framework.context import CallContext, Reply
 from api.framework.result_size import fit
 from api.framework.toolset import Tool
+from common import tracing
 from common.errors import Gta7Error
 
 log = logging.getLogger("gta7")
@@ -24,7 +25,15 @@ def log_to_stderr() -> None:
         log.propagate = False
 
 
-async def run_tool(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> Reply:
+async def run_tool(tool: Tool, call: CallContext, given: Mapping[str, Any], traceparent: object = None) -> Reply:
+    """`traceparent` is the one in an MCP request's `_meta`, which goes before the HTTP header."""
+    if traceparent is None and call.request:
+        traceparent = call.request.headers.get(tracing.TRACEPARENT)
+    with tracing.span(f"tools/call {tool.name}", "SERVER", {"gen_ai.tool.name": tool.name}, traceparent):
+        return await _run_and_log(tool, call, given)
+
+
+async def _run_and_log(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> Reply:
     started = time.perf_counter()
     try:
         call.word = word_in(given)
@@ -36,6 +45,8 @@ async def run_tool(tool: Tool, call: CallContext, given: Mapping[str, Any]) -> R
         reply, outcome = fit(Reply.refusing(refusal)), refusal.code
     except Exception as fault:
         reply, outcome = Reply.refusing(report_fault(fault)), "internal"
+    if outcome != "ok":
+        tracing.mark_failed(outcome)
     milliseconds = round((time.perf_counter() - started) * 1000, 1)
     log.info(json.dumps({"tool": tool.name, "entity": call.entity, "outcome": outcome, "ms": milliseconds}))
     return reply

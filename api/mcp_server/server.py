@@ -71,7 +71,8 @@ class _Handlers:
         tool = self._tools.get(params.name)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name[:80]!r}. Use: {', '.join(self._tools)}.")
-        reply = await run_tool(tool, self._call(context), params.arguments or {})
+        traceparent = (context.meta or {}).get("traceparent")
+        reply = await run_tool(tool, self._call(context), params.arguments or {}, traceparent)
         return types.CallToolResult.model_validate(
             {
                 "content": [{"type": "text", "text": reply.text}] if reply.blocks is None else reply.blocks,

@@ -226,7 +226,8 @@ class EntityClient:
         self.forget(entity)
         background = BackgroundTasks(self._timeout_s)
         transport, secrets_to_redact = self._transport(entity, background)
-        state = EntityState(Server(transport, background, self._timeout_s), secrets_to_redact, self._clock)
+        server = Server(transport, background, self._timeout_s)
+        state = EntityState(entity.id, server, secrets_to_redact, self._clock)
         self._states[entity.id] = (_route(entity), state)
         if len(self._states) > MAX_ENTITY_STATES:
             self._drop_state(next(iter(self._states)))

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from weakref import WeakValueDictionary
 
+from common.tracing import span
 from orchestrator.client.breaker import Breakers
 from orchestrator.client.errors import EntityBusyError, EntityError, timed_out
 from orchestrator.client.messages import Message, redact
@@ -28,7 +29,10 @@ LISTING = None
 
 
 class EntityState:
-    def __init__(self, server: Server, secrets_to_redact: Sequence[str], clock: Callable[[], float]) -> None:
+    def __init__(
+        self, entity_id: str, server: Server, secrets_to_redact: Sequence[str], clock: Callable[[], float]
+    ) -> None:
+        self._entity_id = entity_id
         self.server = server
         self.shared_session = Session(server, can_elicit=server.transport.has_one_session)
         self.tool_cache = ToolCache(clock)
@@ -76,6 +80,18 @@ class EntityState:
 
     async def call(self, session: Session, call: ToolCall, deadline: float) -> Message:
         """Returns the tool's result, or raises `InputRequiredError`."""
+        with span(f"tools/call {call.name}", "CLIENT", {"gta7.entity": self._entity_id, "gen_ai.tool.name": call.name}):
+            return await self._call_and_record(session, call, deadline)
+
+    async def aclose(self) -> None:
+        """Callers' sessions stay open, since another instance may go on with them."""
+        await self._listing.cancel()
+        await self._revalidation.cancel()
+        await self.shared_session.end()
+        await self.server.background.aclose()
+        await self.server.transport.aclose()
+
+    async def _call_and_record(self, session: Session, call: ToolCall, deadline: float) -> Message:
         time_left_s = deadline - asyncio.get_running_loop().time()
         if time_left_s <= 0:
             raise timed_out(self.server.timeout_s, may_have_landed=False)
@@ -99,14 +115,6 @@ class EntityState:
         self._breakers.record_success(breaker_key)
         self.tool_cache.note_result(result)
         return result
-
-    async def aclose(self) -> None:
-        """Callers' sessions stay open, since another instance may go on with them."""
-        await self._listing.cancel()
-        await self._revalidation.cancel()
-        await self.shared_session.end()
-        await self.server.background.aclose()
-        await self.server.transport.aclose()
 
     async def _call_in_turn(
         self, queue: asyncio.Semaphore, session: Session, call: ToolCall, deadline: float
@@ -150,8 +158,9 @@ class EntityState:
 
     async def _list(self) -> tuple[EntityTool, ...]:
         try:
-            async with asyncio.timeout(self.server.timeout_s):
-                return self.tool_cache.store(await list_tools(self.shared_session))
+            with span("tools/list", "CLIENT", {"gta7.entity": self._entity_id}):
+                async with asyncio.timeout(self.server.timeout_s):
+                    return self.tool_cache.store(await list_tools(self.shared_session))
         except TimeoutError:
             raise timed_out(self.server.timeout_s, may_have_landed=False) from None
         except EntityError as error:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from common.tracing import trace_context
 from orchestrator.client.background import BackgroundTasks
 from orchestrator.client.errors import (
     METHOD_NOT_FOUND,
@@ -174,6 +175,9 @@ class Server:
         return agreement
 
     def _request(self, method: str, params: Message) -> Message:
+        trace = trace_context()
+        if trace:
+            params = {**params, "_meta": {**params.get("_meta", {}), **trace}}
         return {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params}
 
 

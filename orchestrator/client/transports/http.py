@@ -11,6 +11,7 @@ from typing import Protocol, cast
 
 import httpx
 
+from common.tracing import trace_context
 from orchestrator.client.background import BackgroundTasks
 from orchestrator.client.credentials import secrets_in
 from orchestrator.client.errors import ConnectionLostError, EntityError
@@ -107,7 +108,7 @@ class HttpTransport:
         exchange: Exchange | None = None,
     ) -> httpx.Response:
         """Sends a request with the entity's credentials. After a 401 it is sent once more, with a new access token."""
-        request = httpx.Request(method, url, headers={**self._headers, **headers}, content=body)
+        request = httpx.Request(method, url, headers={**self._headers, **headers, **trace_context()}, content=body)
         if self._tokens is None:
             return await self._dispatch(request, exchange)
         token = await self._tokens.get()
