@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 LOGIN_PATH = "/api/entities/{id}/login"
 RESULT = "orchestrator.client.oauth.entity_login:LoginStatus"
+STATUS_TEXTS = {
+    "pending": "To connect {id}, open this link within 30 minutes and sign in at {issuer}:\n{url}",
+    "connected": "The city is signed in to {id}, through {issuer}.",
+    "expired": "The city's login to {id} has expired. Use connect_entity again.",
+    "not_connected": "The city is not signed in to {id}.",
+}
 
 EntityId = Annotated[str, "The entity's id."]
 
@@ -28,7 +34,7 @@ async def connect_entity(
     client_secret: Annotated[str, "Or the NAME of a GTA7_ENTITY_ variable.", Field(max_length=2000)] = "",
     scopes: Annotated[list[str] | None, "By default, those it suggests.", Field(max_length=100)] = None,
 ) -> Reply:
-    """For the keeper to sign the city in to a registered entity that uses OAuth. Give the keeper the link it returns."""
+    """For the keeper to sign the city in to a registered entity that uses OAuth. Give them the link it returns."""
     from orchestrator.client.oauth.login_store import LoginSettings
     from orchestrator.connect import connect
 
@@ -74,19 +80,11 @@ def login_url(call: CallContext, entity_id: str) -> str | None:
 
 
 def _reply(login: "LoginStatus") -> Reply:
-    lines = {
-        "pending": [
-            f"To connect {login.id}, open this link within 30 minutes and sign in at {login.issuer}:",
-            login.url,
-        ],
-        "connected": [f"The city is signed in to {login.id}, through {login.issuer}."],
-        "expired": [f"The city's login to {login.id} has expired. Use connect_entity again."],
-        "not_connected": [f"The city is not signed in to {login.id}."],
-    }[login.status]
+    lines = [STATUS_TEXTS[login.status].format(id=login.id, issuer=login.issuer, url=login.url)]
     if login.scopes:
         lines.append(f"Scopes: {' '.join(login.scopes)}")
     if login.problem:
         lines.append(f"The last refresh failed: {login.problem}")
     if login.revoked is not None:
         lines.append("Its tokens were revoked." if login.revoked else "No token was revoked at the entity.")
-    return Reply("\n".join(filter(None, lines)), login.to_json())
+    return Reply("\n".join(lines), login.to_json())

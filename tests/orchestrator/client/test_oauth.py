@@ -85,8 +85,8 @@ async def test_the_keeper_signs_in_and_any_instance_finishes_and_uses_the_login(
 async def test_tokens_are_in_no_result_and_no_public_file(city):
     await sign_in(city)
     shown = [await search(city), *(path.read_text() for path in city.data.rglob("*.json"))]
-    for tool in ("get_entity", "entity_login_status"):
-        shown.append(json.dumps(await city.result(tool, id="club", **KEEPER)))
+    shown.append(json.dumps(await city.result("get_entity", id="club")))
+    shown.append(json.dumps(await city.result("entity_login_status", id="club", **KEEPER)))
     assert "For [hidden]" in shown[0]
     assert [text for text in shown if "access-" in text or "refresh-" in text] == []
 
