@@ -10,6 +10,7 @@ from api.cli import main
 from api.config.env_file import read_env_file
 from api.config.settings import Settings
 from api.errors import ApiError
+from api.toolsets.registry import TOOLSETS
 from tests.support.product import GTA7, environment_in, served
 
 
@@ -38,7 +39,7 @@ async def test_stdio_serves_one_family(tmp_path):
         command=GTA7[0], args=[*GTA7[1:], "stdio", "--tools", "city"], env=environment_in(tmp_path)
     )
     async with Client(server) as client:
-        assert len((await client.list_tools()).tools) == 19
+        assert [tool.name for tool in (await client.list_tools()).tools] == list(TOOLSETS["city"].tools)
         assert (await client.call_tool("orchestrate", {"request": "pizza"})).structured_content["results"]
 
 
