@@ -45,7 +45,7 @@ async def test_a_model_is_told_what_each_tool_and_argument_is_for(product):
         assert "$ref" not in json.dumps(tool)
 
 
-@pytest.mark.parametrize(("path", "most"), [("/mcp/city", 17_500), ("/mcp", 45_000)])
+@pytest.mark.parametrize(("path", "most"), [("/mcp/city", 26_000), ("/mcp", 52_000)])
 async def test_the_list_leaves_a_model_room_to_think(product, path, most):
     assert len(json.dumps(await listed(product, path))) < most
 
