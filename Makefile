@@ -44,5 +44,6 @@ $(BENCH)/.installed: $(INSTALLED)
 bench: $(BENCH)/.installed
 	$(BENCH)/bin/python -m bench.understanding
 	$(BENCH)/bin/python -m bench.combinations
+	$(BENCH)/bin/python -m bench.replies
 	$(BENCH)/bin/python -m bench.exercise
 	$(BENCH)/bin/python -m bench.gateway

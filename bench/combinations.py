@@ -1,16 +1,13 @@
-"""CPU time to combine large catalogues, in the cases that are hardest for the search, and to read one from a reply."""
+"""CPU time to combine large catalogues, in the cases that are hardest for the search."""
 
 import datetime as dt
-import json
 import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from lexicon.vocabulary.vocabulary import load_vocabulary
 from orchestrator.parsing.item import Item
-from orchestrator.parsing.reply import read_reply
 from orchestrator.results.combinations import Offer, best_combinations
 
 SIZE = 1500
@@ -83,10 +80,6 @@ def main() -> None:
     print(f"Catalogues of {SIZE:,} items; CPU time, median of 5 runs")
     for name, parts, budget in cases():
         print(f"{name:32}{milliseconds(partial(best_combinations, parts, budget=budget, currency='BRL')):7.1f} ms")
-    rows = [offer.item.as_json() for offer in catalogue(0, areas=(1, 10), hours=(0, 23), days=60)]
-    reply = {"content": [{"type": "text", "text": json.dumps({"items": rows})}]}
-    reading = partial(read_reply, reply, load_vocabulary(), today=TODAY, currency="BRL")
-    print(f"{'reading one from a reply':32}{milliseconds(reading):7.1f} ms")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from lexicon.words.normalize import content_words, keys, singular
 from lexicon.words.phrase_matcher import PhraseBook
@@ -11,10 +11,12 @@ from lexicon.words.wordlists import read_lists, spellings
 
 def is_meal(words: Sequence[str]) -> bool | None:
     """Tells from its keys whether a dish can be a whole meal. The first listed word decides; without one, None."""
-    courses = _courses()
-    if courses.words.isdisjoint(words):
-        return None
-    return next((meanings[0] for _, _, meanings in courses.scan(words)), None)
+    return _first_course(tuple(filter(_courses().words.__contains__, words)))
+
+
+@lru_cache(maxsize=4096)
+def _first_course(listed_words: tuple[str, ...]) -> bool | None:
+    return next((meanings[0] for _, _, meanings in _courses().scan(listed_words)), None)
 
 
 def meal_time(words: Sequence[str]) -> dt.time | None:

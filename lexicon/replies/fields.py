@@ -16,7 +16,7 @@ _KEEPERS_RANK, _WORD_RANK = -1, 1000
 _FOUND_BY_MARKS = ("image", "url", "address", "rating")
 _NOT_DETAILS = (
     "id", "price", "total", "currency", "capacity", "date", "until", "time", "time zone", "available", "fictional",
-    "url", "image", "rating", "address", "price ranges",
+    "url", "image", "rating", "address", "price ranges", "free",
 )  # fmt: skip
 _MAX_LAYOUTS, _MAX_LAYOUT_LENGTH = 1024, 2000
 

@@ -12,19 +12,18 @@ from lexicon.words.phrase_matcher import Phrase, PhraseBook
 from lexicon.words.wordlists import spellings
 
 _CLAUSE_END = re.compile(r"[.,;:!?()\[\]|\n•·]| [-–—] ")
-_MAX_CACHED_LENGTH = 40
+_MAX_CACHED_LENGTH, _MAX_KEY_LENGTH = 750, 60
 _MAX_REFUSED_WORDS = 3
 
 
 def keys_of(text: str) -> list[str]:
     """Returns the same keys as `keys`, faster where texts repeat their words, as a catalogue's do."""
-    tokens = text.split()
-    if len(text) > _MAX_CACHED_LENGTH and max(map(len, tokens), default=0) > _MAX_CACHED_LENGTH:
+    if len(text) > _MAX_CACHED_LENGTH:
         return list(keys(text))
-    return list(chain.from_iterable(map(_token_keys, tokens)))
+    return list(chain.from_iterable(map(_token_keys, text.split())))
 
 
-_token_keys = lru_cache(maxsize=1 << 15)(keys)
+_token_keys = lru_cache(maxsize=1 << 14)(keys)
 
 
 @dataclass(slots=True)
@@ -48,7 +47,7 @@ class Statements:
 
     def _read_keys(self, row: dict[str, object], *, is_denied: bool) -> Iterator[tuple[object, bool]]:
         for key, value in row.items():
-            phrase = _key_phrase(key[:_MAX_CACHED_LENGTH])
+            phrase = _key_phrase(key[:_MAX_KEY_LENGTH])
             says_yes = _yes_or_no(value)
             if says_yes is None:
                 yield value, is_denied or _is_absence(phrase)

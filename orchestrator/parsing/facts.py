@@ -65,7 +65,7 @@ class FactReader:
             # One sign that it cannot be had outweighs any that it can.
             ("available", "unavailable", lambda value: False if values.flag(value) else None),
             ("available", "available", lambda value: False if nested.availability(value) is False else None),
-            ("fictional", "fictional", values.flag),
+            ("fictional", "fictional", lambda value: values.flag(value) or None),
         )
 
     def read(self, row: Row, layout: Layout) -> Facts:
@@ -87,6 +87,7 @@ class FactReader:
             for field in layout.fields.get(heading, ())
         ]
         readers += self._price_readers(layout)
+        readers += [_KeyReader("price", field.key, prices.free) for field in layout.fields.get("free", ())]
         starts = layout.fields.get("date") or layout.fields.get("time") or ()
         readers += [_KeyReader("instant", field.key, self._moments.instant) for field in starts[:1]]
         if len(self._by_shape) < _MAX_SHAPES:
@@ -94,13 +95,13 @@ class FactReader:
         return readers
 
     def _price_readers(self, layout: Layout) -> Iterator[_KeyReader]:
-        prices = self._prices
+        reader = self._prices
         sources: tuple[tuple[str, str, _ReadPrice], ...] = (
-            ("price", "price", prices.price),
-            ("price", "prices", prices.lowest),
-            ("price", "price ranges", prices.evident),
-            ("price", "maybe price", prices.price if "currency" in layout.fields else prices.evident),
-            ("total", "total", prices.price),
+            ("price", "price", reader.price),
+            ("price", "prices", reader.lowest),
+            ("price", "price ranges", reader.evident),
+            ("price", "maybe price", reader.price if "currency" in layout.fields else reader.evident),
+            ("total", "total", reader.price),
         )
         for fact, heading, read in sources:
             for field in layout.fields.get(heading, ()):

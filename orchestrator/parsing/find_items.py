@@ -22,6 +22,7 @@ MAX_DEPTH = 64
 _SAMPLE = 3  # the rows that tell what a list holds
 _DETAILS_LENT = 10
 _MAX_FACET_KEYS = 4
+_CONTAINERS = frozenset({dict, list})
 
 
 class ItemFinder:
@@ -71,7 +72,7 @@ class ItemFinder:
             self._visit(_decoded(value), around, depth + 1, listed=listed)
 
     def _visit_object(self, row: Row, around: Item, depth: int, *, listed: bool) -> None:
-        has_objects = listed and dict in map(type, row.values())
+        has_objects = listed and not _CONTAINERS.isdisjoint(map(type, row.values()))
         if has_objects and not self._rows.has_hinted_name(row):
             row = self._unwrapped(row)
         item = self._rows.read(row, around, with_inner_objects=has_objects)

@@ -12,6 +12,7 @@ from lexicon.words.identifiers import spelled
 from orchestrator.parsing.values import MAX_VALUE_LENGTH, ValueReader
 
 _CLOCK = re.compile(r"(?<![0-9:+-])[0-9]{1,2}(?::[0-9]{2}|h(?:[0-9]{2})?)(?: ?[ap]m)?", re.IGNORECASE)
+_EPOCH_SECONDS = range(10**9, 5 * 10**9)  # from 2001 to 2128
 _ZONE_NAME = re.compile(r"[A-Z][A-Za-z]+(?:/[A-Za-z_-]+){1,2}")
 
 
@@ -52,10 +53,13 @@ class MomentReader:
         return local or self._first(value, "time", self.time) or self._first(value, "date", self.time_beside_date)
 
     def instant(self, value: object) -> dt.datetime | None:
-        """Reads a timestamp in UTC. An object that also has the local time needs none, and gives none."""
+        """Reads a timestamp in UTC, or in seconds or milliseconds. An object that has the local time gives none."""
         if isinstance(value, dict):
             best = self._first(value, "date", lambda inner: inner)
             return None if "local" in value else self.instant(best or value.get("utc"))
+        if type(value) is int:
+            seconds = value // 1000 if value > _EPOCH_SECONDS.stop else value
+            return dt.datetime.fromtimestamp(seconds, dt.UTC) if seconds in _EPOCH_SECONDS else None
         if not isinstance(value, str) or not value.endswith(("Z", "+00:00")):
             return None
         try:

@@ -52,7 +52,7 @@ class PriceReader:
     def _in_object(self, holder: Row, unit: Unit) -> Price | None:
         """Reads an object such as {"amount": 4590, "currency": "BRL", "unit": "cents", "per": "night"}."""
         layout = self._layout(holder)
-        texts = (text for key in layout.others if isinstance(text := holder[key], str))
+        texts = (holder[key] for key in layout.others if isinstance(holder[key], str))
         in_cents = unit.cents or unit_in(fold(text[:MAX_VALUE_LENGTH]) for text in texts).cents
         for heading in ("price", "amount", "total"):
             for field in layout.fields.get(heading, ()):
@@ -63,7 +63,10 @@ class PriceReader:
         return None
 
     def _described(self, price: Price, field: Field, holder: Row) -> Price:
-        """Adds the currency and the basis that stand beside an amount."""
+        """Adds the currency and the basis that stand beside an amount, and finds out whether it is in cents."""
+        displayed = self._first(holder, "displayed amount", _displayed)
+        if displayed and round(displayed.amount * 100) == price.amount:
+            price = displayed
         basis = price.basis or self._first(holder, "price label", price_basis) or read_price_basis(field.key)
         return Price(price.amount, self._first(holder, "currency", currency) or price.currency, basis)
 
@@ -91,13 +94,24 @@ def is_price(value: object) -> bool:
     return _plain(value, _NO_UNIT) is not None
 
 
+def free(value: object) -> Price | None:
+    """Reads the flag in `"is_free": true`."""
+    return Price(0) if value is True else None
+
+
+def _displayed(value: object) -> Price | None:
+    return _plain(value, _NO_UNIT) if isinstance(value, str) else None
+
+
 def _plain(value: object, unit: Unit) -> Price | None:
     if isinstance(value, str):
         return _in_text(value[:MAX_VALUE_LENGTH], unit)
     amount = number(value)
     if amount is None:
         return None
-    return Price(round(amount / 100 if unit.cents else amount, 2), unit.currency)
+    if unit.cents:
+        amount /= 100
+    return Price(amount if isinstance(amount, int) else round(amount, 2), unit.currency)
 
 
 def _in_text(text: str, unit: Unit) -> Price | None:

@@ -121,7 +121,9 @@ def numeral(value: object) -> str | None:
 
 
 def identifier(value: object) -> str | int | None:
-    return value if type(value) is int and abs(value) < 2**63 else line(value)
+    if isinstance(value, str):
+        return clean_line(value, MAX_NAME_LENGTH) or None
+    return value if type(value) is int and abs(value) < 2**63 else None
 
 
 def number(value: object) -> float | None:

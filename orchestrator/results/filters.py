@@ -77,9 +77,9 @@ class ItemFilter:
         is_comparable = None in (item.currency, self._slots.currency) or item.currency == self._slots.currency
         if not is_comparable or item.price_per_person is None:
             return False
-        is_a_stay = item.price_unit != "person"
-        nights = self.stay.nights if self._is_nightly and is_a_stay else 1
-        return item.price_per_person > round(ceiling * nights + 0.005 * (nights - 1), 2)
+        if self._is_nightly and item.price_unit != "person":
+            return round(item.price_per_person / self.stay.nights, 2) > ceiling
+        return item.price_per_person > ceiling
 
     def _nearest(self, reason: Reason, items: list[Item]) -> Item | None:
         if reason == "date":

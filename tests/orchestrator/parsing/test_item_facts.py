@@ -35,6 +35,8 @@ PAGE, PICTURE = "https://a.example/1", "https://a.example/1.jpg"
         ({"priceRanges": [{"currency": "USD", "min": 45, "max": 120}]}, 45, "person", True),
         ({"amount": 45, "currency": "EUR"}, 45, "person", True),
         ({"offer": {"price": 35}}, 35, "person", True),
+        ({"fare": {"value": 2550, "formatted": "R$ 25,50"}}, 25.5, "person", True),
+        ({"is_free": True}, 0, "person", True),
     ],
 )
 def test_a_price_says_what_it_is_for(fields, price, unit, is_each):
@@ -96,6 +98,8 @@ def test_links_ratings_addresses_and_status_are_read_however_they_are_nested(fie
         {"start": {"timezone": "America/Denver", "local": "2026-11-07T20:00:00", "utc": "2026-11-08T03:00:00Z"}},
         {"datetime_utc": "2026-11-08T03:00:00", "datetime_local": "2026-11-07T20:00:00"},
         {"starts_at": "2026-11-08T03:00:00Z", "venue": {"name": "Hall", "timezone": "America/Denver"}},
+        {"starts_at": 1794106800000, "timezone": "America/Denver"},
+        {"legs": [{"origin": {"name": "Leeds", "plannedDateTime": "2026-11-07T20:00:00+0100"}}, {"time": "23:00"}]},
         {"starts_at": "2026-11-07T20:00:00-07:00", "timezone": "Not/Anywhere"},
         {"schedule": {"start": {"localDate": "2026-11-07", "localTime": "20:00", "dateTime": "2026-11-08T03:00Z"}}},
     ],
