@@ -9,6 +9,9 @@ from lexicon.vocabulary.domains import Domain
 Language = Literal["en", "pt"]
 Sort = Literal["best", "price", "rating", "time"]
 
+_LONGEST_HOLIDAY = 3
+"""In nights. A longer span, such as "in December", says when a stay is but not how long."""
+
 
 @dataclass(frozen=True, slots=True)
 class Slots:
@@ -36,9 +39,17 @@ class Slots:
     stated: frozenset[str] = frozenset()
     """The names of the slots that the caller gave apart from the sentence."""
 
+    def as_a_stay(self) -> "Slots":
+        """Returns the slots with a weekend or a long holiday read as one stay, from its first day to its last."""
+        if self.date is None or self.last_date is None:
+            return self
+        if self.end_date is None and (self.last_date - self.date).days > _LONGEST_HOLIDAY:
+            return self
+        return replace(self, end_date=self.end_date or (None if self.nights else self.last_date), last_date=None)
+
     def completed(self) -> "Slots":
         """Returns the slots with the end of a stay worked out from its length, or its length from its end."""
-        if self.date is None:
+        if self.date is None or (self.last_date and not self.end_date):
             return self
         is_length_newer = "nights" in self.stated and "end_date" not in self.stated
         if self.nights and (self.end_date is None or is_length_newer) and self.nights <= (dt.date.max - self.date).days:
@@ -93,8 +104,8 @@ class SaidTerm(NamedTuple):
     """Folded, as in a part."""
     text: str
     """As it was spelled."""
-    wanted: bool = True
-    """False after a negation: "no smoking"."""
+    wanted: bool | None = True
+    """False for "no smoking", and None for "I don't need wifi"."""
     is_incidental: bool = False
     """It comes with the subject, as the dessert does in "dinner with dessert"."""
     is_verb: bool = False

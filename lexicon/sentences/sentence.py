@@ -8,6 +8,7 @@ so a search takes time linear in the sentence.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -74,6 +75,11 @@ class Sentence:
     def spelling(self, start: int, end: int) -> str:
         return " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
 
+    def span_of(self, first_letter: int, last_letter: int) -> tuple[int, int]:
+        """Returns the tokens that start in this stretch of the text."""
+        start, end = (bisect_left(self.tokens, at, key=lambda token: token.start) for at in (first_letter, last_letter))
+        return start, end
+
     def add(self, mark: Mark) -> None:
         name, start, end, _ = mark
         self._starting[start][name] = mark
@@ -82,6 +88,9 @@ class Sentence:
 
     def claim(self, start: int, end: int) -> None:
         self.claimed[start:end] = [True] * (end - start)
+
+    def claimed_tokens(self) -> set[int]:
+        return {at for at, is_claimed in enumerate(self.claimed) if is_claimed}
 
     def marks(self, name: str) -> list[Mark]:
         """Claimed or not."""

@@ -13,6 +13,8 @@ from lexicon.words.wordlists import read_lists, spellings
 Topics = frozenset[str]
 Group = Literal["aspects", "things", "roles", "properties", "counted", "features", "diets", "values"]
 
+_UNLISTED = "?"
+"""Opens the topic of an unlisted word, so that no stem is mistaken for a listed topic."""
 _KINDS_HEADING = "kinds of "
 _OTHER_HEADINGS = ("filler", "related", "optional in values")
 _ENDINGS = ("ing", "able", "ed", "ado", "ada", "e", "o", "a")
@@ -56,7 +58,7 @@ def find_terms(keys: Sequence[str]) -> Iterator[Term]:
             start = listed[start].end
             continue
         if keys[start].isdigit() or (is_content(keys[start]) and keys[start] not in _filler()):
-            yield Term(start, start + 1, frozenset({_stem(keys[start])}))
+            yield Term(start, start + 1, frozenset({f"{_UNLISTED}{_stem(keys[start])}"}))
         start += 1
 
 
@@ -74,6 +76,11 @@ def topics_in(text: str) -> Topics:
 def group(*names: Group) -> Topics:
     """Returns the topics that are listed under these headings."""
     return frozenset().union(*(_tables().groups[name] for name in names))
+
+
+def is_listed(topics: Topics) -> bool:
+    """Returns whether a term is in `data/topics.txt`, rather than a topic of its own."""
+    return not min(topics).startswith(_UNLISTED)
 
 
 def kind_of(topic: str) -> KindOf | None:
@@ -94,7 +101,7 @@ def related(topics: Topics) -> Topics:
 
 @cache
 def optional_in_values() -> Topics:
-    return frozenset(spellings("topics", "optional in values"))
+    return frozenset().union(*map(topics_in, spellings("topics", "optional in values")))
 
 
 def _phrase(text: str) -> tuple[str, ...]:

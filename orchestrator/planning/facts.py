@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -49,7 +49,8 @@ def with_facts(request: Request, given: Mapping[str, object], today: dt.date) ->
     ):
         is_total_given = any(fact.concept == "people" and "adult" not in topics_in(fact.name) for fact in facts)
         slots = slots if is_total_given else replace(slots, people=(slots.people or 0) + (slots.children or 0))
-    return replace(request, slots=slots, facts=(*request.facts, *facts))
+    preferences = replace(request.preferences, allergens=(*request.preferences.allergens, *_allergens(facts)))
+    return replace(request, slots=slots, facts=(*request.facts, *facts), preferences=preferences)
 
 
 def with_stated(slots: Slots, **values: Any) -> Slots:
@@ -57,6 +58,15 @@ def with_stated(slots: Slots, **values: Any) -> Slots:
     if "date" in values:
         values["last_date"] = None
     return replace(slots, **values, stated=slots.stated.union(values))
+
+
+def _allergens(facts: Iterable[Fact]) -> Iterator[str]:
+    """Yields what facts such as `allergies` name, so that items with it are left out even if no tool takes it."""
+    for fact in facts:
+        if "allergen" in topics_in(fact.name):
+            values = fact.value if isinstance(fact.value, list) else [fact.value]
+            named = (name.strip() for value in values if isinstance(value, str) for name in value.split(","))
+            yield from filter(None, named)
 
 
 def _check_size(given: Mapping[str, object]) -> None:
@@ -105,7 +115,7 @@ def _concept(name: str, value: object) -> str | None:
         return meaning.concept
     if _EMAIL.search(str(value)):
         return "email" if isinstance(value, str) and " " not in value else "personal"
-    if meaning.concept == "name" and not topics_in(name) - {"name"}:
+    if name.lower() in ("name", "nome"):
         return "customer_name"
     if isinstance(value, bool):
         return None

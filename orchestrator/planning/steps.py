@@ -147,8 +147,10 @@ class Planner:
 
 def _slots_to_ask(slots: Slots, signature: Signature) -> list[Slots]:
     """A tool that takes one day is asked for each day of a weekend. A longer span is enforced on the items."""
-    if slots.date is None or slots.last_date is None or signature.has("end_date", "nights"):
+    if slots.date is None or slots.last_date is None or signature.has_window:
         return [slots]
+    if signature.has("end_date", "nights"):
+        return [slots.as_a_stay().completed()]
     count = (slots.last_date - slots.date).days + 1
     if not 0 < count <= _MAX_DAYS:
         return [replace(slots, end_date=None)]

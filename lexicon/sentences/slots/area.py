@@ -23,22 +23,58 @@ class _Candidate(NamedTuple):
     end: int
 
 
-def read_ends(sentence: Sentence, vocabulary: Vocabulary) -> tuple[Span | None, Span | None]:
-    """The origin and the destination. After "for" or "da" only a listed name is one: "ônibus da Cometa" has none."""
+def read_ends(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -> tuple[Span | None, Span | None]:
+    """Returns the origin and the destination. What is not known to be a journey has both or neither."""
     listed = _listed(sentence, vocabulary)
+    origin = _end_after(sentence, listed, "out_of", "maybe_out_of")
+    destination = _end_after(sentence, listed, "towards", "maybe_towards")
+    if not (origin and destination):
+        origin, destination = next(_joined_ends(sentence, listed, is_journey=is_journey), (origin, destination))
+    if not is_journey and not (origin and destination and origin[1] < destination[0] <= origin[1] + 2):
+        return None, None
+    for span in filter(None, (origin, destination)):
+        for at in range(*span):
+            sentence.add(Mark("journey_end", at, at + 1, ""))
+    return origin, destination
 
-    def first(sure: str, vague: str) -> Span | None:
-        for match in sentence.find(f"{sure}|{vague} the?"):
-            start = match.end
-            end = max(listed.get(start, start), _capitalised_end(sentence, start))
-            is_place = start in listed or (match.get(sure) and not _is_subject(sentence, start, end))
-            if end > start and is_place and not sentence.before(start, "in_the", "in", "far_from"):
-                for at in range(start, end):
-                    sentence.add(Mark("journey_end", at, at + 1, ""))
-                return start, end
-        return None
 
-    return first("out_of", "maybe_out_of"), first("towards", "maybe_towards")
+def _end_after(sentence: Sentence, listed: dict[int, int], sure: str, vague: str) -> Span | None:
+    """After a vague word such as "for" or "da", only a listed name is a place: "ônibus da Cometa" has none."""
+    for match in sentence.find(f"{sure}|{vague} the?"):
+        start = match.end
+        end = _name_end(sentence, listed, start)
+        is_place = start in listed or (match.get(sure) and not _is_subject(sentence, start, end))
+        is_elsewhere = sentence.before(start, "in_the", "in", "far_from") and match.marks[0].end - match.start == 1
+        if end > start and is_place and not is_elsewhere and not sentence.before(start, "far_from"):
+            return start, end
+    return None
+
+
+def _joined_ends(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[tuple[Span, Span]]:
+    """Yields the ends in "Santos → Paraty", "between Oslo and Bergen" and, in lower case, "from oslo to bergen"."""
+    resume = 0
+    for start in range(len(sentence) if is_journey else 0):
+        is_led = sentence.before(start, "between")
+        end = _name_end(sentence, listed, start) if start in listed or start or is_led else start
+        if end == start and is_led:
+            end = _plain_end(sentence, start)
+        if end == start or start < resume or _is_subject(sentence, start, end):
+            continue
+        resume = end
+        joiner = sentence.match(end, "towards|leading_to|and the?" if is_led else "towards|leading_to the?")
+        if joiner:
+            other_end = _name_end(sentence, listed, joiner.end)
+            if other_end == joiner.end and is_led:
+                other_end = max(_plain_end(sentence, joiner.end), joiner.end + sentence.is_content(joiner.end))
+            is_carrier = (
+                not is_led and start not in listed and sentence.before(start, "with", "for", "at_place", "in_the")
+            )
+            if other_end > joiner.end and not is_carrier and not sentence.holds(start, end, "known"):
+                yield (start, end), (joiner.end, other_end)
+
+
+def _name_end(sentence: Sentence, listed: dict[int, int], start: int) -> int:
+    return max(listed.get(start, start), _capitalised_end(sentence, start))
 
 
 def read_area(
@@ -90,13 +126,23 @@ def _unintroduced(sentence: Sentence, listed: dict[int, int], *, is_journey: boo
         is_team = sentence.before(start, "known") and sentence.before(start, "of")  # "jogo do Flamengo"
         is_leg = sentence.before(start, "from") or (is_journey and sentence.before(start, "bound_for", over="the"))
         is_name = end - start > 1 or sentence.at(start, "always_place") or (start and _is_capitalised(sentence, start))
-        if is_name and not is_leg and not (is_team or _is_subject(sentence, start, end)):
+        is_surname = _is_in_a_name(sentence, start, end)
+        if is_name and not is_leg and not (is_team or is_surname or _is_subject(sentence, start, end)):
             yield _Candidate(2, start, end)
     if not is_journey:
         for match in sentence.find("visiting the?"):
             end = _capitalised_end(sentence, match.end)
             if end > match.end and not _is_subject(sentence, match.end, end):
                 yield _Candidate(4, match.end, end)
+
+
+def _is_in_a_name(sentence: Sentence, start: int, end: int) -> bool:
+    """Tells the towns in "Denzel Washington" and "with Orlando Bloom"."""
+    is_first = sentence.before(start, "names", over="the") and sentence.is_titled(end) and sentence.at(end, "name")
+    is_last = (
+        sentence.is_titled(start - 1) and sentence.at(start - 1, "name") and not sentence.at(start - 1, "place_word")
+    )
+    return bool((is_first and not sentence.before(start, "towards")) or is_last)
 
 
 def _is_subject(sentence: Sentence, start: int, end: int) -> bool:

@@ -3,7 +3,7 @@
 import calendar
 import datetime as dt
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lexicon.sentences.sentence import Match, Sentence
@@ -17,29 +17,58 @@ class Days(NamedTuple):
     last: dt.date | None = None
 
 
-class _Said(NamedTuple):
+class Dated(NamedTuple):
+    """A stretch of the sentence that names a day, or several."""
+
     start: int
     end: int
     days: Days
     vagueness: int
+    match: Match
+
+    def counted_from(self, day: dt.date) -> dt.date:
+        """Returns the first such day from this one on. "Tomorrow" and "in a week" always count from today."""
+        resolve = _WORDINGS[self.vagueness][1]
+        try:
+            return self.days.first if resolve in (_from_today, _ahead) else resolve(self.match, day).first
+        except (ValueError, OverflowError):
+            return self.days.first
+
+
+def find_days(sentence: Sentence, today: dt.date) -> list[Dated]:
+    """Claims and returns the days that the sentence names and does not refuse, in order.
+
+    Of two wordings of one day, the more exact is kept: "sábado, dia 14" is the 14th.
+    """
+    found = []
+    for vagueness, (pattern, resolve) in enumerate(_WORDINGS):
+        for match in sentence.find(pattern):
+            if resolve is _bare_ordinal and not _is_a_day(sentence, match):
+                continue
+            start = _claim(sentence, match)
+            try:
+                days = resolve(match, today)
+            except (ValueError, OverflowError):  # There is no such day.
+                continue
+            if not _is_refused(sentence, match):
+                found.append(Dated(start, match.end, days, vagueness, match))
+    merged: list[Dated] = []
+    for dated in sorted(found, key=lambda dated: dated.start):
+        if merged and _restates(sentence, merged[-1], dated):
+            exact = min(merged[-1], dated, key=lambda dated: dated.vagueness)
+            merged[-1] = exact._replace(start=merged[-1].start, end=dated.end)
+        else:
+            merged.append(dated)
+    return merged
 
 
 def read_days(sentence: Sentence, today: dt.date) -> Days | None:
-    """The first day that is wanted, in the most exact of its wordings: "sábado, dia 14" is the 14th."""
-    said = []
-    for vagueness, (pattern, resolve) in enumerate(_WORDINGS):
-        for match in sentence.find(pattern):
-            _claim(sentence, match)
-            try:
-                days = resolve(match, today)
-            except (ValueError, OverflowError):  # no such day
-                continue
-            if _is_wanted(sentence, match):
-                said.append(_Said(match.start, match.end, days, vagueness))
-    said.sort(key=lambda one: (one.days.last is not None, one.start))
-    if len(said) > 1 and _restates(sentence, said[0], said[1]):
-        return min(said[:2], key=lambda one: one.vagueness).days
-    return said[0].days if said else None
+    """Returns the first single day that a text names, or else its first span of days."""
+    return first_days(find_days(sentence, today))
+
+
+def first_days(found: Sequence[Dated]) -> Days | None:
+    return min((dated.days for dated in found), key=lambda days: days.last is not None, default=None)
 
 
 def names_several_days(sentence: Sentence) -> bool:
@@ -50,21 +79,31 @@ def names_several_days(sentence: Sentence) -> bool:
     return len(weekdays) > 1 or len(dates) > 1 or any(next(sentence.find(span), None) for span in spans)
 
 
-def _claim(sentence: Sentence, match: Match) -> None:
-    """With its "dia", or "pra 4 dia 15/11" would be four days, and without the "de" of "dia 20 de graça"."""
+def _claim(sentence: Sentence, match: Match) -> int:
+    """Claims a date and returns where it starts.
+
+    Its "dia" goes with it, or "pra 4 dia 15/11" would be four days. The "de" of "dia 20 de graça" does not.
+    """
     start, last = match.start, match.marks[-1]
     if sentence.before(start, "day_word") and not (sentence.is_plural(start - 1) or sentence.before(start, "noon")):
         start -= 1
     sentence.claim(start, last.start if last.name == "of" else last.end)
+    return start
 
 
-def _is_wanted(sentence: Sentence, match: Match) -> bool:
-    refused = sentence.before(match.start, "not", over="on") or sentence.match(match.end, "not comma|stop|but")
-    return not (refused or sentence.lately(match.start, "returning", 3))
+def _is_a_day(sentence: Sentence, match: Match) -> bool:
+    """Tells "on the 20th downtown" from "the 2nd show": before another word, an ordinal needs a word such as "on"."""
+    has_lead = sentence.before(match.start, "before_a_day") and sentence.tokens[match.end - 1].word[0].isdigit()
+    return bool(has_lead or not sentence.at(match.end, "content") or sentence.at(match.end, "always_place"))
 
 
-def _restates(sentence: Sentence, first: _Said, second: _Said) -> bool:
-    return 0 <= second.start - first.end <= 1 and not sentence.at(first.end, "to", "or", "and", "until")
+def _is_refused(sentence: Sentence, match: Match) -> bool:
+    return bool(sentence.before(match.start, "not", over="on") or sentence.match(match.end, "not comma|stop|but"))
+
+
+def _restates(sentence: Sentence, first: Dated, second: Dated) -> bool:
+    is_joined = sentence.at(first.end, "to", "or", "and", "until", "returning", "handing_back")
+    return 0 <= second.start - first.end <= 1 and not is_joined and not (first.days.last or second.days.last)
 
 
 def _numeric(match: Match, today: dt.date) -> Days:
@@ -125,6 +164,10 @@ def _day_of_month(match: Match, today: dt.date) -> Days:
     return Days(month.replace(day=day))
 
 
+def _bare_ordinal(match: Match, today: dt.date) -> Days:
+    return _day_of_month(match, today)
+
+
 def _from_today(match: Match, today: dt.date) -> Days:
     return Days(today + dt.timedelta(match.whole("named_day")))
 
@@ -182,7 +225,6 @@ _COUNTED = "!person|kin|ticket|meridiem|hours"
 # From the most exact wording to the vaguest.
 _WORDINGS: tuple[tuple[str, Callable[[Match, dt.date], Days]], ...] = (
     ("numeric_date !unit", _numeric),
-    ("between day_word? day|nth to|and day_word? day|nth of month|short_month", _written),
     (f"day|nth|first of|slash month|short_month dot? {_YEAR}", _written),
     ("day|nth|first of|slash month|short_month", _written),
     (f"month dot? the? day|nth {_YEAR}", _written),
@@ -196,7 +238,7 @@ _WORDINGS: tuple[tuple[str, Callable[[Match, dt.date], Days]], ...] = (
     ("nth of? which_month", _day_of_month),
     ("which_month on? the? nth", _day_of_month),
     (f"day_word day|nth|first {_COUNTED} of? which_month?", _day_of_month),
-    ("the nth !ranked !content", _day_of_month),
+    ("the nth !ranked|weekday|weekend", _bare_ordinal),
     ("on nth !ranked !content", _day_of_month),
     ("count|a days|months from_now", _ahead),
     ("within count|a days|months", _ahead),

@@ -5,9 +5,9 @@ A length of time and a deadline are not times of day.
 """
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from lexicon.sentences.sentence import Match, Sentence
+from lexicon.sentences.sentence import Mark, Match, Sentence
 
 _TAIL = "hours? oclock? meridiem? period?"
 _COUNTED = "!person|kin|ticket"
@@ -30,17 +30,47 @@ _WORDINGS = (
 )
 
 
+class Times(NamedTuple):
+    start: dt.time | None
+    end: dt.time | None
+    """A deadline, the close of a range, or when something is handed back."""
+
+
 def read_time_of_day(sentence: Sentence, occasion: Occasion) -> dt.time | None:
-    """The first one said."""
-    said = []
+    """Returns the first time that is said, other than an end."""
+    return read_times(sentence, occasion).start
+
+
+def read_times(sentence: Sentence, occasion: Occasion) -> Times:
+    starts: list[tuple[int, dt.time]] = []
+    ends: list[tuple[int, dt.time]] = []
     usual = _usual_period(sentence) or occasion
     for pattern in _WORDINGS:
         for match in sentence.find(pattern):
-            if _is_well_formed(sentence, match) and _is_time_of_day(sentence, match):
-                sentence.claim(match.start, match.end)
-                if not _is_deadline(sentence, match):
-                    said.append((match.start, _resolve(sentence, match, usual)))
-    return min(said)[1] if said else None
+            if not (_is_well_formed(sentence, match) and _is_time_of_day(sentence, match)):
+                continue
+            sentence.claim(match.start, match.end)
+            sentence.add(Mark("time_of_day", match.start, match.end, ""))
+            time = _resolve(sentence, match, usual)
+            (ends if _is_an_end(sentence, match) else starts).append((match.start, time))
+            if match.get("between"):
+                ends.append((match.end, _end_of_range(match, time)))
+    starts.sort()
+    ends += [(at, time) for at, time in starts[1:2] if _closes_a_range(sentence, at)]
+    return Times(starts[0][1] if starts else None, min(ends)[1] if ends else None)
+
+
+def _end_of_range(match: Match, start: dt.time) -> dt.time:
+    """Returns the second hour of "from 2 to 5 pm"."""
+    hour = int(float([mark.value for mark in match.marks if mark.name == "hour"][-1]))
+    return dt.time((hour + 12 if hour < start.hour < hour + 12 else hour) % 24)
+
+
+def _closes_a_range(sentence: Sentence, at: int) -> bool:
+    """Tells the second time of "9:00 to 17:00" and of "Friday at 9 to Sunday at 5"."""
+    joiner = sentence.before(at, "to", "at")
+    is_after_a_time = joiner and sentence.before(joiner.start, "time_of_day")
+    return bool(is_after_a_time or sentence.before(at, "end_day", over="at"))
 
 
 def _is_well_formed(sentence: Sentence, match: Match) -> bool:
@@ -80,9 +110,11 @@ def _is_quantity(sentence: Sentence, match: Match) -> bool:
     return bool(sentence.at(match.end, "person", "kin", "ticket", "unit", "each", "of_us"))
 
 
-def _is_deadline(sentence: Sentence, match: Match) -> bool:
+def _is_an_end(sentence: Sentence, match: Match) -> bool:
     until = sentence.before(match.start, "until", over="at")
-    return bool(until and not sentence.before(until.start, "open"))
+    is_deadline = until and not sentence.before(until.start, "open")
+    is_way_back = sentence.lately(match.start, "returning", 2) or sentence.before(match.start, "way_back", over="at")
+    return bool(is_deadline or is_way_back)
 
 
 def _usual_period(sentence: Sentence) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lexicon.tools.arguments.wording import marked
-from lexicon.vocabulary.topics import Topics, optional_in_values, terms_in
+from lexicon.vocabulary.topics import Topics, group, optional_in_values, terms_in
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import name_parts
 
@@ -63,7 +63,7 @@ def read_options(values: Iterable[str], vocabulary: Vocabulary) -> tuple[Option,
     for value in values:
         text, absence = without_negation(value)
         if terms_in(text) and not text.replace(" ", "").isdigit():
-            own.append(Option(value, frozenset(terms_in(text)), absence))
+            own.append(Option(value, _narrow_terms(text), absence))
             others += [Option(value, terms, absence) for terms in _other_wordings(text, vocabulary) if terms]
     taken = {option[1:] for option in own}
     return (*own, *(option for option in others if option[1:] not in taken))
@@ -97,7 +97,12 @@ def listed_in(description: str) -> list[str]:
     return []
 
 
+def _narrow_terms(text: str) -> frozenset[Topics]:
+    """Takes each word in its narrowest sense: as a value, "dog" is no word for any pet."""
+    return frozenset(term & group("values") or term for term in terms_in(text))
+
+
 def _other_wordings(text: str, vocabulary: Vocabulary) -> Iterator[frozenset[Topics]]:
-    yield frozenset(term for term in terms_in(text) if term.isdisjoint(optional_in_values()))
+    yield frozenset(term for term in _narrow_terms(text) if term.isdisjoint(optional_in_values()))
     for variant in vocabulary.variants(text)[1:]:
-        yield frozenset(terms_in(variant))
+        yield _narrow_terms(variant)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lexicon.sentences.request import Detail, Language, Part, Request, SaidTerm
+from lexicon.tools.arguments.keys import place_key
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
 from lexicon.vocabulary.topics import Topics, group, kind_of, related, topics_in
@@ -22,21 +23,37 @@ class Said:
     incidental: Topics = frozenset()
     """What is wanted along with the subject, as in "dinner with dessert"."""
     details: tuple[Detail, ...] = ()
-    subject: str = ""
-    """What is wanted, as it was spelled: "coffee beans"."""
+    terms: tuple[SaidTerm, ...] = ()
+    """The wanted ones."""
+
+    def subject(self, part: Part, taken: Topics, signature: Signature) -> str:
+        """Returns the words to search for: the part's own, as they were spelled.
+
+        While others remain, it leaves out the verb, what other parameters have taken, and what the whole tool is about.
+        """
+        if len(part.things) == 1:
+            return part.things[0]
+        terms = [term for term in self.terms if not set(part.words).isdisjoint(term.words)]
+        terms = [term for term in terms if not term.is_verb] or terms
+        terms = [term for term in terms if term.topics.isdisjoint(signature.subject)] or terms
+        terms = [term for term in terms if term.topics.isdisjoint(taken)] or terms
+        return " ".join(dict.fromkeys(term.text for term in terms[:_MAX_SUBJECT_TERMS])) or part.query
 
 
 def said_about(request: Request, part: Part | None) -> Said:
     """Returns what is said about this part or about none in particular. With no part, only what is refused."""
-    refused = _topics(term for term in request.terms if not term.wanted)
-    refused = refused.union(*map(topics_in, request.refused))
+    # The terms know better what their own words say: "sem escalas" refuses nothing, and asks for a direct flight.
+    in_terms = {word for term in request.terms for word in term.words}
+    refused = _topics(term for term in request.terms if term.wanted is False)
+    others = [word for word in request.refused if word not in in_terms]
+    refused = refused.union(*map(topics_in, [*others, *request.preferences.allergens]))
     if part is None:
         return Said(refused=refused)
     foreign = {word for other in request.parts for word in other.words}.difference(part.words)
     terms = [term for term in request.terms if term.wanted and foreign.isdisjoint(term.words)]
     details = tuple(detail for detail in request.details if foreign.isdisjoint(detail.words))
     incidental = _topics(term for term in terms if term.is_incidental)
-    return Said(_topics(terms) - refused, refused, incidental, details, _subject(part, terms))
+    return Said(_topics(terms) - refused, refused, incidental, details, tuple(terms))
 
 
 def flag_value(parameter: Parameter, signature: Signature, said: Said) -> bool | None:
@@ -86,16 +103,6 @@ def detail_forms(detail: Detail, signature: Signature, language: Language) -> li
     return [text, [text]]
 
 
-def _subject(part: Part, terms: Sequence[SaidTerm]) -> str:
-    """Returns the part's own words, less the features that come with it and the verb that asks for it."""
-    if len(part.things) == 1:
-        return part.things[0]
-    own = [term for term in terms if not (term.is_incidental or set(part.words).isdisjoint(term.words))]
-    nouns = [term for term in own if not term.is_verb] or own
-    text = " ".join(dict.fromkeys(term.text for term in nouns[:_MAX_SUBJECT_TERMS]))
-    return text if set(keys(part.query)) <= set(keys(text)) else part.query
-
-
 def _topics(terms: Iterable[SaidTerm]) -> Topics:
     return frozenset[str]().union(*(term.topics for term in terms))
 
@@ -105,12 +112,16 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
     concept = "kind" if is_open_list else parameter.concept
     if concept == "rooms" and "bedroom" in detail.roles:
         return _RELATED
+    if concept == "area":
+        key = place_key(parameter, signature)
+        is_the_place = key == "area" and "place" in detail.roles and parameter.required
+        return int(is_the_place or key in detail.roles)
     if concept != detail.aspect:
         return 0
     scores = (_role_score(role, detail, parameter, signature) for role in detail.roles)
     best = max((score - rank for rank, score in enumerate(scores) if score), default=0)
-    if best and parameter.bound:
-        return best + (1 if detail.is_ceiling == (parameter.bound == "max") else -1)
+    if best and parameter.label.bound:
+        return best + (1 if detail.is_ceiling == (parameter.label.bound == "max") else -1)
     return best
 
 

@@ -172,6 +172,10 @@ def _likeness(label: Label, parameter: Parameter, signature: Signature) -> int:
         return 0
     if (label.aspect == "id") != (aspect == "id"):
         return 0
+    if parameter.label.bound not in (None, label.bound or "min") and (
+        label.bound or _has_minimum(parameter, signature)
+    ):
+        return 0
     shared_things = _closeness(label.things, parameter) if label.things else 0
     if label.own_terms:
         points = [_closeness(term, parameter) for term in label.own_terms]
@@ -181,6 +185,12 @@ def _likeness(label: Label, parameter: Parameter, signature: Signature) -> int:
         is_bare_kind = label.aspect == aspect == "kind" and not parameter.label.own_terms and not parameter.values
         return int(is_bare_kind and label.topics <= {"genre", "cuisine", "specialty", *label.things})
     return _bare_likeness(label, parameter, signature, aspect, shared_things)
+
+
+def _has_minimum(parameter: Parameter, signature: Signature) -> bool:
+    """Returns whether the lower limit of the same thing is a parameter too. A plain count goes there."""
+    labels = (other.label for other in signature.parameters)
+    return any(label.bound == "min" and label.named == parameter.label.named for label in labels)
 
 
 def _bare_likeness(label: Label, parameter: Parameter, signature: Signature, aspect: str | None, things: int) -> int:

@@ -198,10 +198,12 @@ class _Filler:
         if found or not parameter.required:
             return found
         parents = frozenset(parent for kind in map(kind_of, wanted) if kind for parent in kind.parents)
-        return parameter.choices.chosen(parents - self._signature.subject, said.refused)
+        parents |= topics_in(" ".join(self._part.tags))
+        return parameter.choices.chosen(parents - self._signature.subject or parents, said.refused)
 
     def _refused_words(self, parameter: Parameter) -> object:
-        refused = list(self._request.refused)
+        preferences = self._request.preferences
+        refused = list(dict.fromkeys((*preferences.allergens, *preferences.excluded)))
         if not refused:
             raise NoValue("the request refuses nothing")
         return first_fitting([refused, ", ".join(refused)], parameter)
@@ -222,7 +224,7 @@ class _Filler:
         text = self._part.query
         if parameter.required:
             has_place = "area" in self._slots_taken or self._signature.has_both_ends
-            subject = self._said.subject
+            subject = self._said.subject(self._part, self._topics_taken, self._signature)
             text = subject and " ".join(filter(None, (subject, None if has_place else self._request.slots.area)))
         elif not self._topics_taken.isdisjoint(topics_in(text)):
             raise NoValue("its words went to another parameter")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from lexicon.tools.arguments.wording import read_name
 from lexicon.vocabulary.topics import Topics, group, terms_in
 
 _ASPECTS = ("id", "count", "kind", "name")
@@ -19,6 +20,8 @@ class Label:
     """The topics of its name."""
     topics: Topics = frozenset()
     """The topics of its name and of the first sentence of its description."""
+    bound: str | None = None
+    """It is "min" or "max" if the name says that the value is only a limit."""
 
     @property
     def things(self) -> Topics:
@@ -32,11 +35,14 @@ class Label:
 
 @lru_cache(maxsize=4096)
 def read_label(name: str, description: str = "") -> Label:
-    in_name, in_description = terms_in(name), terms_in(description)
+    words = read_name(name).words
+    bound = next((bound for bound in ("min", "max") for word in words if bound in word.marks), None)
+    unbounded = " ".join(word.text for word in words if word.marks.isdisjoint(("min", "max")) or word.noun)
+    in_name, in_description = terms_in(unbounded), terms_in(description)
     aspect = _aspect(in_name) or _aspect(in_description[:3])
     name_terms, description_terms = _without_aspects(in_name), _without_aspects(in_description)
     named = frozenset[str]().union(*name_terms)
-    return Label(aspect, name_terms, description_terms, named, named.union(*description_terms))
+    return Label(aspect, name_terms, description_terms, named, named.union(*description_terms), bound)
 
 
 def _aspect(terms: tuple[Topics, ...]) -> str | None:

@@ -46,7 +46,7 @@ def read_meaning(name: Wording, description: Wording, formats: Collection[str], 
     noun = max(scores, key=scores.__getitem__, default="")
     stands_alone = not description.words and "doubtful" not in name.head.marks and name.sure
     if scores.get(noun, 0) < (_WEAK if stands_alone else _ENOUGH):
-        return Meaning() if numeric else _by_bare_words(name, description)
+        return Meaning() if numeric else _terminal(name, description) or _by_bare_words(name, description)
     source = "name" if _points(noun, name) >= _points(noun, description) else "description"
     meaning = Meaning(_CONCEPTS[noun], f"matched by its {source}", scores[noun])
     if noun == "people":
@@ -63,6 +63,14 @@ def counts_tickets(name: Wording, description: Wording, tool: Wording) -> bool:
     is_bare = "count" in name.marks and not name.head.text and not description.head.text
     sells_places = tool.head.noun == "people" and any("taking part" in word.marks for word in tool.words[:1])
     return is_bare and sells_places and name.marks.isdisjoint(("min", "max"))
+
+
+def _terminal(name: Wording, description: Wording) -> Meaning | None:
+    """Reads `departure_port` and `from`, "Airport", as the ends of a journey."""
+    side = _first_mark(name, *_SIDES) or _first_mark(description, *_SIDES)
+    is_terminal = "terminal" in name.marks | description.qualifiers or "place code" in description.marks
+    is_id = any(word.text in ("id", "uuid") for word in name.words)
+    return Meaning("area", "it is one end of the journey", side=side) if side and is_terminal and not is_id else None
 
 
 def _by_bare_words(name: Wording, description: Wording) -> Meaning:

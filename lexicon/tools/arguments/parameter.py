@@ -36,13 +36,13 @@ class Parameter:
     side: Side | None = None
     """Which end of a journey a place is."""
     is_town: bool = False
+    takes_code: bool = False
+    """It is a place that must be given by its code, as an airport's often is."""
     unit: Unit = field(default_factory=Unit)
     for_group: bool = False
     """It is a price for the whole party."""
     layouts: tuple[str, ...] = ()
     """How a date or a time is written, best first."""
-    bound: str | None = None
-    """For a count, "min" or "max" if it is only a limit."""
     negated: bool = False
     """It is a boolean that is true for the lack of what it names: `non_smoking`."""
 

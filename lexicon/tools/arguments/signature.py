@@ -92,16 +92,21 @@ def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabula
         strength=meaning.strength,
         side=meaning.side,
         is_town="town" in named.marks | described.head.marks,
+        takes_code="place code" in named.marks | described.marks and not _offers_a_name(prose),
     )
     if meaning.concept in (None, "query", "kind", "name"):
         return _with_choices(parameter, values, named, described, vocabulary)
     if meaning.concept == "max_price":
         return _with_unit(parameter, name, named, described)
-    if meaning.concept == "count":
-        return replace(parameter, bound=next((bound for bound in ("min", "max") if bound in named.marks), None))
     if meaning.concept in ("date", "end_date", "time", "end_time"):
         return _with_layouts(parameter, named, described)
     return parameter
+
+
+def _offers_a_name(description: str) -> bool:
+    """Tells "City or IATA code", which takes a name too, from "IATA code of the city"."""
+    described = read_description(description)
+    return any(word.text in ("or", "ou") for word in described.words) and bool(described.marks & {"town", "name"})
 
 
 def _telling_name(path: Path) -> str:

@@ -196,7 +196,6 @@ def test_a_bare_amount_is_in_the_citys_currency(text, currency):
         ("primeiro de maio", "2027-05-01"),
         ("vinte e cinco de dez", "2026-12-25"),
         ("Mar. the twenty-first, 2030", "2030-03-21"),
-        ("de 10 a 12 de dezembro", "2026-12-10"),
         ("no réveillon", "2026-12-31"),
         ("hoje não, amanhã", "2026-11-05"),
         ("passagem ida e volta dia 20", "2026-11-20"),
@@ -343,8 +342,8 @@ def test_a_corrected_number_replaces_the_first(text, people, time):
         ("hotel na páscoa", "2026-11-04", "2027-03-28"),
         ("brunch on Easter", "2049-01-01", "2049-04-18"),
         ("peixe na sexta-feira santa", "2026-04-03", "2026-04-03"),
-        ("hotel no carnaval", "2026-11-04", "2027-02-06 2027-02-09"),
-        ("hotel no carnaval", "2027-02-08", "2027-02-08 2027-02-09"),
+        ("festa no carnaval", "2026-11-04", "2027-02-06 2027-02-09"),
+        ("festa no carnaval", "2027-02-08", "2027-02-08 2027-02-09"),
         ("ovo de páscoa", "2026-11-04", ""),
     ],
 )

@@ -1,0 +1,157 @@
+"""Finds the proper names in a sentence, and by the words around each, what it may be the name of."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from lexicon.sentences.request import Detail
+from lexicon.sentences.sentence import Sentence
+from lexicon.vocabulary.topics import Term, group, is_listed
+
+Span = tuple[int, int]
+
+_MAX_NAME_LENGTH = 8
+_MAX_UNCAPITALISED_NAME_LENGTH = 3
+_BEFORE_A_THING = ("artist", "actor", "director", "author", "team", "brand")
+_WITH_NO_CUE = ("title", "artist")
+
+
+def read_names(
+    sentence: Sentence, terms: Sequence[Term], hidden: Collection[int], *, has_subject: bool
+) -> list[Detail]:
+    """Returns the names outside the `hidden` tokens. With no known subject, one after "for" or "of" may be a place."""
+    finder = _NameFinder(sentence, terms, hidden)
+    names = [name for place in sentence.marks("place") for name in _as_an_end(sentence, place.start, place.end)]
+    for start, end in finder.spans():
+        roles = finder.roles(start, end)
+        if finder.may_be_a_place(start, end, has_subject=has_subject):
+            roles = (*roles, "place")
+        words = tuple(token.word for token in sentence.tokens[start:end])
+        names.append(Detail("name", sentence.spelling(start, end), roles, words))
+    return names
+
+
+def _as_an_end(sentence: Sentence, start: int, end: int) -> list[Detail]:
+    """Returns an area as the end of a journey that the word before it makes it: "a parcel to Manaus"."""
+    for role, cue in (("origin", "out_of"), ("destination", "towards")):
+        if sentence.before(start, cue, over="the") and not sentence.before(start, "in", "in_the"):
+            return [Detail("name", sentence.spelling(start, end), (role,))]
+    return []
+
+
+class _NameFinder:
+    def __init__(self, sentence: Sentence, terms: Sequence[Term], hidden: Collection[int]) -> None:
+        self._sentence, self._hidden = sentence, hidden
+        nouns = [term for term in terms if not term.topics.isdisjoint(group("things", "roles"))]
+        self._noun_at = {term.start: term for term in nouns}
+        self._noun_before = {term.end: term for term in nouns}
+        self._listed = {at for term in terms if is_listed(term.topics) for at in range(term.start, term.end)}
+        self._phrases = {(term.start, term.end) for term in terms}
+        words = [token.text for token in sentence.tokens if token.is_word]
+        # Capitals say nothing where nearly every word has one.
+        self._has_telling_capitals = len(words) < 5 or 5 * sum(word[0].isupper() for word in words) < 4 * len(words)
+
+    def spans(self) -> Iterator[Span]:
+        start = 0
+        while start < len(self._sentence):
+            end = self._quoted_end(start) or self._capitalised_end(start) or self._introduced_end(start)
+            if end:
+                yield start, end
+            start = end or start + 1
+
+    def roles(self, start: int, end: int) -> tuple[str, ...]:
+        """Returns the topics of the parameters that the name may fill, likeliest first."""
+        sentence = self._sentence
+        lead = start - 1 if sentence.before(start, "opening_quote") else start
+        cue = sentence.before(lead, "names", over="the")
+        if sentence.at(end, "acts"):
+            return ("actor",)
+        own_noun = self._noun_before.get(end)
+        if own_noun and own_noun.start > start and own_noun.topics & {"venue", "airline", "hotel", "restaurant"}:
+            return tuple(sorted(own_noun.topics))
+        introduced = self._introducing_noun(lead)
+        noun_after = self._noun_at.get(end)
+        roles: list[str] = []
+        if introduced and not (cue and cue.end == lead and not sentence.before(lead, "naming")):
+            roles += [*sorted(introduced.topics), *(["title"] if introduced.topics & group("things") else [])]
+        elif noun_after and noun_after.topics & group("roles") and "ticket" not in noun_after.topics:
+            roles += sorted(noun_after.topics)
+        elif noun_after and not (cue and sentence.before(lead, "names_surely")):
+            roles += [*_BEFORE_A_THING, "title"]
+        elif cue:
+            roles += cue.value.split()
+        return tuple(roles) or _WITH_NO_CUE
+
+    def may_be_a_place(self, start: int, end: int, *, has_subject: bool) -> bool:
+        sentence = self._sentence
+        if end in self._noun_before or end in self._noun_at or self._introducing_noun(start):
+            return sentence.before(start, "towards", "out_of") is not None and end not in self._noun_before
+        has_place_word = any(sentence.at(at, "place_word") for at in range(start, end))
+        if sentence.before(start, "towards", "from") or sentence.at(end, "surroundings"):
+            return True
+        return bool(sentence.before(start, "for", "of", "at_place")) and (has_place_word or not has_subject)
+
+    def _introducing_noun(self, start: int) -> Term | None:
+        """Returns the noun in "the album X" and "a band called X"."""
+        link = self._sentence.before(start, "naming")
+        return self._noun_before.get(start) or (self._noun_before.get(link.start) if link else None)
+
+    def _quoted_end(self, start: int) -> int | None:
+        sentence = self._sentence
+        opening = sentence.before(start, "opening_quote")
+        if not opening or start >= len(sentence) or sentence.tokens[start].start != sentence.tokens[start - 1].end:
+            return None
+        ends = range(start + 1, start + _MAX_NAME_LENGTH + 1)
+        end = next((end for end in ends if sentence.at(end, "closing_quote")), None)
+        return end if end and sentence.tokens[start].word.isalnum() and self._is_free(start) else None
+
+    def _capitalised_end(self, start: int) -> int | None:
+        sentence = self._sentence
+        if not (self._has_telling_capitals and self._is_capitalised(start)) or self._follows_a_place(start):
+            return None
+        opens_sentence = start == 0 or (sentence.before(start, "stop") and not self._introducing_noun(start))
+        if opens_sentence and not (sentence.at(start, "name") and self._is_capitalised(start + 1)):
+            return None
+        if start in self._noun_at and not sentence.before(start, "names", "opening_quote"):  # "the Album Blue"
+            return None
+        end = self._run_end(start)
+        telling = [at for at in range(start, end) if sentence.is_content(at)]
+        is_introduced = sentence.before(start, "names_surely") or self._introducing_noun(start)
+        is_cued = sentence.before(start, "names", over="the") and end not in self._noun_before
+        has_own_word = any(at not in self._listed and sentence.at(at, "name") for at in telling)
+        is_a_phrase = (start, end) in self._phrases or (all(at in self._listed for at in telling) and not is_cued)
+        is_a_title = len(telling) > 1 and not is_a_phrase
+        return end if has_own_word or is_a_title or (is_introduced and (telling or end > start + 1)) else None
+
+    def _run_end(self, start: int) -> int:
+        sentence, end = self._sentence, start + 1
+        while end < start + _MAX_NAME_LENGTH:
+            link = sentence.at(end, "inside_name") or (len(sentence.keys[end - 1]) == 1 and sentence.at(end, "dot"))
+            at = link.end if link and not self._is_capitalised(end) else end
+            is_number = at == end and self._is_free(at) and sentence.keys[at].isdigit()
+            # A surname is often typed without its capital.
+            is_surname = at == end == start + 1 and self._is_unlisted(at) and sentence.before(start, "names_surely")
+            if not (self._is_capitalised(at) or is_surname or (is_number and not sentence.counts_things(at))):
+                break
+            end = at + 1
+        return end
+
+    def _introduced_end(self, start: int) -> int | None:
+        if not self._sentence.before(start, "names_surely"):
+            return None
+        end = start
+        while end < start + _MAX_UNCAPITALISED_NAME_LENGTH and self._is_unlisted(end):
+            end += 1
+        return end if end > start else None
+
+    def _follows_a_place(self, start: int) -> bool:
+        """Tells the state or the country in "Portland, Oregon"."""
+        comma = self._sentence.before(start, "comma")
+        return bool(self._sentence.before(comma.start if comma else start, "place"))
+
+    def _is_free(self, at: int) -> bool:
+        return at < len(self._sentence) and at not in self._hidden and not self._sentence.claimed[at]
+
+    def _is_capitalised(self, at: int) -> bool:
+        return self._is_free(at) and self._sentence.tokens[at].text[0].isupper() and self._sentence.keys[at] != "i"
+
+    def _is_unlisted(self, at: int) -> bool:
+        return self._is_free(at) and at not in self._listed and bool(self._sentence.at(at, "name"))

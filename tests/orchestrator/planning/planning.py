@@ -1,0 +1,37 @@
+"""Plans a request against one tool, with no server."""
+
+import datetime as dt
+from zoneinfo import ZoneInfo
+
+from lexicon.vocabulary.vocabulary import load_vocabulary
+from orchestrator.client import EntityTool
+from orchestrator.planning.query import Question, understand
+from orchestrator.planning.select_entities import Chosen
+from orchestrator.planning.steps import Planner
+from orchestrator.records.entity import Entity
+from orchestrator.registry.index import EntityIndex
+
+TODAY = dt.date(2026, 11, 4)
+ZONE = ZoneInfo("America/Sao_Paulo")
+INDEX = EntityIndex({}, load_vocabulary())
+
+
+def tool(name, properties, required=(), description=""):
+    nodes = {key: {"type": node} if isinstance(node, str) else node for key, node in properties.items()}
+    schema = {"type": "object", "properties": nodes, "required": list(required)}
+    return EntityTool(name, description, schema, {}, "")
+
+
+def request_of(sentence, **facts):
+    return understand(Question(sentence, facts=facts), INDEX, today=TODAY, currency="BRL")
+
+
+def steps_of(request, listed, *, entity_id="shop", hints=None):
+    """Returns the steps that are ready, and then those that wait."""
+    hints = {listed.name: {"storefront": True, **(hints or {})}}
+    entity = Entity.model_validate(
+        {"id": entity_id, "name": entity_id.title(), "endpoint": "https://shop.example/mcp", "hints": hints}
+    )
+    planner = Planner(request, INDEX.vocabulary, "BRL", ZONE)
+    plan = planner.visit(Chosen(entity, list(range(len(request.parts)))), [listed])
+    return [*plan.steps, *plan.waiting]
