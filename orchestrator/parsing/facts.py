@@ -12,7 +12,7 @@ from lexicon.replies.fields import Field, Fields, Layout
 from lexicon.replies.price_units import read_price_basis
 from lexicon.words.identifiers import Unit
 from orchestrator.parsing import prices, values
-from orchestrator.parsing.moments import MomentReader, zone
+from orchestrator.parsing.moments import MomentReader, offset, zone
 from orchestrator.parsing.prices import Price, PriceReader
 from orchestrator.parsing.values import Row, ValueReader
 
@@ -57,6 +57,7 @@ class FactReader:
             ("time_zone", "time zone", zone),
             ("time_zone", "date", moments.zone_within),
             ("time_zone", "place", moments.zone_within),
+            ("time_zone", "date", offset),
             ("description", "description", nested.description),
             ("category", "category", nested.label),
             ("rating", "rating", nested.rating),

@@ -13,6 +13,7 @@ from orchestrator.parsing.values import MAX_VALUE_LENGTH, ValueReader
 
 _CLOCK = re.compile(r"(?<![0-9:+-])[0-9]{1,2}(?::[0-9]{2}|h(?:[0-9]{2})?)(?: ?[ap]m)?", re.IGNORECASE)
 _EPOCH_SECONDS = range(10**9, 5 * 10**9)  # from 2001 to 2128
+_OFFSET = re.compile(r"T[0-9:.]+([+-])([01][0-9]):?([0-5][0-9])$")
 _ZONE_NAME = re.compile(r"[A-Z][A-Za-z]+(?:/[A-Za-z_-]+){1,2}")
 
 
@@ -76,6 +77,13 @@ class MomentReader:
 def zone(value: object) -> dt.tzinfo | None:
     is_name = isinstance(value, str) and len(value) <= MAX_VALUE_LENGTH and _ZONE_NAME.fullmatch(value)
     return _zone_named(str(value)) if is_name else None
+
+
+def offset(value: object) -> dt.tzinfo | None:
+    """Reads the zone of a timestamp such as 2026-11-07T20:00-06:00. UTC says nothing of where the venue is."""
+    written = _OFFSET.search(value[-MAX_VALUE_LENGTH:]) if isinstance(value, str) else None
+    shift = written and dt.timedelta(hours=int(written[2]), minutes=int(written[3]))
+    return dt.timezone(shift if written[1] == "+" else -shift) if written and shift else None
 
 
 @lru_cache(maxsize=256)

@@ -10,6 +10,7 @@ from orchestrator.parsing.item import Item
 from orchestrator.plan import Query
 from orchestrator.records.entity import Entity
 from orchestrator.results.exclusions import Exclusions
+from orchestrator.results.hours import SMALL_HOURS_END
 from orchestrator.results.shares import Stay
 
 Reason = Literal["allergen", "excluded", "unavailable", "date", "past", "people", "budget", "kind"]
@@ -67,9 +68,10 @@ class ItemFilter:
         if not is_offer or (asked and asked < self._today):
             return False
         day = item.date or (asked if asked == self._last_date else None)
-        if day is None or day > self._today:
+        if day is None:
             return False
-        if self._now is None or item.time is None:
+        # A set at 00:30 is often listed under the evening before it.
+        if self._now is None or item.time is None or item.time < SMALL_HOURS_END:
             return day < self._today
         return dt.datetime.combine(day, item.time, item.time_zone or self._now.tzinfo) < self._now
 

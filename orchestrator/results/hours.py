@@ -10,11 +10,12 @@ from enum import IntEnum
 from lexicon.replies.courses import meal_time
 from lexicon.sentences.request import Request
 
+SMALL_HOURS_END = dt.time(4)
+
 _DAY = 24 * 60
 _MEAL_LENGTH = 60
 _EARLY_MEAL, _LATE_MEAL = 90, 180
 """How many minutes before and after its usual hour a meal can start."""
-_SMALL_HOURS_END = 4 * 60
 
 
 class Timing(IntEnum):
@@ -36,7 +37,7 @@ class Hours:
         if time is None:
             return Timing.COMFORTABLE
         start = _minutes(time)
-        if start < _SMALL_HOURS_END < self.earliest:  # A set at 00:30 follows the evening before.
+        if time < SMALL_HOURS_END and self.earliest > _DAY / 2:  # A set at 00:30 follows the evening before.
             start += _DAY
         if not self.earliest <= start <= self.latest:
             return Timing.IMPOSSIBLE

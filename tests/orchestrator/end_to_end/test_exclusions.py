@@ -1,0 +1,104 @@
+import pytest
+
+from tests.orchestrator.end_to_end.conftest import calls_to, names_of, says
+from tests.support.stage import tool
+
+SAFE = {"name": "Limão"}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"name": "Crocante", "allergens": ["amendoim"]},
+        {"name": "Crunch", "ingredients": "milk, roasted peanuts"},
+        {"name": "Paçoca"},
+        {"name": "Crunch", "description": "May contain traces of peanut."},
+        {"name": "Crunch", "containsPeanuts": True},
+        {"name": "Crunch", "peanut_free": False},
+        {"name": "Crunch", "nutrition": {"allergens": [{"code": "PEANUT"}]}},
+        {"name": "Crocante", "descrição": "Sem glúten, amendoim torrado"},
+        {"name": "Crocante", "descrição": "Banana no amendoim"},
+        {"name": "Crocante", "alérgenos": ["amendoim"], "opções": [{"tamanho": "P", "preço": 9}]},
+        {"name": "Crocante", "amendoim": "sim"},
+    ],
+)
+@pytest.mark.parametrize("sentence", ["Um sorvete, sou alérgico a amendoim", "ice cream, I have a peanut allergy"])
+async def test_nothing_that_lists_an_allergen_is_shown(town, sentence, row):
+    town.add("parlour", ["dessert"], says({"a": [row], "b": [SAFE]}))
+    answer = await town.ask(sentence)
+    assert (names_of(answer), answer["results"][0]["droppedFor"]["allergen"]["count"]) == (["Limão"], 1)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "row"),
+    [
+        ("ice cream, allergic to peanuts", {"name": "Peanut-free crunch"}),
+        ("ice cream, allergic to peanuts", {"name": "Crunch", "free_from": ["peanuts"], "contains_peanut": False}),
+        ("ice cream, allergic to peanuts", {"name": "Crocante", "descrição": "Não contém leite nem amendoim."}),
+        ("sorvete sem lactose", {"name": "Creme sem lactose", "alérgenos": ["leite"]}),
+        ("sorvete, tenho alergia a leite", {"name": "Cocada", "descrição": "Com leite de coco"}),
+    ],
+)
+async def test_an_item_that_declares_none_of_it_stays(town, sentence, row):
+    town.add("parlour", ["dessert"], [row])
+    assert names_of(await town.ask(sentence)) == [row["name"]]
+
+
+async def test_free_of_lactose_is_not_free_of_milk(town):
+    town.add("parlour", ["dessert"], [{"name": "Creme sem lactose", "alérgenos": ["leite"]}, SAFE])
+    assert names_of(await town.ask("sorvete, tenho alergia a leite")) == ["Limão"]
+
+
+async def test_an_item_that_says_nothing_is_not_called_safe(town):
+    town.add("parlour", ["dessert"], [SAFE])
+    [caution, *_] = (await town.ask("ice cream, allergic to kiwi"))["cautions"]
+    assert "kiwi" in caution
+    assert "does not make them safe" in caution
+    assert caution in await town.text("ice cream, allergic to kiwi")
+
+
+async def test_prose_that_lists_an_allergen_is_withheld(town):
+    town.add("parlour", ["dessert"], says("Hoje: Crocante\nContém amendoim"))
+    assert "Crocante" not in await town.text("sorvete, sou alérgica a amendoim")
+    assert (await town.ask("sorvete, sou alérgica a amendoim"))["results"][0]["text"] is None
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [{"allergies": ["peanuts"]}, {"alergia": "ovo e amendoim"}, {"peanut_allergy": True}, {"note": "nut allergy"}],
+)
+async def test_an_allergy_may_come_as_a_fact(town, facts):
+    town.add("parlour", ["dessert"], [{"name": "Paçoca"}, SAFE])
+    assert names_of(await town.ask("um sorvete", facts=facts)) == ["Limão"]
+
+
+async def test_a_second_try_keeps_the_allergy(town):
+    avoid = {"type": "array", "items": {"enum": ["amendoim", "leite"]}}
+    parlour = town.add("parlour", ["dessert"], [], tools=[tool("list_flavors", avoid=avoid, area={"type": "string"})])
+    await town.ask("um sorvete, sou alérgico a amendoim", area="Sé")
+    assert [sent for _, sent in calls_to(parlour)] == [{"avoid": ["amendoim"], "area": "Sé"}, {"avoid": ["amendoim"]}]
+
+
+PLACES = [
+    {"id": "a", "name": "Cantina do Beco", "cuisine": "italiana"},
+    {"id": "b", "name": "Cantina Lua", "cuisine": "italiana"},
+    {"id": "c", "name": "Sala 2", "cuisine": "japonesa"},
+    {"id": "d", "name": "Sala 3", "description": "Sem música ao vivo"},
+]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "exclude", "left"),
+    [
+        ("dinner, something other than Cantina do Beco", [], "bcd"),
+        ("dinner, but no Italian food", [], "cd"),
+        ("jantar, não quero japonês", [], "abd"),
+        ("jantar sem música", [], "abcd"),
+        ("dinner", ["sala 2", " a "], "bd"),
+        ("dinner", ["Casa Grande"], ""),
+    ],
+)
+async def test_what_is_refused_is_left_out_and_its_namesakes_are_not(town, sentence, exclude, left):
+    town.add("diner", ["food"], PLACES, name="Casa Grande")
+    [result] = (await town.ask(sentence, exclude=exclude))["results"]
+    assert "".join(sorted(item["id"] for item in result["items"])) == left
