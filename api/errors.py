@@ -31,7 +31,7 @@ _CODES_BY_STATUS = {
     404: ("not_found",),
     405: ("wrong_method",),
     409: ("conflict", "illegal_move", "taken"),
-    410: ("expired",),
+    410: ("expired", "item_gone"),
     413: ("too_large", "limit_reached"),
     415: ("not_json",),
     429: ("rate_limited",),

@@ -12,6 +12,8 @@ Row = dict[str, Any]
 LOOKS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 BOOKS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
+CANCELS = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
+
 
 def load(name: str) -> list[Row]:
     rows: list[Row] = json.loads(files("demo_entities").joinpath(f"{name}.json").read_bytes())

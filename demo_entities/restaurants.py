@@ -8,7 +8,8 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from demo_entities.catalogue import BOOKS, LOOKS, load, mentions
+from demo_entities.catalogue import BOOKS, CANCELS, LOOKS, load, mentions
+from demo_entities.references import is_reference, new_reference
 
 PartySize = Annotated[int, Field(ge=1, description="How many people will sit at the table.")]
 
@@ -43,6 +44,7 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
         partySize: PartySize,
         date: Annotated[dt.date | None, Field(description="The day of the meal; today by default.")] = None,
         time: Annotated[str, Field(pattern=r"^([01]\d|2[0-3]):[0-5]\d$", description="Arrival, as HH:MM.")] = "19:30",
+        customerName: Annotated[str | None, Field(description="The name that the table is held under.")] = None,
     ) -> dict[str, Any]:
         """Book a table. This is a demonstration: nothing is reserved."""
         if (restaurant := restaurants.get(restaurantId)) is None:
@@ -52,12 +54,23 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
         if (day := date or today()) < today():
             raise ToolError(f"{day} is in the past.")
         return {
+            "reservationId": new_reference("MESA"),
             "restaurant": restaurant["name"],
             "partySize": partySize,
             "date": day.isoformat(),
             "time": time,
+            "customerName": customerName,
             "estimatedTotal": restaurant["pricePerPerson"] * partySize,
             "notice": "This is a demonstration: the restaurant is fictional and no table was reserved.",
         }
+
+    @server.tool(annotations=CANCELS)
+    async def cancel_reservation(
+        reservationId: Annotated[str, Field(description="The reservationId from book_table.")],
+    ) -> dict[str, Any]:
+        """Cancel a table. This is a demonstration: nothing was reserved."""
+        if not is_reference(reservationId, "MESA"):
+            raise ToolError("No reservation has that id. Use the reservationId from book_table.")
+        return {"reservationId": reservationId, "status": "cancelled"}
 
     return server

@@ -12,7 +12,8 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from demo_entities.catalogue import BOOKS, LOOKS, Row, load, mentions
+from demo_entities.catalogue import BOOKS, CANCELS, LOOKS, Row, load, mentions
+from demo_entities.references import is_reference, new_reference
 
 Tickets = Annotated[int, Field(ge=1, description="Quantas pessoas vão.")]
 
@@ -58,9 +59,18 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
         if qtd_ingressos > row["lugares"]:
             raise ToolError(f"Restam {row['lugares']} lugares para {row['titulo']}.")
         return (
-            f"{qtd_ingressos} ingresso(s) para {row['titulo']}, em {day:%d/%m/%Y} às {row['inicio']}. "
+            f"Reserva confirmada: {qtd_ingressos} ingresso(s) para {row['titulo']}, "
+            f"em {day:%d/%m/%Y} às {row['inicio']}. "
+            f"Código da reserva: {new_reference('ING')}. "
             "Isto é uma demonstração: a atração é fictícia, e nada foi reservado nem cobrado."
         )
+
+    @server.tool(annotations=CANCELS, structured_output=False)
+    async def cancelar_reserva(codigo: Annotated[str, Field(description="O código de reservar_ingressos.")]) -> str:
+        """Cancela uma reserva de ingressos. É uma demonstração: nada tinha sido reservado."""
+        if not is_reference(codigo, "ING"):
+            raise ToolError("Não há reserva com esse código. Use o código de reservar_ingressos.")
+        return f"Reserva {codigo} cancelada."
 
     return server
 

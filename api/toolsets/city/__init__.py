@@ -3,7 +3,7 @@
 A connector's first requests only list them, so the entity client and the lexicon are loaded by the first call.
 """
 
-from api.toolsets.city import ask, entity_tools, registry, entity_login, joining, residents  # noqa: F401, I001
+from api.toolsets.city import ask, booking, entity_tools, registry, entity_login, joining, residents  # noqa: F401, I001
 from api.toolsets.city.toolset import toolset
 
 __all__ = ["toolset"]

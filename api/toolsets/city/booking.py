@@ -1,0 +1,124 @@
+"""Booking what an answer offered: prepare, confirm, read and cancel."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+
+from api.config.services import Services
+from api.framework.context import CallContext, Reply
+from api.framework.limits import RateLimit
+from api.framework.toolset import READS, READS_OUTSIDE, Effect
+from api.toolsets.city import ask
+from api.toolsets.city.toolset import toolset
+from api.toolsets.city.wiring import open_city
+
+if TYPE_CHECKING:
+    from orchestrator.booking.confirm import Report
+    from orchestrator.booking.context import BookingContext
+
+MAX_PICKS = 4
+
+_RESULT = "orchestrator.booking.results:BookingModel"
+_CHANGES_ONCE = Effect(destructive=True, idempotent=True, open_world=True)
+
+BookingId = Annotated[str, "From prepare_booking.", Field(max_length=100)]
+Answers = Annotated[dict[str, Any] | None, "Answers to its needs.", Field(max_length=50)]
+
+
+def open_bookings(services: Services) -> "BookingContext":
+    from orchestrator.booking.context import BookingContext
+    from orchestrator.booking.repository import BookingRepository
+
+    timeout_s = 20
+    return BookingContext(services.use(open_city), BookingRepository(services.private), timeout_s)
+
+
+def _bookings_limit(services: Services) -> RateLimit:
+    return RateLimit("bookings", count=30, minutes=10)
+
+
+@toolset.tool("Prepare a booking", READS_OUTSIDE, result=_RESULT)
+async def prepare_booking(
+    call: CallContext,
+    picks: Annotated[
+        list[str], "The refs of the items or actions, in order.", Field(min_length=1, max_length=MAX_PICKS)
+    ],
+    request: Annotated[str, "As given to orchestrate, like every other argument."],
+    facts: ask.Facts = None,
+    sort: ask.Sort = None,
+    exclude: ask.Exclude = None,
+    limit: ask.Limit = 5,
+    tags: ask.Tags = None,
+    people: ask.People = None,
+    max_price_per_person: ask.MaxPrice = None,
+    date: ask.Date = None,
+    time: ask.Time = None,
+    area: ask.Area = None,
+    today: ask.Today = None,
+    entity_id: ask.EntityId = None,
+) -> Reply:
+    """Use when the user picks from orchestrate's answer: all picks in one call. It books nothing. Put customerName,
+    phone and email in facts if you know them. Returns needs to ask, a link, or a bookingId to confirm."""
+    from orchestrator.booking.prepare import prepare
+    from orchestrator.booking.text import booking_text
+    from orchestrator.planning.query import Question
+
+    question = Question(
+        sentence=request,
+        limit=limit,
+        tags=tags or (),
+        people=people,
+        max_price_per_person=max_price_per_person,
+        date=date,
+        time=time,
+        area=area,
+        today=today,
+        entity_id=entity_id,
+        facts=facts or {},
+        sort=sort,
+        exclude=exclude or (),
+    )
+
+    def count_booking() -> None:
+        if call.settings.hosted:
+            call.services.use(_bookings_limit).spend(call.client)
+
+    context = call.services.use(open_bookings)
+    booking = await prepare(context, question, picks, before_storing=count_booking)
+    call.entity = ",".join(step.entity_id for step in booking.steps)
+    if booking.booking_id:
+        await context.repository.erase_old_daily()
+    return Reply(booking_text(booking), booking.to_json())
+
+
+@toolset.tool("Confirm a booking", _CHANGES_ONCE, result=_RESULT)
+async def confirm_booking(call: CallContext, booking_id: BookingId, facts: Answers = None) -> Reply:
+    """Books a prepared booking, only after the user agrees to it. Safe to repeat: nothing is sent twice."""
+    from orchestrator.booking.confirm import confirm
+
+    return _reply(call, await confirm(call.services.use(open_bookings), booking_id, facts or {}))
+
+
+@toolset.tool("Get a booking", READS, result=_RESULT)
+async def get_booking(call: CallContext, booking_id: BookingId) -> Reply:
+    """Says what is booked, what failed and what is not known, with the references."""
+    from orchestrator.booking.confirm import Report
+
+    return _reply(call, Report(await call.services.use(open_bookings).repository.get(booking_id)))
+
+
+@toolset.tool("Cancel a booking", _CHANGES_ONCE, result=_RESULT)
+async def cancel_booking(call: CallContext, booking_id: BookingId, facts: Answers = None) -> Reply:
+    """Undoes a booking at each entity, only if the user asks. Says what could not be undone."""
+    from orchestrator.booking.cancel import cancel
+
+    return _reply(call, await cancel(call.services.use(open_bookings), booking_id, facts or {}))
+
+
+def _reply(call: CallContext, report: "Report") -> Reply:
+    from orchestrator.booking.results import booking_model
+    from orchestrator.booking.text import booking_text
+
+    call.entity = ",".join(step.entity_id for step in report.booking.steps)
+    model = booking_model(report.booking, report.warning)
+    return Reply(booking_text(model), model.to_json())

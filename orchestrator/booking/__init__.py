@@ -1,0 +1,1 @@
+"""Booking across entities with one confirmation: prepare, confirm, read and cancel."""

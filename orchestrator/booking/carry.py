@@ -1,0 +1,242 @@
+"""Carries a picked item into a tool's parameters, whatever each side calls them.
+
+The item goes by its id if the tool takes one, or else by its name. A field goes to the parameter of the same name,
+unless that is the customer's to fill: the item's phone number is not theirs, nor is its stock their quantity.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from lexicon.replies.values import read_date, read_time
+from lexicon.sentences.request import Fact
+from lexicon.tools.arguments import Binding, Parameter
+from lexicon.tools.arguments.facts import match_facts
+from lexicon.tools.arguments.moments import write_moment
+from lexicon.tools.arguments.signature import read_name_meaning
+from lexicon.vocabulary.topics import Topics, group, related, topics_in
+from orchestrator.answer.answer import Pick
+from orchestrator.booking.fields import Scalar, flatten, is_id, last_key, same_named
+from orchestrator.booking.tool_form import ToolForm, fitted, takes_id
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.parsing.item import Item
+from orchestrator.tools.policies import is_storefront
+
+_COUNTS = ("people", "children", "rooms", "nights", "count")
+_MOMENTS = ("date", "end_date", "time", "end_time")
+_TIME_RANGE = re.compile(r"\d[:h]\d*\s*\D{1,4}\s*\d{1,2}[:h]")
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    form: ToolForm
+    """The tool, in which a bare `name` has become the person's if the item goes by something else."""
+    values: dict[str, object]
+    names_item: bool
+    """Whether the tool takes the item by its id or its name."""
+
+
+class ItemCarrier:
+    def __init__(self, pick: Pick, item: Item, today: dt.date, zone: dt.tzinfo) -> None:
+        self._pick, self._item, self._today, self._zone = pick, item, today, zone
+        self.fields = flatten(item.row)
+        self._look_up = pick.step.tool if pick.step else ""
+
+    @cached_property
+    def subject(self) -> Topics:
+        """What the item is, by the tool that found it and by the keys of its id and its name."""
+        own_keys = [path for path, value in self.fields.items() if value in (self._item.id, self._item.name)]
+        return _topics(" ".join([self._look_up, *own_keys, self._item.category or ""]))
+
+    @property
+    def time(self) -> dt.time | None:
+        """When the item starts. Opening hours are no such time."""
+        has_hours = any(_TIME_RANGE.search(value) for value in self.fields.values() if isinstance(value, str))
+        return None if has_hours and self._item.date is None else self._item.time
+
+    def shared_topics(self, form: ToolForm) -> int:
+        """Counts the topics that the tool shares with the one that found the item, as in `find_one_way_flight`."""
+        ids = " ".join(parameter.name for parameter in form.ids)
+        return len(self.subject & _topics(f"{form.tool.name} {ids}"))
+
+    def carry(self, form: ToolForm) -> Carried:
+        """Returns the values that name the item, which win over anything that the request says."""
+        by_id = self._ids(form)
+        by_name = self._names(form, has_id=bool(by_id))
+        values = by_id | by_name
+        for parameter in form.parameters:
+            if parameter.name in values:
+                continue
+            if _is_bare_name(parameter) and (by_id or by_name):
+                form = form.with_customer_name(parameter)
+            elif self._describes_item(parameter, has_id=bool(by_id), has_name=bool(by_name)):
+                values |= self._fitting(parameter, same_named(parameter.name, self.fields))
+        return Carried(form, values, names_item=bool(by_id or by_name))
+
+    def fill_gaps(self, form: ToolForm, bindings: Iterable[Binding]) -> dict[str, object]:
+        """Returns values for what the request left open, from the item's fields of the same meaning."""
+        unsent = [binding.parameter for binding in bindings if not binding.sent and not binding.rejected]
+        facts = [Fact(path, value) for path, value in self.fields.items() if "." not in path and not is_id(path)]
+        by_meaning = match_facts(facts, form.signature)
+        values: dict[str, object] = {}
+        for parameter in unsent:
+            if parameter.concept in _COUNTS:
+                values |= self._fitting(parameter, self._echoed_counts(parameter))
+            elif not parameter.required or parameter.is_personal or takes_id(parameter) or _is_customers(parameter):
+                continue
+            elif parameter.concept in ("area", "end_date", "end_time"):
+                values |= self._fitting(parameter, self._of_same_concept(parameter))
+            elif parameter.concept in ("name", "kind", "choice") and parameter.path in by_meaning:
+                values |= self._fitting(parameter, [self.fields[by_meaning[parameter.path].name]])
+        return values
+
+    def _ids(self, form: ToolForm) -> dict[str, object]:
+        """Returns the ids that the item has under the parameter's own name, and its id for the likeliest other."""
+        values: dict[str, object] = {}
+        candidates = []
+        for parameter in form.ids:
+            subject = subject_words(last_key(parameter.name))
+            if subject and not mentions(list(subject), "id owners"):
+                values |= self._fitting(parameter, same_named(parameter.name, self.fields))
+            if parameter.name not in values and self._likeness(parameter, form):
+                candidates.append(parameter)
+        own_id = self._item.id
+        if own_id is None or any(str(value) == str(own_id) for value in values.values()):
+            return values
+        candidates.sort(key=lambda parameter: (-self._likeness(parameter, form), not parameter.required))
+        for parameter in candidates:
+            # `sku` takes the item's own sku, though it has an `id` too.
+            own = self._fitting(parameter, [*same_named(parameter.name, self.fields), own_id])
+            if own and (parameter.required or not values):
+                return values | own
+        return values
+
+    def _likeness(self, parameter: Parameter, form: ToolForm) -> int:
+        """Scores how surely an id parameter takes this item's id. It is 0 for the id of something else."""
+        subject = subject_words(last_key(parameter.name))
+        topics = _topics(" ".join(subject))
+        if topics & self.subject or (self._look_up and self._look_up in parameter.description):
+            return 4
+        if mentions(name_words(parameter.name), "id owners", "slot nouns", "checkout nouns", "holding verbs"):
+            is_line = not mentions(name_words(last_key(parameter.name)), "id owners", "slot nouns", "checkout nouns")
+            if not (is_line and mentions(name_words(parameter.name), "item nouns")):
+                return 0
+        if all(is_listed([word], "item nouns") for word in subject):
+            return 3
+        if mentions(list(subject), "booking nouns") and not topics & _topics(form.tool.name) & group("things"):
+            return 0
+        if topics & self._other_subjects:
+            return 0
+        return 2 if topics & related(self.subject) else int(parameter.required)
+
+    @cached_property
+    def _other_subjects(self) -> Topics:
+        """What the entity's other storefronts list, and this item's does not."""
+        others = [tool.name for tool in self._pick.tools if is_storefront(self._pick.entity, tool)]
+        return (_topics(" ".join(others)) & group("things", "roles")) - self.subject
+
+    def _names(self, form: ToolForm, *, has_id: bool) -> dict[str, object]:
+        """Returns the item's name for the one parameter that asks for it. A bare `name` is the last resort."""
+        scored = []
+        for parameter in form.parameters:
+            is_text = "string" in {kind for shape in parameter.plain_shapes for kind in shape.types}
+            if not is_text or takes_id(parameter) or (has_id and not parameter.required):
+                continue
+            if _is_bare_name(parameter):
+                is_named_so = self._item.name in same_named(parameter.name, self.fields)
+                is_free = not has_id and not parameter.is_personal
+                score = is_free and (4 if is_named_so and parameter.label.topics else 1)
+            elif self._item.name in same_named(parameter.name, self.fields):
+                score = 3
+            else:
+                score = 2 * self._asks_for_name(parameter, form)
+            if score and fitted(self._item.name, parameter) is not None:
+                scored.append((score, parameter))
+        if not scored:
+            return {}
+        parameter = max(scored, key=lambda entry: entry[0])[1]
+        takes_code = self._item.id is not None and mentions(name_words(parameter.description), "id words")
+        return self._fitting(parameter, [*[self._item.id] * takes_code, self._item.name])
+
+    def _asks_for_name(self, parameter: Parameter, form: ToolForm) -> bool:
+        if parameter.concept not in ("name", "kind", "choice", "query", None) or parameter.label.aspect == "kind":
+            return False
+        if any(True for _ in same_named(parameter.name, self.fields)):
+            return False
+        words = [word for word in name_words(last_key(parameter.name)) if not is_listed([word], "name words")]
+        about = self.subject | related(self.subject) | form.signature.subject
+        return bool(words) and all(is_listed([word], "item nouns") or _topics(word) & about for word in words)
+
+    def _describes_item(self, parameter: Parameter, *, has_id: bool, has_name: bool) -> bool:
+        """Tells whether a field of the parameter's name belongs in it."""
+        if parameter.concept in _COUNTS or _is_customers(parameter) or takes_id(parameter):
+            return False
+        if parameter.concept == "address":
+            said = name_words(f"{parameter.name} {parameter.description}")
+            return parameter.required and not has_id and not mentions(said, "customer's places")
+        if parameter.is_personal:
+            return parameter.concept == "customer_name" and not _is_bare_name(parameter)
+        if parameter.concept == "time" and self.time is None and self._item.time:
+            return False
+        if parameter.concept == "flag":
+            return not has_id and (parameter.required or not has_name)
+        return parameter.required or not has_id
+
+    def _echoed_counts(self, parameter: Parameter) -> Iterator[Scalar]:
+        """Yields a count that the item was searched with and priced for, such as its number of rooms."""
+        searched = {name_words(binding.name) for binding in self._pick.step.bindings} if self._pick.step else set()
+        if name_words(parameter.name) in searched and not _is_customers(parameter):
+            counts = same_named(parameter.name, self.fields)
+            yield from (count for count in counts if count == 1 or count != self._item.capacity)
+
+    def _of_same_concept(self, parameter: Parameter) -> Iterator[Scalar]:
+        for path, value in self.fields.items():
+            meaning = read_name_meaning(last_key(path), numeric=not isinstance(value, str))
+            if (meaning.concept, meaning.side) == (parameter.concept, parameter.side):
+                yield value
+        if parameter.concept == "area" and parameter.side is None and self._item.area:
+            yield self._item.area
+
+    def _fitting(self, parameter: Parameter, candidates: Iterable[object]) -> dict[str, object]:
+        """Returns the first candidate that the parameter takes, under the parameter's name."""
+        for candidate in candidates:
+            for form in self._forms(candidate, parameter):
+                value = fitted(form, parameter)
+                if value is not None:
+                    return {parameter.name: value}
+        return {}
+
+    def _forms(self, value: object, parameter: Parameter) -> list[object]:
+        """Writes a date or a time as the tool wants it, which may not be how its catalogue does."""
+        if parameter.concept not in _MOMENTS or not isinstance(value, str):
+            return [value]
+        if parameter.concept in ("time", "end_time"):
+            time = read_time(value)
+            return [*write_moment(parameter.layouts, None, time, self._zone)] if time else []
+        date = read_date(value, self._today)
+        has_clock = ":" in value
+        time = read_time(value) if has_clock else self.time
+        return [*write_moment(parameter.layouts, date, time, zone_of(value, self._zone))] if date else []
+
+
+def zone_of(moment: str, default: dt.tzinfo) -> dt.tzinfo:
+    """Returns the offset that an ISO date and time states."""
+    try:
+        return dt.datetime.fromisoformat(moment).tzinfo or default
+    except ValueError:
+        return default
+
+
+def _topics(text: str) -> Topics:
+    return topics_in(text) - group("aspects")
+
+
+def _is_bare_name(parameter: Parameter) -> bool:
+    return len(parameter.path) == 1 and name_words(parameter.name) in (("name",), ("nome",))
+
+
+def _is_customers(parameter: Parameter) -> bool:
+    words = name_words(last_key(parameter.name))
+    return is_listed(words, "customer's fields") or is_listed(words, "counts")

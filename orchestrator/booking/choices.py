@@ -1,0 +1,213 @@
+"""What is left to choose once an item is picked: a free slot, a variant, a size.
+
+The choices come from an availability look-up's reply, or from a list inside the item.
+"""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lexicon.replies.values import read_time
+from lexicon.tools.arguments import Parameter
+from lexicon.tools.arguments.moments import needs_time, write_moment
+from lexicon.words.normalize import fold, keys
+from orchestrator.booking.fields import Fields, Scalar, flatten, is_id, last_key, same_named
+from orchestrator.booking.tool_form import fitted, takes_id
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.parsing.item import clean_line
+from orchestrator.parsing.payloads import json_payloads, texts_of
+
+_MAX_ENTRIES = 2000
+_MAX_DEPTH = 6
+_MAX_LABEL_LENGTH = 80
+_MAX_PROSE_READ = 4000
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::\d\d(?: ?[ap]m)?|h(?:\d\d)?\b| ?[ap]m)", re.IGNORECASE)
+_CLOCK_RANGE = re.compile(r"\d ?(?:-|–|to|às|as|até) ?\d{1,2}[:h]")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    fields: Fields
+    """Its own values. A choice that is a bare text or number has one field, named ""."""
+    date: dt.date | None = None
+    time: dt.time | None = None
+    zone: dt.tzinfo = dt.UTC
+
+    @property
+    def label(self) -> str:
+        names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
+        parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or map(str, self.fields.values())
+        return clean_line(" ".join(parts), _MAX_LABEL_LENGTH)
+
+    @property
+    def price(self) -> float | None:
+        prices = (value for path, value in self.fields.items() if mentions(name_words(path), "price keys"))
+        return next((float(price) for price in prices if re.fullmatch(r"\d{1,12}(\.\d+)?", str(price))), None)
+
+    def value_for(self, parameter: Parameter) -> object | None:
+        """Returns what the parameter gets if this is chosen."""
+        candidates: list[object] = []
+        if takes_time(parameter):
+            can_be_written = self.time is not None and (self.date is not None or parameter.concept == "time")
+            candidates += write_moment(parameter.layouts, self.date, self.time, self.zone) if can_be_written else []
+        else:
+            candidates += [*same_named(parameter.name, self.fields), *self._own_values(parameter)]
+        return next((value for value in (fitted(each, parameter) for each in candidates) if value is not None), None)
+
+    def is_called(self, answer: object, parameter: Parameter) -> bool:
+        """Tells whether an answer names this choice: by its value, its label or its time."""
+        said = fold(str(answer)).strip()
+        if said in (fold(str(self.value_for(parameter))), fold(self.label)):
+            return True
+        return self.time is not None and _CLOCK.search(said) is not None and read_time(str(answer)) == self.time
+
+    def is_mentioned_in(self, text: str) -> bool:
+        """Tells whether the text has the choice's label. One letter, as in "size S", could be anything."""
+        label = " ".join(keys(self.label))
+        return len(label) > 2 and f" {label} " in f" {' '.join(keys(text))} "
+
+    def has_field_for(self, parameter: Parameter) -> bool:
+        is_there = takes_time(parameter) or any(True for _ in same_named(parameter.name, self.fields))
+        return is_there and self.value_for(parameter) is not None
+
+    def _own_values(self, parameter: Parameter) -> Iterator[Scalar]:
+        own = {path: value for path, value in self.fields.items() if "." not in path}
+        if "" in own and not (self.time and takes_id(parameter)):
+            yield own[""]
+        if takes_id(parameter):
+            ids = [path for path in own if is_id(path) and subject_words(path) <= subject_words(parameter.name)]
+            yield from (own[path] for path in sorted(ids, key=lambda path: name_words(path)[-1:] != ("id",)))
+        else:
+            yield from (value for path, value in own.items() if is_listed(name_words(path), "label keys"))
+
+
+def takes_time(parameter: Parameter) -> bool:
+    return parameter.concept == "time" or (parameter.concept == "date" and needs_time(parameter.layouts))
+
+
+def choices_in_item(
+    row: Mapping[str, object], parameter: Parameter, day: dt.date | None, zone: dt.tzinfo
+) -> list[Choice] | None:
+    """Returns the free entries of the item's list that the parameter is named after, or None if it has no such list."""
+    subject = subject_words(last_key(parameter.name))
+    is_line_id = takes_id(parameter) and all(is_listed([word], "item nouns") for word in subject)
+    wants_variant = is_line_id and (len(parameter.path) > 1 or "variant" in parameter.description.lower())
+    for key, entries in row.items():
+        words = name_words(key)
+        is_named_so = bool(subject) and subject <= set(words)
+        is_variants = wants_variant and mentions(words, "variant nouns")
+        is_slots = takes_time(parameter) and mentions(words, "slot nouns")
+        if isinstance(entries, list) and entries and (is_named_so or is_variants or is_slots):
+            found = [entry for entry in _entries(entries, day, zone, 0) if entry.value_for(parameter) is not None]
+            if found:
+                return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
+    return None
+
+
+def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
+    """Returns the free entries in an availability look-up's reply, or None if it does not tell."""
+    payloads = json_payloads(result)
+    if not payloads:
+        return _choices_in_prose(" ".join(texts_of(result))[:_MAX_PROSE_READ], day, zone)
+    found = [entry for payload in payloads for entry in _entries(payload, day, zone, 0)][:_MAX_ENTRIES]
+    if found:
+        return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
+    says_none = _has_empty_slots(payloads[0]) or not _is_free(flatten(payloads[0]))
+    return [] if says_none else None
+
+
+def _entries(value: object, day: dt.date | None, zone: dt.tzinfo, depth: int) -> Iterator[Choice]:
+    """Yields the entries of every list in the value. A key may be their day, or may itself be a slot."""
+    if depth > _MAX_DEPTH:
+        return
+    if isinstance(value, list):
+        for entry in value[:_MAX_ENTRIES]:
+            choice = _choice(entry, day, zone)
+            inner = [] if choice.time else list(_entries(entry, choice.date, zone, depth + 1))
+            timed = [replace(each, fields={**choice.fields, **each.fields}) for each in inner if each.time]
+            yield from timed or [choice]
+    elif isinstance(value, dict):
+        for key, inner_value in list(value.items())[:_MAX_ENTRIES]:
+            if isinstance(inner_value, bool) and _CLOCK.fullmatch(key):
+                yield _choice({"time": key, "available": inner_value}, day, zone)
+            elif not mentions(name_words(key), "taken"):
+                yield from _entries(inner_value, _date_in(key) or day, zone, depth + 1)
+
+
+def _choice(entry: object, day: dt.date | None, zone: dt.tzinfo) -> Choice:
+    fields = flatten(entry)
+    starts = [
+        value
+        for path, value in fields.items()
+        if isinstance(value, str) and not mentions(name_words(path), "ends") and not is_id(path) and not _in_list(path)
+    ]
+    date = next(filter(None, map(_date_in, starts)), day)
+    for text in starts:
+        if _ISO_DATE.match(text) and ":" in text:
+            moment = _moment(text, zone)
+            if moment:
+                return Choice(fields, moment.date(), moment.time(), moment.tzinfo or zone)
+        clock = _CLOCK.match(text)
+        if clock and read_time(clock[0]):
+            return Choice(fields, date, read_time(clock[0]), zone)
+    return Choice(fields, date, None, zone)
+
+
+def _moment(text: str, zone: dt.tzinfo) -> dt.datetime | None:
+    """Reads an ISO date and time. UTC is shown in the city's zone, and any other offset is the venue's own."""
+    try:
+        moment = dt.datetime.fromisoformat(text)
+        return moment.astimezone(zone) if moment.utcoffset() == dt.timedelta(0) else moment
+    except (ValueError, OverflowError):
+        return None
+
+
+def _date_in(text: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(text[:10]) if _ISO_DATE.match(text) else None
+    except ValueError:
+        return None
+
+
+def _in_list(path: str) -> bool:
+    return any(key.isdigit() for key in path.split("."))
+
+
+def _is_on(choice: Choice, day: dt.date | None) -> bool:
+    return day is None or choice.date in (None, day)
+
+
+def _is_free(fields: Fields) -> bool:
+    for path, value in fields.items():
+        words = name_words(last_key(path))
+        if isinstance(value, str):
+            is_taken = is_listed(words, "status keys") and mentions(name_words(value), "taken")
+        elif value is True:
+            is_taken = mentions(words, "taken")
+        else:
+            is_taken = not value and mentions(words, "free", "places left") and not mentions(words, "taken")
+        if is_taken and not _in_list(path):
+            return False
+    return True
+
+
+def _has_empty_slots(payload: object, depth: int = 0) -> bool:
+    if not isinstance(payload, dict) or depth > _MAX_DEPTH:
+        return payload == [] and depth == 0
+    for key, value in payload.items():
+        is_about_slots = _date_in(key) or mentions(name_words(key), "slot nouns", "free", "wrappers")
+        if is_about_slots and not mentions(name_words(key), "taken") and value in ([], {}):
+            return True
+    return any(_has_empty_slots(value, depth + 1) for value in payload.values())
+
+
+def _choices_in_prose(text: str, day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
+    """Reads "Free times: 9:00, 10:30". Prose that also names taken times or a range of hours does not tell."""
+    words = keys(text)
+    if not mentions(words, "free") or mentions(words, "taken", "negations") or _CLOCK_RANGE.search(text):
+        return None
+    return [_choice(clock, day, zone) for clock in _CLOCK.findall(text)] or None

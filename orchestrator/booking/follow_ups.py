@@ -1,0 +1,129 @@
+"""Fills the calls that follow a booking's first: the confirmation of a hold, and the cancellation.
+
+Their ids come from the entity's replies. Everything else is what the user confirmed.
+"""
+
+import copy
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lexicon.sentences.request import Request
+from lexicon.tools.arguments import Parameter, arguments_of, missing_of
+from lexicon.vocabulary.vocabulary import Vocabulary
+from orchestrator.booking.fields import Fields, flatten, is_id, last_key, own_words, same_named
+from orchestrator.booking.phrases import say
+from orchestrator.booking.schema_check import schema_faults
+from orchestrator.booking.send import CannotSendError, Target
+from orchestrator.booking.state import Call, Outcome, Step
+from orchestrator.booking.tool_form import ToolForm, fitted, takes_id
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.city import Locale
+from orchestrator.tools.policies import may_cancel_with
+
+
+def next_arguments(target: Target, step: Step, outcome: Outcome, vocabulary: Vocabulary) -> dict[str, Any] | None:
+    """Returns the arguments of the call after the one that gave `outcome`, or None if it cannot or need not be made."""
+    call = step.calls[len(step.accepted) + 1]
+    tool = target.tools.get(call.tool)
+    if tool is None or outcome.final:
+        return None
+    arguments = copy.deepcopy(call.arguments)
+    for parameter in ToolForm.of(target.entity, tool, vocabulary).parameters:
+        if parameter.name in call.from_reply:
+            value = _first_fitting(_ids_in_replies(parameter, [*step.accepted, outcome]), parameter)
+            if value is None:
+                return None
+            holder = arguments
+            for key in parameter.path[:-1]:
+                holder = holder.setdefault(str(key), {})
+            holder[str(parameter.path[-1])] = value
+    return None if schema_faults(tool.input_schema, arguments) else arguments
+
+
+def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: Locale) -> Call:
+    """Returns the call that cancels the step. It is refused unless it names this very booking."""
+    if step.cancel_tool is None:
+        raise CannotSendError(target.language, "no_cancel_tool")
+    form = ToolForm.of(target.entity, target.tool(step.cancel_tool, may_cancel_with), vocabulary)
+    sent = _sent_by_concept(target, step, vocabulary)
+    references = [parameter for parameter in form.ids if _takes_reference(parameter, form, step)]
+    values: dict[str, object] = {}
+    for parameter in form.parameters:
+        if parameter in references:
+            is_wanted = parameter.required or not values.keys() & {each.name for each in references}
+            candidates = _ids_in_replies(parameter, step.accepted) if is_wanted else iter(())
+        else:
+            candidates = _details(parameter, step, sent, target)
+        value = _first_fitting(candidates, parameter)
+        if value is not None:
+            values[parameter.name] = value
+
+    bindings = form.fill(Request(""), None, values, locale, personal=True)
+    arguments = arguments_of(bindings)
+    lacking = [binding.name for binding in missing_of(bindings)]
+    lacking = lacking or [fault.path for fault in schema_faults(form.tool.input_schema, arguments)]
+    names_booking = any(each.sent and (each.parameter in references or each.parameter.is_personal) for each in bindings)
+    if lacking or not names_booking:
+        raise CannotSendError(target.language, "cancel_lacks", names=", ".join(lacking) or "id")
+    return Call(tool=form.tool.name, arguments=arguments)
+
+
+def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
+    """Tells `booking_id` or a bare `code` from the `class_id` that the booking itself was sent with."""
+    subject = subject_words(last_key(parameter.name))
+    if subject and any(True for _ in same_named(parameter.name, flatten(step.calls[0].arguments))):
+        return False
+    nouns = name_words(form.tool.name)
+    return all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)
+
+
+def _ids_in_replies(parameter: Parameter, outcomes: Sequence[Outcome]) -> Iterator[object]:
+    """Yields the ids that may be meant: one of the same name, one of the same kind (`uid`), then the reference."""
+    newest_first = outcomes[::-1]
+    wanted = name_words(last_key(parameter.name))
+    for outcome in newest_first:
+        yield from same_named(parameter.name, outcome.fields)
+    for outcome in newest_first:
+        for path, value in outcome.fields.items():
+            words = own_words(path)
+            is_own = all(is_listed([word], "booking nouns") for word in subject_words(" ".join(words)))
+            if is_id(path) and is_own and words[-1:] == wanted[-1:]:
+                yield value
+        if outcome.reference:
+            yield outcome.reference
+
+
+def _details(parameter: Parameter, step: Step, sent: dict[str, object], target: Target) -> Iterator[object]:
+    """Yields what a cancelling tool may want beside the reference: the name, the platform, a reason."""
+    if not parameter.required:
+        return
+    words = name_words(last_key(parameter.name))
+    if mentions(words, "reason words"):
+        yield say(target.language, "cancel_reason")
+    elif parameter.concept == "flag" and is_listed(words, "consent words"):
+        yield True
+    sources: list[Fields] = [flatten(call.arguments) for call in step.calls]
+    if not parameter.is_personal:
+        sources += [*(outcome.fields for outcome in step.accepted[::-1]), step.fields]
+    for fields in sources:
+        yield from same_named(parameter.name, fields)
+    concept = "customer_name" if words in (("name",), ("nome",)) else parameter.concept
+    if concept in sent and not takes_id(parameter):
+        yield sent[concept]
+
+
+def _sent_by_concept(target: Target, step: Step, vocabulary: Vocabulary) -> dict[str, object]:
+    """Returns the person's details and the date that were sent, by what they are."""
+    sent: dict[str, object] = {}
+    for call in step.calls:
+        if call.tool in target.tools:
+            values = flatten(call.arguments)
+            for parameter in ToolForm.of(target.entity, target.tools[call.tool], vocabulary).parameters:
+                is_detail = parameter.is_personal or parameter.concept in ("date", "time")
+                if parameter.concept and is_detail and parameter.name in values:
+                    sent.setdefault(parameter.concept, values[parameter.name])
+    return sent
+
+
+def _first_fitting(candidates: Iterator[object], parameter: Parameter) -> object | None:
+    return next((value for value in (fitted(each, parameter) for each in candidates) if value is not None), None)

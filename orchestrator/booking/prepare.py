@@ -1,0 +1,205 @@
+"""Prepares a booking: finds the picks again, fills each one's tool, and stores what is ready. It books nothing."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from lexicon.sentences.request import Language, Request, Slots
+from lexicon.tools.arguments import arguments_of, missing_of
+from orchestrator.answer.answer import Answer, Pick
+from orchestrator.answer.structured import item_model
+from orchestrator.booking.context import BookingContext
+from orchestrator.booking.draft import Draft, Drafter, FilledCall, date_of, is_quantity
+from orchestrator.booking.needs import booking_needs, split_facts
+from orchestrator.booking.phrases import say
+from orchestrator.booking.results import BookingModel, booking_model, step_model
+from orchestrator.booking.schema_check import schema_faults
+from orchestrator.booking.select_tools import cancelling_tool
+from orchestrator.booking.send import address_digest
+from orchestrator.booking.state import TIME_TO_ANSWER, Booking, Call, Step, Total
+from orchestrator.errors import CityError
+from orchestrator.orchestrate import execute
+from orchestrator.planning.facts import with_facts
+from orchestrator.planning.needs import Need
+from orchestrator.planning.query import Question
+from orchestrator.results.shares import Stay
+
+_PARTY_CONCEPTS = ("people", "rooms")
+
+
+async def prepare(
+    context: BookingContext, question: Question, refs: Sequence[str], before_storing: Callable[[], None]
+) -> BookingModel:
+    """`before_storing` may refuse a booking that is ready, as a rate limit does."""
+    refs = list(dict.fromkeys(ref.strip().strip("[]").lower() for ref in refs))
+    shared_facts, own_facts = split_facts(question.facts, len(refs))
+    answer = await execute(context.city, replace(question, facts=shared_facts))
+    picks = [_find(answer, ref) for ref in refs]
+    query = answer.plan.query
+    language = query.request.language
+    drafters = [
+        Drafter(context.city, query, pick, _request_for(pick, picks, answer, facts), facts)
+        for pick, facts in zip(picks, own_facts, strict=True)
+    ]
+    drafts = await asyncio.gather(*(drafter.draft() for drafter in drafters))
+    steps = [_step(draft, ref, language) for draft, ref in zip(drafts, refs, strict=True)]
+    total = _total(drafts, query.currency)
+
+    needs = booking_needs(drafts, language)
+    if needs or not any(step.calls for step in steps):
+        return _not_ready(drafts, steps, needs, total, language)
+    for draft in drafts:
+        _check_schemas(draft)
+    before_storing()
+    repository = context.repository
+    now = repository.now()
+    booking = Booking(
+        id=repository.new_id(max(filter(None, map(date_of, drafts)), default=None)),
+        language=language,
+        made_at=now,
+        expires_at=now + TIME_TO_ANSWER,
+        total=total,
+        steps=steps,
+    )
+    await repository.add(booking)
+    return booking_model(booking)
+
+
+def _find(answer: Answer, ref: str) -> Pick:
+    pick = answer.find(ref)
+    if pick:
+        return pick
+    failures = [
+        (result.entity.id, failure)
+        for result in answer.entities
+        for failure in (result.planned.failure, *(step.reply.failure for step in result.steps))
+        if failure
+    ]
+    if failures:
+        entity_id, failure = failures[0]
+        message = f"The pick {ref[:40]!r} could not be looked up again, because {entity_id} failed. {failure.message}"
+        raise CityError("entity_timeout" if failure.timed_out else "entity_unreachable", message, picks=[ref[:40]])
+    raise CityError(
+        "item_gone",
+        f"The pick {ref[:40]!r} is no longer offered, or no longer fits the request. Give the ref of an item with the "
+        "request, facts and overrides that found it, or call orchestrate again.",
+        picks=[ref[:40]],
+    )
+
+
+def _request_for(pick: Pick, picks: Sequence[Pick], answer: Answer, facts: Mapping[str, object]) -> Request:
+    """Returns the request as it holds for one pick.
+
+    The asked time is when the outing starts, so it is only the first part's. If no single day was asked for, the
+    outing is on the day of the picks that have one.
+    """
+    query = answer.plan.query
+    request, slots = query.request, query.request.slots
+    if min(pick.parts, default=0) > 0:
+        slots = replace(slots, time=None)
+    days = {other.item.date for other in picks if other.item and other.item.date}
+    if len(days) == 1 and (slots.date is None or slots.last_date is not None) and slots.end_date is None:
+        slots = replace(slots, date=days.pop(), last_date=None)
+    return with_facts(replace(request, slots=slots), facts, query.today)
+
+
+def _step(draft: Draft, ref: str, language: Language) -> Step:
+    pick = draft.pick
+    return Step(
+        entity_id=pick.entity.id,
+        entity_name=pick.entity.name,
+        address=address_digest(pick.entity),
+        item=item_model(pick.entity, pick.item, ref).to_json() if pick.item else None,
+        fields=draft.fields,
+        link=pick.item.url if pick.item else None,
+        calls=[_call(call, draft) for call in draft.calls],
+        cancel_tool=cancelling_tool(pick.entity, pick.tools, [call.form for call in draft.calls]),
+        caution=_caution(draft, language),
+        state="ready" if draft.calls else "handoff",
+    )
+
+
+def _call(call: FilledCall, draft: Draft) -> Call:
+    undecided = {choice.parameter.name for choice in draft.open_choices} if call is draft.main else set()
+    defaults = {
+        binding.name: default
+        for binding in call.bindings
+        for default in binding.parameter.said("default")[:1]
+        if not binding.sent and default and binding.concept in ("date", "time", "people", "rooms", "nights")
+    }
+    return Call(
+        tool=call.tool,
+        arguments=arguments_of(binding for binding in call.bindings if binding.name not in undecided),
+        from_reply=list(call.from_reply),
+        defaults=defaults,
+    )
+
+
+def _caution(draft: Draft, language: Language) -> str | None:
+    people, item = draft.request.slots.people or 1, draft.pick.item
+    bindings = [binding for call in draft.calls for binding in call.bindings]
+    takes_a_count = any(binding.concept in (*_PARTY_CONCEPTS, "count") for binding in bindings)
+    if people > 1 and bindings and not takes_a_count and item and item.price_unit == "person":
+        return say(language, "no_party_size", people=people)
+    return None
+
+
+def _check_schemas(draft: Draft) -> None:
+    """Refuses arguments that break a rule which spans several parameters. Each was checked by itself already."""
+    for call in draft.calls:
+        faults = schema_faults(call.form.tool.input_schema, arguments_of(call.bindings))
+        faults = [fault for fault in faults if not fault.concerns(call.from_reply)]
+        if faults:
+            raise CityError(
+                "invalid",
+                f"The arguments for {call.tool} at {call.entity.id} do not fit its schema. "
+                f"{'; '.join(map(str, faults))}. Give the right values in facts, under these names.",
+                fields=[fault.path for fault in faults],
+            )
+
+
+def _not_ready(
+    drafts: Sequence[Draft], steps: Sequence[Step], needs: list[Need], total: Total | None, language: Language
+) -> BookingModel:
+    models = [step_model(step) for step in steps]
+    for model, draft in zip(models, drafts, strict=True):
+        missing = [binding.name for call in draft.calls for binding in missing_of(call.bindings)]
+        model.missing = list(dict.fromkeys([*missing, *(choice.parameter.name for choice in draft.open_choices)]))
+        if model.missing:
+            model.status = "needs"
+    status: Literal["needs", "handoff"] = "needs" if needs else "handoff"
+    note = say(language, f"prepared_{status}")
+    return BookingModel(status=status, language=language, steps=models, needs=needs, total=total, note=note)
+
+
+def _total(drafts: Sequence[Draft], currency: str) -> Total | None:
+    amounts = [_amount(draft) for draft in drafts]
+    currencies = {draft.pick.item.currency for draft in drafts if draft.pick.item and draft.pick.item.price}
+    if None in amounts or len(currencies) > 1:
+        return None
+    return Total(amount=round(sum(filter(None, amounts)), 2), currency=next(iter(currencies), None) or currency)
+
+
+def _amount(draft: Draft) -> float | None:
+    """Returns what the step costs the whole party, by the quantity or the party size that is sent."""
+    item = draft.pick.item
+    if item is None or item.price is None or draft.price_factor is None:
+        return None
+    if any(len({choice.price for choice in each.choices}) > 1 for each in draft.open_choices):
+        return None
+    bindings = draft.main.bindings if draft.main else ()
+    counts = [binding for binding in bindings if is_quantity(binding.parameter) or binding.concept == "people"]
+    if item.price_unit in ("person", "item") and missing_of(counts):
+        return None
+    quantities = [binding.value for binding in counts if is_quantity(binding.parameter)]
+    quantity = next((value for value in quantities if isinstance(value, int)), None)
+    if quantity and item.price_unit in ("person", "item"):
+        return item.price * quantity * draft.price_factor
+    if item.price_unit in ("night", "day") and item.total_price is None and not _has_length(draft.request.slots):
+        return None
+    return Stay.of(draft.request.slots).total_of([item]) * draft.price_factor
+
+
+def _has_length(slots: Slots) -> bool:
+    return slots.nights is not None or slots.end_date is not None

@@ -1,0 +1,128 @@
+"""Chooses which of an entity's tools book a pick, in which order, and which one cancels it.
+
+Most entities book in one call. Others hold a place and then confirm it, or fill a cart and then give a checkout link.
+The city goes as far as it can without a payment.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.tools.arguments import Parameter
+from lexicon.tools.effect import Effect
+from lexicon.vocabulary.topics import topics_in
+from orchestrator.booking.fields import last_key
+from orchestrator.booking.tool_form import ToolForm
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.client import EntityTool
+from orchestrator.records.entity import Entity
+from orchestrator.tools.pinning import is_held
+from orchestrator.tools.policies import classify_tool, may_cancel_with, may_offer_booking
+
+_DESCRIPTION_READ = 200
+
+
+@dataclass(frozen=True, slots=True)
+class ChainedCall:
+    """One call in the chain that books a pick."""
+
+    form: ToolForm
+    from_reply: list[Parameter] = field(default_factory=list)
+    """The ids that an earlier call's reply gives."""
+
+
+def may_send(entity: Entity, tool: EntityTool) -> bool:
+    """Tells whether a confirmed booking may call the tool: it books without paying, or gives a checkout's link."""
+    words = name_words(tool.name)
+    if may_offer_booking(entity, tool):
+        return not mentions(words, "paying words")
+    classification = classify_tool(entity, tool)
+    if classification.wants_secret or is_held(entity, tool) or mentions(words, "paying words"):
+        return False
+    gives_link = mentions(words, "checkout nouns") and mentions(words, "link nouns")
+    return classification.effect is Effect.LOOKS_UP and gives_link
+
+
+def is_second_call(form: ToolForm) -> bool:
+    """Tells whether the tool only finishes what another one started, as `confirm_hold(hold_id)` does."""
+    finishes = mentions(name_words(form.tool.name), "confirming verbs")
+    return finishes and bool(_handles(form, ()))
+
+
+def chain_around(main: ToolForm, taken: Sequence[str], forms: Sequence[ToolForm]) -> list[ChainedCall]:
+    """Returns the calls that book with `main`, whose `taken` parameters the item fills."""
+    others = [form for form in forms if form.tool is not main.tool]
+    chain = [ChainedCall(main)]
+    carts = [each for each in _handles(main, ()) if each.name not in taken and _is_cart(each.name)]
+    opener = next((form for form in others if _is_cart(form.tool.name) and not _required_ids(form)), None)
+    if carts and opener:
+        chain = [ChainedCall(opener), ChainedCall(main, carts)]
+    if _only_holds(main, others):
+        finishers = [form for form in others if _finishes(form, main)]
+        if finishers:
+            finisher = max(finishers, key=lambda form: _shared_topics(form.tool.name, main.tool.name))
+            chain.append(ChainedCall(finisher, _handles(finisher, name_words(main.tool.name))))
+    return chain
+
+
+def cancelling_tool(entity: Entity, tools: Sequence[EntityTool], chain: Sequence[ToolForm]) -> str | None:
+    """Returns the tool that cancels what the chain books. One that cancels something else is never taken."""
+    if not chain:
+        return None
+    last = chain[-1]
+    booked = " ".join([*(form.tool.name for form in chain), *(parameter.name for parameter in last.ids)])
+    about = topics_in(f"{booked} {last.tool.description[:_DESCRIPTION_READ]}")
+    scores: dict[str, tuple[int, ...]] = {}
+    for tool in tools:
+        nouns = [word for word in subject_words(tool.name) if not is_listed([word], "cancelling verbs")]
+        is_related = all(is_listed([word], "booking nouns") or topics_in(word) & about for word in nouns)
+        if may_cancel_with(entity, tool) and is_related:
+            shared = (_shared_topics(" ".join(nouns), text) for text in (last.tool.name, booked))
+            is_for_a_hold = mentions(nouns, "holding verbs") and len(chain) > 1
+            scores[tool.name] = (not is_for_a_hold, *shared, len(topics_in(" ".join(nouns)) & about))
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _only_holds(main: ToolForm, others: Sequence[ToolForm]) -> bool:
+    """An entity's `confirm_booking` may be for its owner, so it follows only a tool that says that it just holds."""
+    description = main.tool.description[: 3 * _DESCRIPTION_READ]
+    names_a_finisher = any(form.tool.name in description for form in others if is_second_call(form))
+    says_so = mentions(name_words(description), "holding phrases")
+    return names_a_finisher or says_so or mentions(name_words(main.tool.name), "holding verbs")
+
+
+def _finishes(form: ToolForm, main: ToolForm) -> bool:
+    handles = _handles(form, name_words(main.tool.name))
+    required = [name_words(parameter.name) for parameter in form.parameters if parameter.required]
+    pays = any(mentions(words, "paying words") for words in required)
+    if pays or mentions(name_words(form.tool.description[:_DESCRIPTION_READ]), "charging phrases"):
+        return False
+    takes_a_hold = any(mentions(name_words(parameter.name), "holding verbs") for parameter in handles)
+    is_named_so = mentions(name_words(form.tool.name), "confirming verbs")
+    is_an_opener = mentions(name_words(form.tool.name), "holding verbs") and not is_named_so
+    takes_only_handles = len(handles) == len(_required_ids(form))
+    return not is_an_opener and (takes_a_hold or (is_named_so and takes_only_handles))
+
+
+def _handles(form: ToolForm, nouns: Sequence[str]) -> list[Parameter]:
+    """Returns the required ids that name a hold, a cart or a booking rather than an item."""
+
+    def is_handle(word: str) -> bool:
+        return word in nouns or mentions([word], "booking nouns", "holding verbs")
+
+    return [
+        parameter
+        for parameter in _required_ids(form)
+        if all(map(is_handle, subject_words(last_key(parameter.name)))) and 0 not in parameter.path
+    ]
+
+
+def _required_ids(form: ToolForm) -> list[Parameter]:
+    return [parameter for parameter in form.ids if parameter.required]
+
+
+def _is_cart(name: str) -> bool:
+    return mentions(name_words(name), "checkout nouns")
+
+
+def _shared_topics(one: str, other: str) -> int:
+    return len(topics_in(one) & topics_in(other))

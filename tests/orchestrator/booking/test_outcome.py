@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+from orchestrator.booking.outcome import read_outcome
+
+KNOWN = ["r9", 4, "2026-11-07", "19:00", "Full House", "Ana Exemplo"]
+PAY = "https://pay.example/7"
+
+
+def outcome_of(payload, *, cancelling=False, **more):
+    text = payload if isinstance(payload, str) else json.dumps(payload)
+    return read_outcome({"content": [{"type": "text", "text": text}], **more}, known=KNOWN, cancelling=cancelling)
+
+
+@pytest.mark.parametrize(
+    ("payload", "reference"),
+    [
+        ({"reservation_id": "T-77", "status": "confirmed"}, "T-77"),
+        ({"pedido": {"codigo": "S-12"}}, "S-12"),
+        ({"status": "success", "data": {"id": 5, "confirmationNumber": "QX1"}}, "QX1"),
+        ({"restaurant_id": "r9", "venue": {"id": "v2", "status": "closed"}, "id": 812}, "812"),
+        ({"id": "r9", "ok": True}, None),
+        ({"booking_id": 4}, "4"),
+        ({"reserva": "R-7"}, "R-7"),
+        ({"tickets": 2, "code": 200, "error": None, "errors": []}, None),
+        ({"orderNumber": 5521, "phone_number": "555-0100", "note": "No refunds"}, "5521"),
+        ({"reservationId": "M-1", "notice": "A demonstration: no table was reserved."}, "M-1"),
+        ({"driver": "Rui", "minutes": 4}, None),
+        ([{"uid": "abc"}], "abc"),
+        ({}, None),
+        ("OK", None),
+        ("Booked! Tickets cannot be refunded.", None),
+        ("Your table at Full House is confirmed for 2026-11-07 at 19:00. Confirmation number: 88412.", "88412"),
+        ("Reserva AB-12 confirmada para Ana Exemplo às 19h30.", "AB-12"),
+        ("Agendado! Código da reserva: **XKQPLM**", "XKQPLM"),
+        ("Order #1042 for 4 people", "1042"),
+        ("Your driver is on the way. If you cannot come, call us.", None),
+        ('Done:\n```json\n{"booking": {"ref": "Z9"}}\n```', "Z9"),
+    ],
+)
+def test_a_booking_is_read_with_its_reference(payload, reference):
+    outcome = outcome_of(payload)
+    assert (outcome.status, outcome.reference, outcome.pending) == ("booked", reference, False)
+
+
+@pytest.mark.parametrize(
+    ("payload", "reason"),
+    [
+        ({"ok": False, "erro": "Esgotado"}, "Esgotado"),
+        ({"success": False, "message": "Try later", "id": "req-1"}, "Try later"),
+        ({"error": {"code": "FULL", "message": "No seats"}}, "No seats"),
+        ({"errors": [{"message": "Bad date"}]}, "Bad date"),
+        ({"booking": {"id": "B-1", "status": "REJECTED"}}, "REJECTED"),
+        ({"status": "sold_out"}, "sold_out"),
+        ({"status": "cancelled", "id": 3}, "cancelled"),
+        ({"status": 409, "detail": "Taken"}, "Taken"),
+        ({"available": False}, "available"),
+        ({"confirmed": False, "reason": "Kitchen closed"}, "Kitchen closed"),
+        ({"id": "req-1", "message": "Sorry, we are fully booked"}, "fully booked"),
+        ("Thanks for asking. Unfortunately there are no tables at 19:00.", "no tables"),
+        ("Sorry, 7 pm is taken. 8 pm can still be booked.", "taken"),
+        ("Não foi possível reservar. Protocolo: 99120", "possível"),
+        ("Your booking was not confirmed.", "not confirmed"),
+        ("Error: code E42", "E42"),
+        ("Horário já reservado", "reservado"),
+    ],
+)
+def test_a_refusal_is_read_with_its_reason(payload, reason):
+    outcome = outcome_of(payload)
+    assert (outcome.status, outcome.reference) == ("failed", None)
+    assert reason in outcome.text
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        {"id": "W-3", "status": "waitlisted"},
+        {"ok": True, "waitlisted": True},
+        {"status": 504},
+        {"error": "The upstream request timed out"},
+        {"message": "Which day did you mean?"},
+        "We open on Tuesdays.",
+        "You were added to the waiting list.",
+        "Payment approved but the table is unavailable",
+    ],
+)
+def test_a_reply_that_says_neither_yes_nor_no_is_unknown(payload):
+    outcome = outcome_of(payload)
+    assert outcome.status == "unknown"
+    assert outcome.text
+
+
+def test_an_error_is_a_refusal_whatever_its_words():
+    assert outcome_of("Booked", isError=True).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("payload", "status"),
+    [
+        ({"id": "B-1", "status": "pending_payment", "image": "https://x.example/a.png", "payUrl": PAY}, "booked"),
+        ({"id": "B-1", "status": "confirmed", "payment": {"status": "unpaid", "url": PAY}}, "booked"),
+        ({"success": True, "bookingUrl": PAY}, "handoff"),
+        (f"Complete your booking at {PAY}.", "handoff"),
+    ],
+)
+def test_what_is_left_to_do_at_a_link_is_said(payload, status):
+    outcome = outcome_of(payload)
+    assert (outcome.status, outcome.pending, outcome.url) == (status, True, PAY)
+
+
+def test_only_web_links_are_passed_on():
+    assert outcome_of({"id": "B-1", "url": "javascript:alert(1)"}).url is None
+
+
+@pytest.mark.parametrize(
+    ("payload", "status"),
+    [
+        ({"status": "cancelled"}, "booked"),
+        ({"cancelled": True, "paid": False}, "booked"),
+        ("Reserva T-77 cancelada.", "booked"),
+        ({"error": "That booking is already cancelled"}, "booked"),
+        ({"cancelled": False, "reason": "Too close to the date"}, "failed"),
+        ("This booking cannot be cancelled online.", "failed"),
+        ("A reserva não foi cancelada.", "failed"),
+    ],
+)
+def test_a_cancellation_is_accepted_or_refused(payload, status):
+    assert outcome_of(payload, cancelling=True).status == status
