@@ -41,9 +41,8 @@ $(BENCH)/.installed: $(INSTALLED)
 	$(BENCH)/bin/pip install --quiet --disable-pip-version-check -c .venv/constraints.txt -e '.[bench]'
 	touch $@
 
+# A missed target fails the command only after every benchmark has run.
 bench: $(BENCH)/.installed
-	$(BENCH)/bin/python -m bench.understanding
-	$(BENCH)/bin/python -m bench.combinations
-	$(BENCH)/bin/python -m bench.replies
-	$(BENCH)/bin/python -m bench.exercise
-	$(BENCH)/bin/python -m bench.gateway
+	@missed=0; for name in understanding combinations replies exercise gateway city; do \
+		$(BENCH)/bin/python -m bench.$$name || missed=1; \
+	done; exit $$missed

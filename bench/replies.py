@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 
+from bench.targets import target
 from lexicon.sentences.parse import read_request
 from lexicon.vocabulary.vocabulary import load_vocabulary
 from orchestrator.execute import StepReply
@@ -84,9 +85,7 @@ def measure(make_row: Callable[[int, random.Random], Row]) -> bool:
     run = read_and_rank(text)
     rounds = [(cpu_time(run), cpu_time(lambda: json.loads(text))) for _ in range(ROUNDS)]
     ours, floor = map(statistics.median, zip(*rounds, strict=True))
-    verdict = "" if ours / floor <= TARGET else "  MISSED"
-    print(f"  {make_row.__name__}: {ours * 1000:.1f} ms, {ours / floor:.1f}× (target: at most {TARGET}×){verdict}")
-    return not verdict
+    return target(f"{make_row.__name__}, {ours * 1000:.1f} ms", ours / floor, TARGET)
 
 
 if __name__ == "__main__":

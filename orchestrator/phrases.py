@@ -9,6 +9,7 @@ from lexicon.sentences.request import Language
 
 
 def say(language: Language, phrase: str, **values: object) -> str:
+    """Returns a phrase in a language, with the values in its blanks."""
     return _phrases()[language][phrase].format(**values)
 
 

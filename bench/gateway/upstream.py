@@ -32,7 +32,8 @@ async def _attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
             if "id" not in message:
                 writer.write(b"HTTP/1.1 %d X\r\ncontent-length: 0\r\n\r\n" % (202 if body else 405))
                 continue
-            if message["method"] == "tools/call" and (delay := int(first_line.split(b"/")[1])):
+            delay = int(first_line.split(b"/")[1])
+            if message["method"] == "tools/call" and delay:
                 await asyncio.sleep(delay / 1000)
             result = _RESULTS.get(message["method"], {}) | {"resultType": "complete"}
             reply = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}).encode()

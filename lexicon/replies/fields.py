@@ -40,6 +40,8 @@ class Layout:
 
 
 class Fields:
+    """Gives each object its layout, and remembers the layouts of the shapes that it has seen."""
+
     def __init__(self, aliases: Mapping[str, tuple[str, ...]]) -> None:
         self._aliases = by_spelling(aliases)
         self._layouts: dict[tuple[str, ...], Layout] = {}
@@ -77,7 +79,7 @@ def fields_for(vocabulary: Vocabulary) -> Fields:
 
 
 def is_listed(text: str, heading: str) -> bool:
-    """Whether a key or a short value is in a list of `data/fields.txt`."""
+    """Tells whether a key or a short value is in a list of `data/fields.txt`."""
     return heading in _meanings(text[:MAX_NAME_LENGTH])[1]
 
 
@@ -92,7 +94,8 @@ def _meanings(key: str) -> tuple[str, Mapping[str, int], Unit]:
 
 def _by_words(parts: list[str]) -> Mapping[str, int]:
     """Returns the headings of a key that is not listed whole, from its words without their unit."""
-    if "price" in (ranks := _ranks().get(joined(parts), {})):
+    ranks = _ranks().get(joined(parts), {})
+    if "price" in ranks:
         return {"price": ranks["price"]}
     headings = [_ranks().get(part, {}) for part in parts]
     if not any(headings):
@@ -101,7 +104,7 @@ def _by_words(parts: list[str]) -> Mapping[str, int]:
     for heading in _FOUND_BY_MARKS:
         if f"{heading} marks" in listed:
             return {} if f"not {heading}" in listed else {heading: _WORD_RANK}
-    # The lowest price is the one that shop windows show, but the lowest of anything else is not the thing itself.
+    # The lowest price is the one that is advertised, but the lowest of anything else is not the thing itself.
     is_price = any("price words" in each for each in headings)
     subjects = [part for part, each in zip(parts, headings, strict=True) if "other subjects" in each]
     if is_price and subjects == ["total"]:

@@ -1,6 +1,6 @@
 """Amounts, dates and times that stand alone: in an entity's reply, or in a model's override.
 
-They are read as in a sentence. A time zone is not converted: an entity's 20:00 is the 20:00 on its door.
+They are read as in a sentence. No time zone is converted here.
 """
 
 import datetime as dt
@@ -29,7 +29,7 @@ class Money(NamedTuple):
 # Catalogues repeat their prices, dates and times, within a reply and from one reply to the next.
 @lru_cache(maxsize=4096)
 def read_money(text: str) -> Money | None:
-    """The first amount, so the lower end of a range. Words around a number must show that it is money."""
+    """Reads the first amount, which is the lower end of a range. Words around a number must show that it is money."""
     text = text.strip()
     if len(text) > _MAX_VALUE_LENGTH or text.startswith("-"):
         return None
@@ -40,9 +40,10 @@ def read_money(text: str) -> Money | None:
 
 @lru_cache(maxsize=4096)
 def read_date(text: str, today: dt.date) -> dt.date | None:
-    """None unless it is one day."""
+    """Reads a text that names exactly one day."""
     text = text.strip()
-    if iso := _ISO_DATETIME.fullmatch(text):
+    iso = _ISO_DATETIME.fullmatch(text)
+    if iso:
         try:
             return dt.date.fromisoformat(iso[1])
         except ValueError:
@@ -54,7 +55,8 @@ def read_date(text: str, today: dt.date) -> dt.date | None:
 def read_time(text: str) -> dt.time | None:
     text = text.strip()
     iso = _ISO_DATETIME.fullmatch(text)
-    if clock := _24_HOUR_CLOCK.fullmatch((iso[2] or "") if iso else text):
+    clock = _24_HOUR_CLOCK.fullmatch((iso[2] or "") if iso else text)
+    if clock:
         return dt.time(int(clock[1]), int(clock[2] or 0))
     return _time_in_words(text) if not iso and len(text) <= _MAX_VALUE_LENGTH else None
 

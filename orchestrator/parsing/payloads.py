@@ -48,7 +48,8 @@ def _texts(content: object) -> list[str]:
     texts = []
     for block in content if isinstance(content, list) else [content]:
         holder = block.get("resource", block) if isinstance(block, dict) else {"text": block}
-        if isinstance(holder, dict) and isinstance(text := holder.get("text"), str) and text.strip():
+        text = holder.get("text") if isinstance(holder, dict) else None
+        if isinstance(text, str) and text.strip():
             texts.append(text)
     return texts
 
@@ -65,7 +66,10 @@ def _json_in(text: str) -> Iterator[object]:
     decoder = json.JSONDecoder(strict=False)
     text = _unquoted(text)
     position = false_starts = 0
-    while false_starts < _MAX_FALSE_STARTS and (start := _JSON_START.search(text, position)):
+    while false_starts < _MAX_FALSE_STARTS:
+        start = _JSON_START.search(text, position)
+        if start is None:
+            return
         try:
             payload, position = decoder.raw_decode(text, start.end())
         except json.JSONDecodeError as error:

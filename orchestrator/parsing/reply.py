@@ -104,7 +104,8 @@ def _listed_failure(payload: object, fields: Fields) -> str | None:
     """Returns the first of a list of errors. Such a list fails only a reply that has no items."""
     if isinstance(payload, dict):
         for each in fields.layout(payload).fields.get("failures", ()):
-            if isinstance(errors := payload[each.key], list) and errors:
+            errors = payload[each.key]
+            if isinstance(errors, list) and errors:
                 return _message(errors[0], fields)
     return None
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime as dt
+from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any
@@ -57,7 +58,8 @@ class RowReader:
 
         if around is not self._around:
             self._around, self._inherited = around, _field_values(replace(around, id=None, name="", price=None))
-        item = Item(*map(facts.get, _FIELDS, self._inherited))
+        values: Iterator[Any] = map(facts.get, _FIELDS, self._inherited)
+        item = Item(*values)
         item.row = row
         if others:
             item.others = {**around.others, **others}

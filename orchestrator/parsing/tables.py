@@ -6,17 +6,18 @@ from orchestrator.parsing.values import Row
 
 
 def as_rows(value: object, fields: Fields, key: str = "") -> object:
-    """The list of objects that `value` stands for, or else `value`. `key` is what it was found under."""
+    """Returns the list of objects that `value` stands for, or else `value`. `key` is what it was found under."""
     if not isinstance(value, dict):
         return value
-    if rows := _table(value) or _priced_map(value, fields):
+    rows = _table(value) or _priced_map(value, fields)
+    if rows:
         return rows
     prices = _price_list(value)
     return prices if prices and (is_listed(key, "item lists") or says_price(key)) else value
 
 
 def _table(table: Row) -> list[Row]:
-    """{"columns": ["name", "price"], "rows": [["Tour", 90]]}"""
+    """Reads a table such as {"columns": ["name", "price"], "rows": [["Tour", 90]]}."""
     match [each for each in table.values() if isinstance(each, list) and each]:
         case [[str(), *_] as columns, [list(), *_] as rows] | [[list(), *_] as rows, [str(), *_] as columns]:
             if len(columns) <= MAX_FIELDS and all(isinstance(name, str) for name in columns):
@@ -26,22 +27,26 @@ def _table(table: Row) -> list[Row]:
 
 
 def _priced_map(things: Row, fields: Fields) -> list[Row]:
-    """{"t1": {"name": "Tour", "price": 90}}, where the key is the id, or {"Tour": {"price": 90}}."""
+    """Reads {"t1": {"name": "Tour", "price": 90}}, where the key is the id, or {"Tour": {"price": 90}}."""
     rows, named = [], set()
     for key, thing in things.items():
         has = fields.layout(thing).fields if isinstance(thing, dict) else {}
         if not ("price" in has or "prices" in has) or "item lists" in has or is_listed(key, "never items"):
             return []
         named.add("name" in has)
-        rows.append(thing | ({"name": key} if "name" not in has else {"id": key} if "id" not in has else {}))
+        if "name" not in has:
+            rows.append(thing | {"name": key})
+        else:
+            rows.append(thing if "id" in has else thing | {"id": key})
     return rows if len(rows) > 1 and len(named) == 1 else []
 
 
 def _price_list(prices: Row, section: str | None = None) -> list[Row]:
-    """{"Temaki": 32, "Combo 20 peças": 79.9}, also in sections. Its keys are written for people, as counts' are not."""
+    """Reads {"Temaki": 32, "Combo 20": 79.9}, also in sections. Unlike those of counts, its keys are for people."""
     rows: list[Row] = []
     for name, price in prices.items():
-        if section is None and isinstance(price, dict) and (inside := _price_list(price, name)):
+        inside = _price_list(price, name) if section is None and isinstance(price, dict) else []
+        if inside:
             rows += inside
         elif (name[:1].isupper() or " " in name) and is_price(price) and not is_listed(name, "price"):
             rows.append({"name": name, "price": price, "category": section})

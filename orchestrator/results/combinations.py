@@ -163,7 +163,8 @@ class _Search:
         for unknown_prices in range(len(self._parts) + 1):
             found: list[tuple[int, _Chosen]] = []
             for priced in patterns:
-                if priced.count(False) == unknown_prices and (stages := self._stages_for(priced)):
+                stages = self._stages_for(priced) if priced.count(False) == unknown_prices else None
+                if stages:
                     self._extend((), 0, stages, found, self._count)
             chosen += [candidates for _, candidates in found]
             if len(chosen) >= self._count:

@@ -21,7 +21,7 @@ _ADVICE = "To see more, narrow the request or ask one entity with entityId."
 
 
 def _day_of(moment: object) -> object:
-    """Models often give the user's date with its time."""
+    """Takes the time off a date, since models often give the user's date with it."""
     return moment.strip().replace(" ", "T").partition("T")[0] if isinstance(moment, str) else moment
 
 
