@@ -34,4 +34,4 @@ async def preview_answer(city: City, candidate: Entity, sentence: str) -> Answer
 
 
 def _is_open_to_anyone(entity: Entity) -> bool:
-    return entity.transport != "stdio" and not entity.credentials
+    return entity.transport != "stdio" and not entity.has_login

@@ -1,4 +1,4 @@
-// Labelled fields, buttons and forms.
+// Builds labelled fields, buttons and forms.
 
 import { h, newId, put } from "./dom.js";
 import { icon } from "./icons.js";

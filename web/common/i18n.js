@@ -1,4 +1,4 @@
-// English and Brazilian Portuguese. Each entry of a strings.js is a pair, so neither language can fall behind.
+// Translates into English and Brazilian Portuguese. Each entry of a strings.js is a pair, so neither language can fall behind.
 
 const LANGUAGES = ["en", "pt-BR"];
 let language = LANGUAGES[0];

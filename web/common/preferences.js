@@ -1,4 +1,4 @@
-// The reader's language and theme: the browser's own until they choose, then remembered for both pages.
+// Applies the reader's language and theme: the browser's own until they choose, and then their choice on every page.
 
 import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
@@ -9,9 +9,9 @@ import { t } from "./strings.js";
 const root = document.documentElement;
 
 export function applyPreferences() {
-  const asked = new URLSearchParams(location.search).get("lang");
-  chooseLanguage(asked, readStored("language"), ...navigator.languages);
-  if (asked) writeStored("language", currentLanguage());
+  const requested = new URLSearchParams(location.search).get("lang");
+  chooseLanguage(requested, readStored("language"), ...navigator.languages);
+  if (requested) writeStored("language", currentLanguage());
   if (readStored("theme")) root.dataset.theme = readStored("theme");
 }
 

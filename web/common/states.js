@@ -1,18 +1,18 @@
-// How the pages say that something is empty, waiting, done or wrong.
+// Builds the badges and notices which say that something is empty, waiting, done or wrong.
 
 import { h, put } from "./dom.js";
 import { currentLanguage, formatList } from "./i18n.js";
 import { icon } from "./icons.js";
 import { t } from "./strings.js";
 
-const ICON_OF_TONE = { good: "check", warn: "alert", bad: "alert", plain: "info" };
+const ICON_BY_TONE = { good: "check", warn: "alert", bad: "alert", plain: "info" };
 
 export const badge = (tone, ...content) => h(`span.badge.${tone}`, content);
 
 export const waiting = (text) => h("p.waiting", { role: "status" }, text);
 
 export function notice(tone, ...content) {
-  return h(`div.notice.${tone}`, icon(ICON_OF_TONE[tone]), h("div.stack.tight", content));
+  return h(`div.notice.${tone}`, icon(ICON_BY_TONE[tone]), h("div.stack.tight", content));
 }
 
 export function empty(iconName, title, text, ...actions) {

@@ -46,6 +46,10 @@ export const t = translator({
     "O endereço não pode mudar enquanto o envio espera. Envie com outro id, ou peça à zeladoria que o recuse.",
   ],
   "error.invalid.tags": ["Choose up to five tags from the list.", "Escolha até cinco tags da lista."],
+  "error.client_required": [
+    "That server needs an app registered with it. Register one, and enter its id.",
+    "Esse servidor exige um aplicativo registrado. Registre um e informe o id.",
+  ],
   "error.entity_login": ["That server asks for a login.", "Esse servidor exige login."],
   "error.changed": ["This changed. Read it again.", "Isto mudou. Leia de novo."],
   "error.taken": [

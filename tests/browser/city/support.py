@@ -30,11 +30,16 @@ def refusal(text):
 class ShopHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.picture_requests.append(self.headers)
-        self.send(200 if self.path.endswith(".svg") else 404, "image/svg+xml", PICTURE)
+        if self.path.endswith(".svg"):
+            self.send(200, "image/svg+xml", PICTURE)
+        else:
+            self.send(404, "text/plain", "")
 
     def do_POST(self):
         shop = self.server
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if shop.status != 200:
+            return self.send(shop.status, "text/plain", "Something broke.")
         if message["method"] == "initialize":
             reply = {"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}}}
         elif message["method"] == "tools/list":
@@ -46,7 +51,7 @@ class ShopHandler(BaseHTTPRequestHandler):
             reply = {"result": result() if callable(result) else result}
         else:
             reply = {"error": {"code": -32601, "message": "Method not found"}}
-        self.send(shop.status, "application/json", json.dumps({"jsonrpc": "2.0", "id": message.get("id"), **reply}))
+        return self.send(200, "application/json", json.dumps({"jsonrpc": "2.0", "id": message.get("id"), **reply}))
 
     def send(self, status, media_type, text):
         body = text.encode()

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.city.support import ask, expect_only_text
+from tests.browser.city.support import DAY, WHOLE_NUMBER, ask, card, expect_only_text, running_shop, tool
 from tests.browser.people import HOSTILE, PHONE, button, heading
 from tests.support.product import served
 
@@ -53,6 +53,29 @@ def test_every_example_finds_something_in_the_demo_city_and_fits_a_phone(visit, 
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
+def test_the_party_day_budget_and_order_change_without_retyping_and_survive_a_reload(visit, city):
+    page = visit(city)
+    answer = ask(page, "dinner for 2")
+    answer.get_by_label("People").fill("6")
+    answer.get_by_label("Day").fill(NEXT_MONTH)
+    answer.get_by_label("Budget per person").fill("70")
+    with page.expect_request("**/orchestrate") as sent:
+        page.keyboard.press("Enter")
+    assert sent.value.post_data_json["date"] == NEXT_MONTH
+    expect(answer.locator(".calls")).to_contain_text(re.compile("partySize: 6.*maxPrice: 70"))
+    expect(answer.get_by_label("Budget per person")).to_be_focused()
+    assert prices(answer) != sorted(prices(answer))
+
+    answer.get_by_label("Order").select_option("Cheapest")
+    expect(answer.locator(".item-card .price strong").first).not_to_have_text(f"R${max(prices(answer))}")
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    assert prices(answer) == sorted(prices(answer))
+
+    page.reload()
+    expect(answer.get_by_label("People")).to_have_value("6")
+    expect(answer.get_by_label("Order")).to_have_value("price")
+
+
 def test_clearing_a_value_that_the_sentence_gave_says_why_it_stays(visit, city):
     answer = ask(visit(city), "dinner for 2")
     answer.get_by_label("People").fill("")
@@ -78,6 +101,44 @@ def test_show_more_adds_the_rest_and_an_item_of_a_combination_opens(visit, city,
     expect(name).to_be_focused()
 
 
+def test_each_question_has_the_control_for_its_kind_and_its_answer_stays_editable(visit, city, register):
+    size = {"type": "string", "enum": ["compact", "van"]}
+    search = tool(
+        "search_cars", "Find cars to hire.", date=DAY, seats=WHOLE_NUMBER, size=size, roof={"type": "boolean"}
+    )
+    with running_shop([search], [{"name": "Blue van", "pricePerDay": 120}]) as shop:
+        register(shop, "Carros", "transport")
+        page = visit(city)
+        questions = ask(page, "I need to hire a car").locator(".questions")
+        questions.locator("[type=date]").fill(NEXT_MONTH)
+        questions.locator("[type=number]").fill("3")
+        questions.get_by_label("van").check()
+        questions.get_by_label("No", exact=True).check()
+        button(questions, "Search").click()
+        expect(card(page, "Blue van")).to_contain_text("R$120 a day")
+        assert shop.calls_to("search_cars") == [{"date": NEXT_MONTH, "seats": 3, "size": "van", "roof": False}]
+
+        page.locator(".filters select", has_text="Compact").select_option("Compact")
+        button(page, "Update").click()
+        expect(page.locator(".calls")).to_contain_text('size: "compact"')
+
+
+def test_a_card_has_picture_rating_and_link_and_sends_no_referrer(visit, city, register, shop):
+    shop.items = [
+        {"name": "Flan", "price": 9, "rating": 4.5, "image": f"{shop.url}/flan.svg", "url": f"{shop.url}/flan"},
+        {"name": "Tart", "price": 8, "image": f"{shop.url}/gone.png", "url": "javascript:alert(1)"},
+    ]
+    register(shop, "Doces", "dessert")
+    answer = ask(visit(city), "a dessert")
+    flan, tart = card(answer, "Flan"), card(answer, "Tart")
+    expect(flan.get_by_role("img", name="Rated 4.5")).to_be_visible()
+    expect(flan.get_by_role("link")).to_have_attribute("href", f"{shop.url}/flan")
+    expect(flan.get_by_role("link")).to_have_attribute("rel", "noopener noreferrer")
+    expect(flan.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    expect(tart.locator("img, a")).to_have_count(0)
+    assert [headers["Referer"] for headers in shop.picture_requests] == [None, None]
+
+
 def test_what_an_entity_says_stays_text(visit, city, register, shop):
     register(shop, f"Sweets {HOSTILE}", "dessert", id="sweets", description=HOSTILE)
     page = visit(city)
@@ -85,6 +146,34 @@ def test_what_an_entity_says_stays_text(visit, city, register, shop):
     expect(page.get_by_role("dialog")).to_contain_text(HOSTILE)
     expect(page.locator(".entity", has_text="Sweets <img")).to_contain_text("Online")
     expect_only_text(page)
+
+
+def test_an_entity_that_fails_is_named_and_neither_items_nor_the_budget_are_blamed(visit, city, tables):
+    tables.status = 500
+    page = visit(city)
+    answer = ask(page, "dinner tomorrow, then a show, up to R$ 300 each")
+    expect(answer.locator(".notice")).to_have_text(re.compile("^Mesa Certa did not answer.*Try again$"))
+    expect(answer.locator(".calls > li", has_text="Mesa Certa")).to_contain_text("Failed")
+
+    tables.status = 200
+    button(answer, "Try again").click()
+    expect(card(answer, "Trattoria Azul")).to_be_visible()
+
+    tables.status = 500
+    expect(ask(page, "dinner")).to_contain_text("Mesa Certa did not answer")
+    expect(answer).not_to_contain_text("a larger budget")
+
+
+@pytest.mark.parametrize(
+    ("request_", "found"),
+    [("dinner, up to R$ 20 each", ".item-card"), ("dinner tomorrow, then a show, up to R$ 70 each", ".combination")],
+)
+def test_a_budget_that_nothing_fits_is_explained_and_one_tap_raises_it(visit, city, tables, request_, found):
+    answer = ask(visit(city), request_)
+    expect(answer.locator(".notice")).to_contain_text(re.compile(r"fits your budget. The cheapest is R\$\d+"))
+    expect(answer.locator(found)).to_have_count(0)
+    button(answer, "Allow R$").click()
+    expect(answer.locator(found).first).to_be_visible()
 
 
 def test_every_storefront_is_shown_even_when_the_citys_tools_overflow_one_result(visit, city, call, register, shop):
@@ -111,3 +200,12 @@ def test_the_page_works_under_a_path_prefix(visit, tmp_path):
         expect(page.get_by_role("link", name="Open the lessons")).to_have_attribute("href", f"{city}/prod/lesson")
         expect(page.locator(".brand img")).not_to_have_js_property("naturalWidth", 0)
         page.unroute_all(behavior="ignoreErrors")
+
+
+def test_an_allergy_comes_with_a_caution_and_a_wish_to_cancel_is_pointed_to_the_bookings(visit, city, tables):
+    tables.items[0]["description"] = "Pasta with peanuts."
+    page = visit(city)
+    answer = ask(page, "dinner, I am allergic to peanuts")
+    expect(answer.locator(".notice")).to_contain_text("with an allergy, ask the place")
+    expect(answer.locator(".item-name")).to_have_text(["Grelha Velha"])
+    expect(ask(page, "cancel my table")).to_contain_text("Nothing was cancelled")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.city.support import card
 from tests.browser.loopback import loopback
-from tests.browser.people import Tutor, button
+from tests.browser.people import PHONE, Tutor, button
 from tests.browser.test_accessibility import faults
 from tests.browser.test_app import DEFAULT_POLICY, host_script  # noqa: F401
 
@@ -30,6 +30,15 @@ def show(visit, city, host_script):  # noqa: F811
 
     with loopback(pages={"/view": resource["text"]}, policies={"/view": DEFAULT_POLICY}) as host:
         yield show
+
+
+def test_a_change_keeps_the_models_arguments_and_the_model_is_told(show, tables):
+    chat, view = show({"request": "dinner", "people": 2, "exclude": ["Grelha"]}, device={"viewport": PHONE["viewport"]})
+    button(view, "Adjust").click()
+    view.get_by_label("People").fill("5")
+    view.get_by_label("People").press("Enter")
+    chat.wait_for_function("""window.modelContext?.includes('"people":5')""")
+    expect(view.locator(".item-card")).to_have_count(1)
 
 
 def test_a_link_opens_through_the_host_and_a_blocked_picture_leaves_a_whole_card(show, tables):

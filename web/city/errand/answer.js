@@ -18,7 +18,7 @@ export function renderAnswer(answer, actions = {}) {
     const ownResults = resultsByEntity.get(item.entityId);
     const source = ownResults.find(({ items }) => items.some(({ ref }) => ref === item.ref)) ?? ownResults[0];
     const bookable = ownResults.some((result) => result.actions.some(({ standalone }) => !standalone));
-    return { ...item, entityName: source.entityName, tag: source.tags?.[0], bookable };
+    return { ...item, entityName: source.entityName, tag: source.tags[0], bookable };
   }
 
   const sections = [...resultsByEntity.values()]

@@ -15,10 +15,12 @@ export function renderCombinations({ combinations, alternatives }, describe, act
   const cards = combinations.map((combination, index) =>
     renderCombination({ ...combination, items: combination.items.map(describe) }, index, actions),
   );
-  return h("section.stack", h("h3", t(alternatives ? "alternatives" : "combinations")), h("ol.cards.bare", cards));
+  const heading = h("h3", t(alternatives ? "alternatives" : "combinations"));
+  const allItems = combinations.flatMap(({ items }) => items);
+  return h("section.stack", h("div.row", heading, fictionalBadge(allItems)), h("ol.cards.bare", cards));
 }
 
-function renderCombination({ items, totalPerPerson, sameArea }, index, { showItem, bookButton }) {
+function renderCombination({ items, totalPerPerson, currency, sameArea }, index, { showItem, bookButton }) {
   const picks = items.filter(({ bookable, url }) => bookable || url);
   const canBook = picks.some(({ bookable }) => bookable) && picks.length <= MAX_PICKS;
   const label = picks.length === items.length ? t("bookAll") : t("bookSome", { n: picks.length, all: items.length });
@@ -27,22 +29,26 @@ function renderCombination({ items, totalPerPerson, sameArea }, index, { showIte
     h(
       "div.row.spread",
       h("span.eyebrow", t(index ? "option" : "bestOption", { n: index + 1 })),
-      h("span.row", sameArea && badge("good", icon("check"), t("sameArea")), fictionalBadge(items)),
+      sameArea && badge("good", icon("check"), t("sameArea")),
     ),
     h(
       "ol.stops.bare",
-      items.map((item) => h("li", renderItemRow(item, showItem))),
+      items.map((item) => h("li", renderItemRow(item, { showItem, inCombination: true }))),
     ),
     h(
       "div.item-foot",
-      renderTotal(totalPerPerson, items),
+      renderTotal(totalPerPerson, currency),
       canBook && bookButton?.(index ? "button.book" : "button.primary", picks, label),
     ),
   );
 }
 
-function renderTotal(amount, items) {
+function renderTotal(amount, currency) {
   if (amount == null) return h("span.muted", t("totalUnknown"));
-  const currency = items.find(({ price }) => price > 0)?.currency;
-  return h("span", h("strong.total", formatMoney(amount, currency)), " ", h("span.muted.small", t("unit.person")));
+  return h(
+    "span.price",
+    h("strong.total", formatMoney(amount, currency)),
+    " ",
+    h("span.muted.small", t("unit.person")),
+  );
 }

@@ -55,7 +55,7 @@ function renderShowMore(results, list, renderCard, askForMore) {
   }
 
   const outcome = outcomeArea();
-  const element = h("div.stack.tight", actionButton("button.small", t("more"), outcome, showMore), outcome);
+  const element = h("div.stack.tight", actionButton("button.small.show-more", t("more"), outcome, showMore), outcome);
   return element;
 }
 

@@ -2,6 +2,7 @@
 
 import { field, form } from "../../common/controls.js";
 import { h, put } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
 import { notice } from "../../common/states.js";
 import { formatDay, formatMoney, joinFacts, today } from "../format.js";
 import { tagName } from "../tags.js";
@@ -66,7 +67,15 @@ export function createFilters(refine) {
     field(t("sort"), sort),
     apply,
   );
-  const element = form("form.filters", [summary, controls], submit);
+  // Where room is short, the styles fold the controls behind this button.
+  const onclick = () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true"));
+  const toggle = h(
+    "button.small.filters-toggle",
+    { type: "button", "aria-expanded": false, onclick },
+    icon("pencil"),
+    t("adjust"),
+  );
+  const element = form("form.filters", [summary, toggle, controls], submit);
   element.ariaLabel = t("understood");
   return { element, update };
 }
@@ -82,13 +91,14 @@ function labelOf({ key, question }) {
 
 function renderSummary({ tags, slots, request }) {
   const { people, budget, budgetPer, currency, date, lastDate, time, area, origin, destination } = slots;
-  const isShared = budget > 0 && budgetPer !== "person" && people > 1;
+  const isShared = budgetPer !== "person" && people > 1;
   const facts = joinFacts(
+    people && t("partyOf", { n: people }),
     [origin, destination].filter(Boolean).join(" → "),
     area !== destination && area,
     [date, lastDate].filter(Boolean).map(formatDay).join(" – "),
     time,
-    isShared && t("budgetInAll", { amount: formatMoney(budget, currency) }),
+    budget > 0 && t(isShared ? "budgetInAll" : "budgetUpTo", { amount: formatMoney(budget, currency) }),
   );
   return [h("h2", tags.map(tagName).join(" + ") || request), h("p.muted", facts)];
 }

@@ -27,24 +27,31 @@ export function renderItemCard(item, { showItem, bookButton }) {
       renderPrice(item),
       h(
         "div.row",
-        renderLink("a.button.quiet", item.url, h("span.unseen", t("visitItem", item))),
+        renderLink("a.button.quiet", item.url, [
+          h(item.bookable ? "span.unseen" : "span", t("visit")),
+          h("span.unseen", `: ${item.name}`),
+        ]),
         item.bookable && bookButton?.("button.book", [item]),
       ),
     ),
   );
 }
 
-export function renderItemRow(item, showItem) {
+/** In a combination the total says "a person" for all, and the entity's name is left to the item's details. */
+export function renderItemRow(item, { showItem, inCombination = false } = {}) {
+  const isImplied = inCombination && item.priceUnit === "person";
   return h(
     "div.item-row",
     renderPicture(item),
     h(
       "div.item-text",
-      h("strong", renderName(item, showItem)),
-      h("p.muted.small", joinFacts(item.entityName, item.area)),
-      h("p.muted.small", formatWhen(item)),
+      h(
+        "div.item-title",
+        h("strong", renderName(item, showItem)),
+        renderPrice(isImplied ? { ...item, priceUnit: null } : item),
+      ),
+      h("p.muted.small", joinFacts(!inCombination && item.entityName, item.area, formatWhen(item))),
     ),
-    renderPrice(item),
   );
 }
 

@@ -6,8 +6,14 @@ import { formatDay, splitList, today } from "../format.js";
 import { t } from "./strings.js";
 
 const MAX_CHIPS = 12;
-const TYPE_BY_FORMAT = { date: "date", time: "time", "date-time": "datetime-local", email: "email", uri: "url" };
-const TYPE_BY_KEY = { date: "date", endDate: "date", time: "time", email: "email", phone: "tel" };
+const TYPE_BY_FORMAT = {
+  date: "date",
+  time: "time",
+  "date-time": "datetime-local",
+  email: "email",
+  phone: "tel",
+  uri: "url",
+};
 const AUTOCOMPLETE_BY_KEY = { customerName: "name", email: "email", phone: "tel", address: "street-address" };
 
 /** Builds a form for `needs`, filled in from `known`. `onAnswer` gets the facts. */
@@ -43,7 +49,7 @@ function optionsOf({ options, schema }) {
 
 function createInput({ key, schema }, label, value) {
   const isNumber = ["integer", "number"].includes(schema.type);
-  const type = isNumber ? "number" : (TYPE_BY_FORMAT[schema.format] ?? TYPE_BY_KEY[key] ?? "text");
+  const type = isNumber ? "number" : (TYPE_BY_FORMAT[schema.format] ?? "text");
   const input = h("input", {
     type,
     value,

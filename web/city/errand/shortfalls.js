@@ -39,18 +39,20 @@ export function renderShortfalls(answer, { refine }) {
     return t.has(key) && warning(t(key));
   }
 
-  const { results, unmatched, noCombination } = answer;
+  const { results, unmatched, excluded, noCombination } = answer;
   const failed = results.filter(hasFailed);
   const names = [...new Set(failed.map(({ entityName }) => entityName))];
-  const lacking = answer.lacking.filter((tag) => !failed.some(({ tags }) => tags?.includes(tag)));
+  const lacking = answer.lacking.filter((tag) => !failed.some(({ tags }) => tags.includes(tag)));
   return [
     names.length > 0 && warning(t("noAnswerFrom", { names: formatList(names), n: names.length }), t("retry"), {}),
     unmatched.length > 0 && warning(t("unmatched", { words: unmatched.join("”, “") })),
     explainMissingItems(),
+    excluded.length > 0 && results.length > 0 && notice("plain", t("excluded", { words: formatList(excluded) })),
   ];
 }
 
-export function renderNothingFound({ results, needs, offered = [] }) {
+export function renderNothingFound({ results, needs, advice, offered = [] }) {
+  if (advice) return empty("ticket", t("toCancel"), t("toCancelText"));
   if (needs.length || results.some(hasFailed)) return null;
   if (results.length) return empty("search", t("nothingFound"), t("nothingFoundText"));
   return empty(

@@ -16,7 +16,7 @@ export const t = translator({
     "Jantar pra 4 no sábado e depois um show, até R$ 200 por pessoa",
   ],
   "example.vegan": ["A vegan lunch in Centro", "Almoço vegano no Centro"],
-  "example.free": ["Something free to do", "Algo grátis pra fazer"],
+  "example.free": ["Something free to do on Sunday", "Algo grátis pra fazer no domingo"],
   close: ["Close", "Fechar"],
 
   entitiesLead: [

@@ -10,14 +10,14 @@ export function changedFields(before, after) {
   return Object.fromEntries(Object.entries(after).filter(isChanged));
 }
 
-/** Builds the button that opens and closes a form in `place`. `loadForm` reads the record anew, as lists cut long texts. */
-export function editButton(place, outcome, loadForm) {
+/** Builds a button that opens and closes `place`. `load` reads the record anew, because lists cut long texts. */
+export function toggleButton(label, place, outcome, load) {
   async function toggle() {
     const isOpen = place.hasChildNodes();
-    put(place, !isOpen && (await loadForm()));
+    put(place, !isOpen && (await load()));
     place.querySelector("input")?.focus();
   }
-  return actionButton("button.small", t("edit"), outcome, toggle);
+  return actionButton("button.small", label, outcome, toggle);
 }
 
 export function removeButton(question, outcome, remove) {

@@ -67,13 +67,13 @@ function renderDesk(call, lock) {
 }
 
 /**
- * Builds one part of the desk. `create(call, change)` returns its `{ element, load }`.
- * The part writes through `change(tool, values, message)`, which reports the result and reads the list again.
+ * Builds one part of the desk. `create(call, change, announce)` returns its `{ element, load }`.
+ * The part writes through `change(tool, values, message)`, which announces the result and reads the list again.
  */
 function createSection(title, create, call, onChange = () => {}) {
   const outcome = outcomeArea();
   const status = h("div.stack.tight", waiting(t("loading")));
-  const part = create(call, change);
+  const part = create(call, change, announce);
 
   async function reload() {
     try {
@@ -83,19 +83,23 @@ function createSection(title, create, call, onChange = () => {}) {
     }
   }
 
+  function announce(message, tone = "good") {
+    put(outcome, notice(tone, message));
+    focusOn(outcome);
+    onChange();
+    reload();
+  }
+
   async function change(tool, values, message) {
     put(outcome);
     try {
       await call(tool, values);
-      put(outcome, notice("good", message));
+      announce(message);
     } catch (error) {
       // What changed is about to be drawn again, so its own card cannot hold the message.
       if (error.code !== "changed") throw error;
-      put(outcome, notice("warn", h("strong", t("changedMeanwhile"))));
+      announce(t("changedMeanwhile"), "warn");
     }
-    focusOn(outcome);
-    onChange();
-    reload();
   }
 
   reload();

@@ -7,11 +7,12 @@ import { listAll, liveListings } from "../api.js";
 import { joinFacts } from "../format.js";
 import { liveBadge } from "../live-badge.js";
 import { formatTags } from "../tags-field.js";
-import { editButton, removeButton } from "./editing.js";
+import { removeButton, toggleButton } from "./editing.js";
 import { renderEntityForm } from "./entity-form.js";
+import { renderEntityLogin } from "./entity-login.js";
 import { t } from "./strings.js";
 
-export function createRegistry(call, change) {
+export function createRegistry(call, change, announce) {
   const list = h("ul.card.rows.bare", { hidden: true });
   // A listing arrives later than its row, and must not disturb a form that is open there.
   const showListingByRow = new WeakMap();
@@ -19,9 +20,10 @@ export function createRegistry(call, change) {
   let latestLoad = 0;
 
   function renderRow(entity) {
-    const { id, name, endpoint, transport, tags, enabled, pinned } = entity;
+    const { id, name, endpoint, transport, tags, enabled, pinned, oauth } = entity;
     const outcome = outcomeArea();
     const editing = h("div");
+    const signingIn = h("div");
     const status = h("span.row");
     const problems = h("div.stack.tight");
     const findListing = () => (enabled ? listings.find(({ entityId }) => entityId === id) : { status: "disabled" });
@@ -39,6 +41,13 @@ export function createRegistry(call, change) {
     async function loadForm() {
       const toolNames = findListing()?.tools?.map((tool) => tool.name) ?? [];
       return renderEntityForm((await call("get_entity", { id })).entity, toolNames, save);
+    }
+
+    function loadLogin() {
+      return renderEntityLogin(entity, call, (message) => {
+        put(signingIn);
+        announce(message);
+      });
     }
 
     function renderProblems(listing) {
@@ -67,12 +76,13 @@ export function createRegistry(call, change) {
         "div.row.spread",
         h(
           "div",
-          h("div.row", h("h3", name), status, pinned && badge("plain", t("pinned"))),
+          h("div.row", h("h3", name), status, pinned && badge("plain", t("pinned")), oauth && badge("plain", "OAuth")),
           h("p.muted.small", joinFacts(id, endpoint ?? transport, formatTags(tags))),
         ),
         h(
           "div.row",
-          editButton(editing, outcome, loadForm),
+          toggleButton(t("edit"), editing, outcome, loadForm),
+          transport === "http" && toggleButton(t(oauth ? "login" : "connectMore"), signingIn, outcome, loadLogin),
           changeButton(pinned ? "unpin" : "pin", "update_entity", { patch: { pinned: !pinned } }),
           changeButton(enabled ? "disable" : "enable", "update_entity", { patch: { enabled: !enabled } }),
           removeButton(t("reallyRemoveEntity", { name }), outcome, remove),
@@ -80,6 +90,7 @@ export function createRegistry(call, change) {
       ),
       problems,
       editing,
+      signingIn,
       outcome,
     );
     showListingByRow.set(row, showListing);

@@ -6,7 +6,7 @@ import { outcomeArea } from "../../common/states.js";
 import { listAll } from "../api.js";
 import { joinFacts, splitList } from "../format.js";
 import { idFromName, idInput } from "../ids.js";
-import { changedFields, editButton, removeButton } from "./editing.js";
+import { changedFields, removeButton, toggleButton } from "./editing.js";
 import { t } from "./strings.js";
 
 export function createResidents(call, change) {
@@ -37,7 +37,7 @@ export function createResidents(call, change) {
         h("div", h("h3", name), h("p.muted.small", joinFacts(id, bairro, interesses.join(", "))), h("p.verbatim", bio)),
         h(
           "div.row",
-          editButton(editing, outcome, loadForm),
+          toggleButton(t("edit"), editing, outcome, loadForm),
           removeButton(t("reallyRemove", { name }), outcome, remove),
         ),
       ),
