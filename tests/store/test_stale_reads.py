@@ -86,6 +86,16 @@ async def test_a_lost_reply_to_a_second_update_costs_one_confirming_commit(one, 
     assert (await value_of(one), len(github.commits)) == ([{"id": "ana", "age": 2}], 4)
 
 
+async def test_an_instance_reads_its_own_write_whose_reply_was_lost(one, other, github):
+    await append(other, {"id": "ana"})
+    unseen = github.state()
+    await append(other, {"id": "bia"})
+    github.write_faults = ["land, then 502"]
+    await append(one, {"id": "cid"})
+    github.replicas = [unseen]
+    assert await value_of(one) == [{"id": "ana"}, {"id": "bia"}, {"id": "cid"}]
+
+
 async def test_a_change_that_a_stale_read_shows_as_made_is_still_made(one, other, github):
     await append(other, {"id": "ana", "age": 1})
     before = github.state()

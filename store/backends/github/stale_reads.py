@@ -32,6 +32,8 @@ class _History:
     replaced_at: dict[str | None, float] = field(default_factory=dict)
     """When each earlier version was replaced."""
     markers: list[WriteMarker] = field(default_factory=list)
+    last_sent: tuple[Stored | None, Stored] | None = None
+    """The base and the content of our latest write, which may have landed without a reply."""
     possibly_stale: Stored | None = None
     is_proven: bool = False
     """Our latest write landed, and `held` is what it stored."""
@@ -64,7 +66,7 @@ class StaleReadGuard(Backend):
 
     async def write(self, name: str, content: bytes, base: Stored | None, commit: Commit) -> Stored:
         history = self._history(name, base)
-        history.is_proven = False
+        history.last_sent, history.is_proven = (base, Stored(content, version="")), False
         try:
             stored = await self.inner.write(name, content, base, commit)
         except Conflict:
@@ -129,13 +131,16 @@ class StaleReadGuard(Backend):
             stored = await self.inner.write(name, candidate.content, base, commit)
         except Conflict:
             return False
-        self._hold(history, stored, await _value_of(stored))
+        value = await _value_of(stored)
+        sent_markers = await self._markers(*history.last_sent) if history.last_sent and not stored.revision else []
+        self._hold(history, stored, value)
+        history.markers += markers_found_in(value, sent_markers)
         history.is_proven = True
         return True
 
     async def _record_write(self, history: _History, base: Stored | None, stored: Stored) -> None:
         value = await _value_of(stored)
-        markers = [] if stored.revision else markers_of(await _value_of(base), value, self._timing.now())
+        markers = [] if stored.revision else await self._markers(base, stored)
         held = history.held
         if held and held.version != version_of(base):  # A read brought another version before our reply came.
             has_our_markers = bool(markers) and markers_found_in(await _value_of(held), markers) == markers
@@ -145,6 +150,9 @@ class StaleReadGuard(Backend):
         self._hold(history, stored, value)
         history.markers += markers
         history.is_proven = True
+
+    async def _markers(self, base: Stored | None, written: Stored) -> list[WriteMarker]:
+        return markers_of(await _value_of(base), await _value_of(written), self._timing.now())
 
     def _looks_older(self, answer: Stored | None, value: Json, history: _History) -> bool:
         if answer and history.held and 0 < answer.revision < history.held.revision:
