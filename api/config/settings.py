@@ -39,6 +39,7 @@ class Settings(BaseModel):
     database_url: str | None = Field(None, alias="DATABASE_URL", repr=False)
 
     tool_timeout_ms: int = Field(8000, alias="GTA7_TOOL_TIMEOUT_MS", gt=0)
+    booking_timeout_ms: int = Field(20_000, alias="GTA7_BOOKING_TIMEOUT_MS", gt=0, le=3_600_000)
     allow_private: bool = Field(alias="GTA7_ALLOW_PRIVATE")
     timezone: ZoneInfo = Field("America/Sao_Paulo", alias="GTA7_TIMEZONE", validate_default=True)
     currency: str = Field("BRL", alias="GTA7_CURRENCY", pattern=r"^[A-Z]{3}$")

@@ -29,7 +29,7 @@ def open_bookings(services: Services) -> "BookingContext":
     from orchestrator.booking.context import BookingContext
     from orchestrator.booking.repository import BookingRepository
 
-    timeout_s = 20
+    timeout_s = services.settings.booking_timeout_ms / 1000
     return BookingContext(services.use(open_city), BookingRepository(services.private), timeout_s)
 
 
