@@ -1,7 +1,7 @@
 """Calls one of an entity's tools because the user asked for it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from orchestrator.city import City
@@ -12,6 +12,7 @@ from orchestrator.tools.pinning import is_held
 from orchestrator.tools.policies import may_resend, visitor_may_use_credentials
 
 MAX_NAMES_SHOWN = 40
+ADVICE_KEY = "cityAdvice"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ async def forward(city: City, entity: Entity, call: ForwardedCall, require_keepe
     repeatable = may_resend(entity, tool)
     answers = {key: _as_elicit_result(values) for key, values in (call.answers or {}).items()}
     try:
-        return await city.client.call_in_session(
+        outcome = await city.client.call_in_session(
             entity,
             call.tool,
             call.arguments,
@@ -42,10 +43,33 @@ async def forward(city: City, entity: Entity, call: ForwardedCall, require_keepe
             deadline=deadline,
         )
     except EntityError as error:
-        if repeatable or not error.may_have_landed:
-            raise
-        advice = "The call may have gone through: check with the entity before trying again."
-        raise CityError(error.code, f"{error} {advice}", **error.details) from None
+        advice = [_schema_advice(tool, call.arguments)] if error.code == "entity_refused" else []
+        if error.may_have_landed and not repeatable:
+            advice.append("The call may have gone through: check with the entity before trying again.")
+        raise CityError(error.code, " ".join(filter(None, [str(error), *advice])), **error.details) from None
+    if outcome.result and outcome.result.get("isError") is True:
+        return replace(outcome, result=_with_advice(outcome.result, _schema_advice(tool, call.arguments)))
+    return outcome
+
+
+def _schema_advice(tool: EntityTool, arguments: dict[str, Any]) -> str | None:
+    """Names the fields that break the tool's schema. Only a refused call is checked: some tools take more."""
+    from orchestrator.booking.schema_check import schema_faults  # jsonschema is slow to import
+
+    faults = schema_faults(tool.input_schema, arguments)
+    if not faults:
+        return None
+    return f"These arguments do not fit the tool's schema: {'; '.join(map(str, faults))}."
+
+
+def _with_advice(result: dict[str, Any], advice: str | None) -> dict[str, Any]:
+    """Adds the advice to both the text and the data, since clients show a model one or the other."""
+    if advice is None:
+        return result
+    content, data = result.get("content") or [], result.get("structuredContent")
+    blocks = content if isinstance(content, list) else [content]
+    advised = result | {"content": [*blocks, {"type": "text", "text": advice}]}
+    return advised | {"structuredContent": data | {ADVICE_KEY: advice}} if isinstance(data, dict) else advised
 
 
 def _as_elicit_result(values: dict[str, Any] | None) -> dict[str, Any]:

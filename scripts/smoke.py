@@ -1,4 +1,4 @@
-"""The main job, end to end: the app and both demo entities as separate processes, driven by the official MCP client."""
+"""Asks, books and undoes with the official MCP client, against the app and the demo entities as separate processes."""
 
 import asyncio
 import os
@@ -20,15 +20,16 @@ WORD = secrets.token_hex(8)
 DINNER_THEN_ACTIVITY = "Jantar pra 6 e depois alguma atividade, até R$ 150 por pessoa"
 SOMETHING_FOR_TEN = "Something for 10 people at R$ 200 each"
 RESTAURANT_NEAR_EVENT = "Um restaurante perto de um evento"
+EVENING = "Dinner for 4 tomorrow at 7 pm, then a jazz show"
 
 
-class SmokeFailure(Exception):
+class SmokeError(Exception):
     pass
 
 
 def expect(holds: object, what: str) -> None:
     if not holds:
-        raise SmokeFailure(what)
+        raise SmokeError(what)
     print(f"  ok: {what}")
 
 
@@ -41,11 +42,12 @@ def server(command: list[str], environment: Mapping[str, str], folder: Path) -> 
         try:
             said = ""
             for line in process.stdout or ():
-                if address := re.search(r"http://\S+/mcp", line):
+                address = re.search(r"http://\S+/mcp", line)
+                if address:
                     break
                 said += line
             else:
-                raise SmokeFailure(f"{' '.join(command)} did not start:\n{said}")
+                raise SmokeError(f"{' '.join(command)} did not start:\n{said}")
             yield address[0]
         finally:
             process.terminate()
@@ -59,7 +61,7 @@ class City:
         result = await self._client.call_tool(name, arguments)
         text = "\n".join(block.text for block in result.content if block.type == "text")
         if result.is_error:
-            raise SmokeFailure(f"{name} was refused: {text}")
+            raise SmokeError(f"{name} was refused: {text}")
         if show:
             print(text, end="\n\n")
         return result.structured_content
@@ -83,7 +85,7 @@ async def discover(addresses: Mapping[str, str]) -> None:
         expect(tools, f"{name}: {', '.join(tools)}")
 
 
-async def requests(city: City) -> None:
+async def ask_for_plans(city: City) -> None:
     answer = await city.ask(DINNER_THEN_ACTIVITY)
     plans = answer["combinations"]
     expect(len(plans) == 3, "there are three combinations")
@@ -98,19 +100,25 @@ async def requests(city: City) -> None:
     near = (await city.ask(RESTAURANT_NEAR_EVENT))["combinations"]
     expect(near and len({item["area"] for item in near[0]["items"]}) == 1, "the best pair is in one area")
 
-    table = plans[0]["items"][0]
-    print(f"\n== Booking {table['name']}\n")
-    [action] = answer["results"][0]["actions"]
-    [id_argument] = set(action["required"]) - set(action["known"])
-    arguments = action["known"] | {id_argument: table["id"]}
-    booked = await city.call(
-        "call_entity_tool", show=True, entityId="restaurants", tool=action["tool"], arguments=arguments
-    )
-    expect((booked["restaurant"], booked["partySize"]) == (table["name"], 6), "that table was booked for 6")
-    expect("demonstration" in booked["notice"], "the booking says that it is a demonstration")
+
+async def book_an_evening(city: City) -> None:
+    [evening, *_] = (await city.ask(EVENING))["combinations"]
+    picks = [item["ref"] for item in evening["items"]]
+    facts = {"customerName": "Ana Exemplo"}
+    ready = await city.call("prepare_booking", show=True, request=EVENING, picks=picks, facts=facts)
+    expect(ready["status"] == "ready", "one call prepares the table and the tickets")
+    expect(ready["total"]["amount"] == 4 * evening["totalPerPerson"], "the total is for all four")
+
+    booked = await city.call("confirm_booking", show=True, bookingId=ready["bookingId"])
+    expect(booked["status"] == "booked" and all(_references(booked)), "one confirmation books both, with references")
+    again = await city.call("confirm_booking", bookingId=ready["bookingId"])
+    expect(_references(again) == _references(booked), "confirming again books nothing new")
+
+    undone = await city.call("cancel_booking", show=True, bookingId=ready["bookingId"])
+    expect([step["status"] for step in undone["steps"]] == ["cancelled"] * 2, "both entities cancelled")
 
 
-async def registry(city: City, file: Path) -> None:
+async def edit_the_registry(city: City, file: Path) -> None:
     print("\n== The registry\n")
     record: dict[str, Any] = {
         "id": "cinema",
@@ -129,6 +137,10 @@ async def registry(city: City, file: Path) -> None:
     expect(await city.refuses("get_entity", id="cinema") and file.read_bytes() == before, "delete")
 
 
+def _references(booking: Any) -> list[str | None]:
+    return [step["reference"] for step in booking["steps"]]
+
+
 def _entities(combination: Any) -> list[str]:
     return [item["entityId"] for item in combination["items"]]
 
@@ -140,8 +152,9 @@ async def drive(addresses: Mapping[str, str], folder: Path) -> None:
         for demo in ENTITIES:
             patch = {"transport": "http", "endpoint": addresses[demo["id"]]}
             await city.call("update_entity", id=demo["id"], patch=patch, palavra_magica=WORD)
-        await requests(city)
-        await registry(city, folder / "entities.json")
+        await ask_for_plans(city)
+        await book_an_evening(city)
+        await edit_the_registry(city, folder / "entities.json")
 
 
 def main() -> int:
@@ -159,7 +172,7 @@ def main() -> int:
                 for name, words in commands.items()
             }
             asyncio.run(drive(addresses, folder))
-        except* SmokeFailure as failures:
+        except* SmokeError as failures:
             failure: BaseException = failures
             while isinstance(failure, BaseExceptionGroup):
                 failure = failure.exceptions[0]
