@@ -1,9 +1,9 @@
-"""The demo servers by name, and as httpx transports for a city that serves them in its own process."""
+"""The demo servers by name, and as httpx2 transports for a city that serves them in its own process."""
 
 import datetime as dt
 from collections.abc import Callable
 
-import httpx
+import httpx2
 from mcp.server import MCPServer
 from mcp.server.transport_security import TransportSecuritySettings
 
@@ -16,11 +16,11 @@ SERVERS: dict[str, Callable[[Callable[[], dt.date]], MCPServer]] = {
 _NO_SOCKET_TO_GUARD = TransportSecuritySettings(enable_dns_rebinding_protection=False)
 
 
-class InProcess(httpx.AsyncBaseTransport):
+class InProcess(httpx2.AsyncBaseTransport):
     def __init__(self, server: MCPServer) -> None:
         self._server = server
 
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         # An app's session manager runs only once, and a serverless city has no lifespan to hold one.
         app = self._server.streamable_http_app(
             streamable_http_path=request.url.path,
@@ -29,4 +29,4 @@ class InProcess(httpx.AsyncBaseTransport):
             transport_security=_NO_SOCKET_TO_GUARD,
         )
         async with self._server.session_manager.run():
-            return await httpx.ASGITransport(app).handle_async_request(request)
+            return await httpx2.ASGITransport(app).handle_async_request(request)

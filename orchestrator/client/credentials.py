@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 
-import httpx
+import httpx2
 
 from orchestrator.client.errors import EntityError
 from orchestrator.client.transports.headers import is_header_safe
@@ -14,7 +14,7 @@ TRANSPORT_HEADERS = ("host", "connection", "content-length", "transfer-encoding"
 
 
 def credential_headers(
-    variable_names: Mapping[str, str], variables: Mapping[str, str], url: httpx.URL
+    variable_names: Mapping[str, str], variables: Mapping[str, str], url: httpx2.URL
 ) -> dict[str, str]:
     headers = {}
     if url.userinfo:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-import httpx
+import httpx2
 
 from orchestrator.client.background import BackgroundTasks
 from orchestrator.client.credentials import credential_headers, secrets_in
@@ -52,7 +52,7 @@ class EntityClient:
         allow_private: bool,
         process_environment: Mapping[str, str] | None,
         credentials: Mapping[str, str],
-        demos: Callable[[str], httpx.AsyncBaseTransport | None],
+        demos: Callable[[str], httpx2.AsyncBaseTransport | None],
         secret: str | None = None,
         private: Documents | None = None,
         clock: Callable[[], float] = time.monotonic,
@@ -66,7 +66,7 @@ class EntityClient:
         self._clock = clock
         self._private = private
         self._sealer = HandleSealer(secret, private)
-        self._pool: httpx.AsyncBaseTransport | None = None
+        self._pool: httpx2.AsyncBaseTransport | None = None
         self._states: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -253,7 +253,7 @@ class EntityClient:
             demo = self._demos(entity.endpoint or entity.id)
             if demo is None:
                 raise EntityError("entity_unreachable", "No built-in demo has this name. Check the entity's record.")
-            url = httpx.URL(DEMO_URL)
+            url = httpx2.URL(DEMO_URL)
             return HttpTransport(demo, url, background, allow_private=True, credentials={}), ()
         url = check_url(entity.endpoint or "", allow_private=self._allow_private)
         headers = credential_headers(entity.credentials, self._credentials, url)
@@ -279,7 +279,7 @@ class EntityClient:
             raise EntityError("not_configured", "An entity that is not in the city cannot use the city's logins.")
         return LoginStore(self._private, entity.id)
 
-    def _connection_pool(self) -> httpx.AsyncBaseTransport:
+    def _connection_pool(self) -> httpx2.AsyncBaseTransport:
         if self._pool is None:
             from orchestrator.client.transports.pool import ConnectionPool  # httpcore is slow to import.
 

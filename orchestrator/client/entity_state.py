@@ -95,7 +95,7 @@ class EntityState:
         time_left_s = deadline - asyncio.get_running_loop().time()
         if time_left_s <= 0:
             raise timed_out(self.server.timeout_s, may_have_landed=False)
-        breaker_key = (call.name, call.digest()) if call.is_for_user else call.name
+        breaker_key = (call.name, hash(repr(call.arguments))) if call.is_for_user else call.name
         self._breakers.check_pause(call.name)
         self._breakers.admit(breaker_key)
         queue = self._queue_for(call)

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing
 from typing import Any
 
-import httpx
+import httpx2
 
 from orchestrator.client.errors import EntityError
 from orchestrator.client.messages import decode, nests_too_deep
@@ -33,9 +33,9 @@ async def fetch_json(
     return documents[0]
 
 
-async def _download(pool: ConnectionPool, address: httpx.URL, max_bytes: int) -> bytearray:
+async def _download(pool: ConnectionPool, address: httpx2.URL, max_bytes: int) -> bytearray:
     body = bytearray()
-    async with aclosing(await pool.handle_async_request(httpx.Request("GET", address, headers=HEADERS))) as response:
+    async with aclosing(await pool.handle_async_request(httpx2.Request("GET", address, headers=HEADERS))) as response:
         if response.status_code != 200:
             raise EntityError("entity_unreachable", f"{address.host} answered HTTP {response.status_code}, not 200.")
         async for chunk in response.aiter_raw():

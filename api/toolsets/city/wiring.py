@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def open_city(services: Services) -> "City":
-    import httpx
+    import httpx2
 
     from orchestrator.city import City, Locale
     from orchestrator.client import EntityClient
@@ -22,7 +22,7 @@ def open_city(services: Services) -> "City":
     runs_processes = not settings.hosted and services.public.kind == "files"
 
     @cache
-    def demo_transports() -> dict[str, httpx.AsyncBaseTransport]:
+    def demo_transports() -> dict[str, httpx2.AsyncBaseTransport]:
         from demo_entities.servers import SERVERS, InProcess
 
         return {name: InProcess(build(locale.today)) for name, build in SERVERS.items()}

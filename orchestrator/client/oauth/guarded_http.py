@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 
-import httpx
 import httpx2
 from mcp.client.oauth import OAuthError, OAuthUnavailableError
 
@@ -24,9 +23,8 @@ class _GuardedTransport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         with _as_oauth_errors():
-            url = check_url(str(request.url), allow_private=self._allow_private)
-            sent = httpx.Request(request.method, url, headers=request.headers.raw, content=await request.aread())
-            response = await self._pool.handle_async_request(sent)
+            check_url(str(request.url), allow_private=self._allow_private)
+            response = await self._pool.handle_async_request(request)
         return httpx2.Response(response.status_code, headers=response.headers.raw, stream=_Body(response))
 
     async def aclose(self) -> None:
@@ -34,7 +32,7 @@ class _GuardedTransport(httpx2.AsyncBaseTransport):
 
 
 class _Body(httpx2.AsyncByteStream):
-    def __init__(self, response: httpx.Response) -> None:
+    def __init__(self, response: httpx2.Response) -> None:
         self._response = response
 
     async def __aiter__(self) -> AsyncIterator[bytes]:

@@ -7,7 +7,7 @@ points inside, now or after a change of DNS, is refused too. Nothing here touche
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-import httpx
+import httpx2
 
 from orchestrator.client.errors import EntityError
 
@@ -40,11 +40,11 @@ def literal_address(host: str) -> IPv4Address | IPv6Address | None:
             return None
 
 
-def check_url(text: str, *, allow_private: bool) -> httpx.URL:
+def check_url(text: str, *, allow_private: bool) -> httpx2.URL:
     try:
-        url = httpx.URL(text)
+        url = httpx2.URL(text)
         is_valid = url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 65536)
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         is_valid = False
     if not is_valid:
         raise EntityError("invalid", "The endpoint is not a web address. Write it like https://example.com/mcp.")

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from typing import Protocol, cast
 
-import httpx
+import httpx2
 
 from common.tracing import trace_context
 from orchestrator.client.background import BackgroundTasks
@@ -52,8 +52,8 @@ class HttpTransport:
 
     def __init__(
         self,
-        pool: httpx.AsyncBaseTransport,
-        endpoint: httpx.URL,
+        pool: httpx2.AsyncBaseTransport,
+        endpoint: httpx2.URL,
         background: BackgroundTasks,
         *,
         allow_private: bool,
@@ -64,7 +64,7 @@ class HttpTransport:
         self._endpoint = self._url = endpoint
         self._background = background
         self._allow_private = allow_private
-        self._headers = {**HEADERS, **credentials}
+        self._headers = {"host": endpoint.netloc.decode(), **HEADERS, **credentials}
         self._secrets = secrets_in(credentials.values())
         self._tokens = tokens
         self._offers_session_stream = True
@@ -102,13 +102,17 @@ class HttpTransport:
     async def _request(
         self,
         method: str,
-        url: httpx.URL,
+        url: httpx2.URL,
         headers: Mapping[str, str],
         body: bytes = b"",
         exchange: Exchange | None = None,
-    ) -> httpx.Response:
+    ) -> httpx2.Response:
         """Sends a request with the entity's credentials. After a 401 it is sent once more, with a new access token."""
-        request = httpx.Request(method, url, headers={**self._headers, **headers, **trace_context()}, content=body)
+        # Given a stream, httpx2 adds no header of its own, which is most of what building a request costs.
+        headers = {**self._headers, **headers, **trace_context()}
+        if body:
+            headers["content-length"] = str(len(body))
+        request = httpx2.Request(method, url, headers=headers, stream=httpx2.ByteStream(body))
         if self._tokens is None:
             return await self._dispatch(request, exchange)
         token = await self._tokens.get()
@@ -126,7 +130,7 @@ class HttpTransport:
             raise
         return await self._dispatch(request, exchange)
 
-    async def _dispatch(self, request: httpx.Request, exchange: Exchange | None) -> httpx.Response:
+    async def _dispatch(self, request: httpx2.Request, exchange: Exchange | None) -> httpx2.Response:
         request.extensions["repeatable"] = exchange is None or exchange.repeatable
         if exchange:
             exchange.sent = True
@@ -136,14 +140,14 @@ class HttpTransport:
     def _redact(self, text: str) -> str:
         return redact(text, self._secrets + self._tokens.secrets if self._tokens else self._secrets)
 
-    def _redirect_target(self, url: httpx.URL, response: httpx.Response, *, repeatable: bool) -> httpx.URL:
+    def _redirect_target(self, url: httpx2.URL, response: httpx2.Response, *, repeatable: bool) -> httpx2.URL:
         status = response.status_code
         try:
             target = url.join(response.headers["location"])
             # A server behind a proxy that ends TLS believes that it is on plain http.
             if (url.scheme, target.scheme) == ("https", "http") and target.netloc == url.netloc:
                 target = target.copy_with(scheme="https")
-        except (httpx.InvalidURL, ValueError):
+        except (httpx2.InvalidURL, ValueError):
             message = f"The entity answered HTTP {status}, a redirect to something that is not an address."
             raise EntityError("entity_not_mcp", message, may_have_landed=status in (302, 303)) from None
         # 302 and 303 are also how a server says "done, now look there".
@@ -155,7 +159,7 @@ class HttpTransport:
             raise http_errors.unfollowed_redirect(status, target)
         return target
 
-    async def _receive(self, response: httpx.Response, exchange: Exchange) -> Received:
+    async def _receive(self, response: httpx2.Response, exchange: Exchange) -> Received:
         if not is_request(exchange.message):
             await _discard(response)
             return Received({})
@@ -168,7 +172,7 @@ class HttpTransport:
             raise error
         return Received(reply, response.headers.get("mcp-session-id"), response.status_code)
 
-    async def _read(self, response: httpx.Response, exchange: Exchange) -> tuple[Message, BodyReader]:
+    async def _read(self, response: httpx2.Response, exchange: Exchange) -> tuple[Message, BodyReader]:
         """Reads up to the reply, since a stream may stay open for ever. The reply is empty if none came."""
         chunks = _chunks(response)
         try:
@@ -267,8 +271,8 @@ class HttpTransport:
         return False
 
 
-def _chunks(response: httpx.Response) -> AsyncIterator[bytes]:
-    return aiter(cast(httpx.AsyncByteStream, response.stream))
+def _chunks(response: httpx2.Response) -> AsyncIterator[bytes]:
+    return aiter(cast(httpx2.AsyncByteStream, response.stream))
 
 
 async def _drain(chunks: AsyncIterator[bytes]) -> None:
@@ -278,12 +282,12 @@ async def _drain(chunks: AsyncIterator[bytes]) -> None:
                 pass
 
 
-async def _discard(response: httpx.Response) -> None:
+async def _discard(response: httpx2.Response) -> None:
     try:
         await _drain(_chunks(response))
     finally:
         await response.aclose()
 
 
-def _is_event_stream(response: httpx.Response) -> bool:
+def _is_event_stream(response: httpx2.Response) -> bool:
     return response.status_code == 200 and "event-stream" in response.headers.get("content-type", "")

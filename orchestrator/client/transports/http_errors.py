@@ -4,7 +4,7 @@ import re
 import time
 from email.utils import mktime_tz, parsedate_tz
 
-import httpx
+import httpx2
 
 from orchestrator.client.errors import (
     INTERNAL_ERROR,
@@ -37,7 +37,7 @@ _FIXES = {
 }
 
 
-def error_for(response: httpx.Response, request: Message, reply: Message, body: str) -> EntityError | None:
+def error_for(response: httpx2.Response, request: Message, reply: Message, body: str) -> EntityError | None:
     """Returns the error that an HTTP response amounts to, or None if `reply` is the entity's answer to `request`."""
     status = response.status_code
     if reply and response.is_success:
@@ -88,7 +88,7 @@ def old_transport() -> EntityError:
     )
 
 
-def unfollowed_redirect(status: int, target: httpx.URL) -> EntityError:
+def unfollowed_redirect(status: int, target: httpx2.URL) -> EntityError:
     where = quote(target.copy_with(userinfo=b"", query=None, fragment=None))
     if is_login_page(target):
         error = wants_login(f"answered HTTP {status}, a redirect to {where}")
@@ -102,7 +102,7 @@ def unfollowed_redirect(status: int, target: httpx.URL) -> EntityError:
     return error
 
 
-def is_login_page(target: httpx.URL) -> bool:
+def is_login_page(target: httpx2.URL) -> bool:
     return bool(_LOGIN_PATH.search(target.path)) and "mcp" not in target.path.lower()
 
 
@@ -158,7 +158,7 @@ def _reason_in(body: str, status: int) -> str:
     return ", ".join(reasons[:3]) or quote(documents[0])
 
 
-def _retry_after(response: httpx.Response) -> float:
+def _retry_after(response: httpx2.Response) -> float:
     """Returns the seconds that an error asks us to wait, given as a number or as a date. It is 0 if it names none."""
     value = response.headers.get("retry-after", "").strip()
     if not value or response.status_code not in (403, 429, 503):

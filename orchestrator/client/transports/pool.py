@@ -1,6 +1,6 @@
 """Keep-alive connections, each serving one request at a time.
 
-httpx's own pool looks at every connection on every request, so its cost grows with concurrency. Here a request takes
+httpx2's own pool looks at every connection on every request, so its cost grows with concurrency. Here a request takes
 the newest idle connection to its origin or opens another: it never waits for a connection that someone else holds.
 There are no cookies and no proxies at this level, so none are ever used.
 """
@@ -11,7 +11,7 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable
 from typing import cast
 
 import httpcore
-import httpx
+import httpx2
 
 from orchestrator.client.errors import ConnectionLostError
 from orchestrator.client.transports.sockets import SocketBackend, shared_ssl_context
@@ -45,7 +45,7 @@ class _Connection:
             self._backend.stream.close()
 
 
-class ConnectionPool(httpx.AsyncBaseTransport):
+class ConnectionPool(httpx2.AsyncBaseTransport):
     """Sends requests through the address guard. It reads two extensions of a request.
 
     `repeatable` says that sending it twice does no harm. `on_unsent` is called if it is given up before it left.
@@ -57,11 +57,12 @@ class ConnectionPool(httpx.AsyncBaseTransport):
         self._idle: dict[Origin, list[_Connection]] = {}
         self._oldest_first: dict[_Connection, None] = {}
 
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         self._reset_if_loop_changed()
         origin = (request.url.raw_scheme, request.url.raw_host, request.url.port)
         url = httpcore.URL(scheme=origin[0], host=origin[1], port=origin[2], target=request.url.raw_path)
-        sent = httpcore.Request(request.method, url, headers=request.headers.raw, content=request.content)
+        content = cast(AsyncIterator[bytes], request.stream)
+        sent = httpcore.Request(request.method, url, headers=request.headers.raw, content=content)
         repeatable = request.extensions.get("repeatable", False)
         connection = self._take(origin, MAX_IDLE_S if repeatable else MAX_IDLE_S_IF_UNREPEATABLE)
         if connection:
@@ -82,7 +83,7 @@ class ConnectionPool(httpx.AsyncBaseTransport):
         while self._oldest_first:
             self._close_oldest()
 
-    async def _send(self, connection: _Connection, request: httpcore.Request) -> httpx.Response:
+    async def _send(self, connection: _Connection, request: httpcore.Request) -> httpx2.Response:
         try:
             response = await connection.http.handle_async_request(request)
         except BaseException as error:
@@ -91,7 +92,7 @@ class ConnectionPool(httpx.AsyncBaseTransport):
                 raise ConnectionLostError from None
             raise
         body = _Body(response, lambda: self._put_back(connection))
-        return httpx.Response(response.status, headers=response.headers, stream=body)
+        return httpx2.Response(response.status, headers=response.headers, stream=body)
 
     def _take(self, origin: Origin, max_idle_s: float) -> _Connection | None:
         idle = self._idle.get(origin)
@@ -134,7 +135,7 @@ class ConnectionPool(httpx.AsyncBaseTransport):
             self._loop, self._idle, self._oldest_first = loop, {}, {}
 
 
-class _Body(httpx.AsyncByteStream):
+class _Body(httpx2.AsyncByteStream):
     def __init__(self, response: httpcore.Response, release: Callable[[], None]) -> None:
         self._response = response
         self._release = release

@@ -4,6 +4,7 @@ They are plain asyncio streams, which cost much less CPU a request than httpcore
 """
 
 import asyncio
+import os
 import select
 import socket
 import ssl
@@ -13,8 +14,8 @@ from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
+import certifi
 import httpcore
-import httpx
 
 from orchestrator.client.errors import EntityError
 from orchestrator.client.transports.address_guard import check_resolved, literal_address
@@ -22,14 +23,25 @@ from orchestrator.client.transports.address_guard import check_resolved, literal
 NEXT_ADDRESS_AFTER_S = 2
 
 # A look-up cannot be cancelled. With threads of their own, and one a name, slow ones hold up nothing else.
-_resolvers = ThreadPoolExecutor(32, thread_name_prefix="resolver")
+_threads = ThreadPoolExecutor(32, thread_name_prefix="connecting")
 _lookups: dict[str, Future[list[Any]]] = {}
 
 
 @cache
 def shared_ssl_context() -> ssl.SSLContext:
-    """Loading the authorities' certificates takes tens of milliseconds, so it is done once, and only for https."""
-    return httpx.create_ssl_context()
+    """Returns the one context for https. It trusts nobody until `_load_authorities` is done with it."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    _load_authorities(context)
+    return context
+
+
+@cache
+def _load_authorities(context: ssl.SSLContext) -> Future[None]:
+    """It takes tens of milliseconds, so it runs once, in a thread, while the first connection is being opened."""
+    file, folder = os.environ.get("SSL_CERT_FILE") or None, os.environ.get("SSL_CERT_DIR") or None
+    if not file and not folder:
+        file = certifi.where()
+    return _threads.submit(context.load_verify_locations, file, None if file else folder)
 
 
 class SocketBackend(httpcore.AsyncNetworkBackend):
@@ -92,6 +104,10 @@ class Stream(httpcore.AsyncNetworkStream):
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> "Stream":
         try:
+            await asyncio.shield(asyncio.wrap_future(_load_authorities(ssl_context)))
+        except OSError:
+            raise EntityError("not_configured", "The certificates that SSL_CERT_FILE names cannot be read.") from None
+        try:
             await self._writer.start_tls(ssl_context, server_hostname=server_hostname)
         except ssl.SSLCertVerificationError as error:
             problem = f"its certificate is not trusted ({error.verify_message}). Give it a valid one"
@@ -126,7 +142,7 @@ async def _resolve(host: str) -> list[IPv4Address | IPv6Address]:
         return [address]
     lookup = _lookups.get(host)
     if lookup is None:
-        lookup = _lookups[host] = _resolvers.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+        lookup = _lookups[host] = _threads.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
         lookup.add_done_callback(lambda _: _lookups.pop(host, None))
     try:
         answers = await asyncio.shield(asyncio.wrap_future(lookup))

@@ -5,7 +5,7 @@ import socket
 import ssl
 from ipaddress import ip_address
 
-import httpx
+import httpx2
 import pytest
 import respx
 from cryptography import x509
@@ -53,7 +53,7 @@ def test_a_refused_address_names_the_setting_that_would_allow_it(url):
     with pytest.raises(EntityError, match="GTA7_ALLOW_PRIVATE") as caught:
         check_url(url, allow_private=False)
     assert "secret" not in str(caught.value)
-    assert check_url(url, allow_private=True) == httpx.URL(url)
+    assert check_url(url, allow_private=True) == httpx2.URL(url)
 
 
 @pytest.mark.parametrize(

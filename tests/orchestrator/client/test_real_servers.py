@@ -5,7 +5,7 @@ import socket
 import sys
 from contextlib import asynccontextmanager
 
-import httpx
+import httpx2
 import pytest
 import uvicorn
 from starlette.responses import JSONResponse
@@ -106,8 +106,8 @@ async def test_no_process_is_run_without_an_environment_for_it(client, tmp_path)
 
 async def test_a_demo_is_reached_in_process_even_where_private_addresses_are_refused(connect):
     result = {"supportedVersions": ["2026-07-28"], "tools": [{"name": "list_things"}]}
-    demo = httpx.MockTransport(
-        lambda sent: httpx.Response(200, json={"id": json.loads(sent.content)["id"], "result": result})
+    demo = httpx2.MockTransport(
+        lambda sent: httpx2.Response(200, json={"id": json.loads(sent.content)["id"], "result": result})
     )
     client = connect(allow_private=False, demos={"things": demo}.get)
     assert len(await client.tools(Entity(id="things", name="Things", transport="demo"))) == 1
