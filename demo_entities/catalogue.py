@@ -1,4 +1,4 @@
-"""What the two servers share: reading a catalogue, and searching it as people type."""
+"""What the demo servers share: reading a catalogue, and searching it as people type."""
 
 import json
 from importlib.resources import files
@@ -21,5 +21,5 @@ def load(name: str) -> list[Row]:
 
 
 def mentions(wanted: str | None, *texts: str) -> bool:
-    """Whether the texts hold every wanted word, whatever its case, accents or number."""
+    """Tells whether the texts hold every wanted word, whatever its case, accents or number."""
     return set(content_words(wanted or "")) <= set(content_words(" ".join(texts)))

@@ -19,4 +19,20 @@ ENTITIES: list[dict[str, Any]] = [
         "tags": ["music", "event", "movie", "activity"],
         "enabled": True,
     },
+    {
+        "id": "inns",
+        "name": "Pousadas do Caminho",
+        "description": "Pousadas e hotéis fictícios, com preço da diária e reserva de quarto.",
+        "transport": "demo",
+        "tags": ["lodging"],
+        "enabled": True,
+    },
+    {
+        "id": "buses",
+        "name": "Rodoviária Central",
+        "description": "Viagens fictícias de ônibus entre cidades, com compra de passagens.",
+        "transport": "demo",
+        "tags": ["transport"],
+        "enabled": True,
+    },
 ]

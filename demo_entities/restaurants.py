@@ -14,7 +14,7 @@ from demo_entities.references import is_reference, new_reference
 PartySize = Annotated[int, Field(ge=1, description="How many people will sit at the table.")]
 
 
-def build(today: Callable[[], dt.date]) -> MCPServer:
+def build(now: Callable[[], dt.datetime]) -> MCPServer:
     server = MCPServer("restaurants", log_level=None, subscriptions=False)
     restaurants = {row["id"]: row for row in load("restaurants")}
 
@@ -51,7 +51,7 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
             raise ToolError(f"No restaurant has that id. The ids are {', '.join(restaurants)}.")
         if partySize > restaurant["capacity"]:
             raise ToolError(f"The largest table at {restaurant['name']} seats {restaurant['capacity']}.")
-        if (day := date or today()) < today():
+        if (day := date or now().date()) < now().date():
             raise ToolError(f"{day} is in the past.")
         return {
             "reservationId": new_reference("MESA"),

@@ -7,11 +7,13 @@ import httpx2
 from mcp.server import MCPServer
 from mcp.server.transport_security import TransportSecuritySettings
 
-from demo_entities import restaurants, venues
+from demo_entities import buses, inns, restaurants, venues
 
-SERVERS: dict[str, Callable[[Callable[[], dt.date]], MCPServer]] = {
+SERVERS: dict[str, Callable[[Callable[[], dt.datetime]], MCPServer]] = {
     "restaurants": restaurants.build,
     "venues": venues.build,
+    "inns": inns.build,
+    "buses": buses.build,
 }
 _NO_SOCKET_TO_GUARD = TransportSecuritySettings(enable_dns_rebinding_protection=False)
 

@@ -18,7 +18,7 @@ from demo_entities.references import is_reference, new_reference
 Tickets = Annotated[int, Field(ge=1, description="Quantas pessoas vão.")]
 
 
-def build(today: Callable[[], dt.date]) -> MCPServer:
+def build(now: Callable[[], dt.datetime]) -> MCPServer:
     server = MCPServer("venues", log_level=None, subscriptions=False)
     programme = {row["codigo"]: row for row in load("venues")}
 
@@ -35,7 +35,7 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
         sessions = [
             _session(row, day)
             for row in programme.values()
-            if (day := _next_day(row, dia or today())) == (dia or day)
+            if (day := _next_day(row, dia or _first_day_on_sale(row, now()))) == (dia or day)
             and tipo in (None, row["tipo"])
             and mentions(busca, row["titulo"], row["genero"], row["casa"], row["sinopse"])
             and mentions(bairro, row["bairro"])
@@ -54,7 +54,7 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
             row, day = programme[code], dt.date.fromisoformat(date)
         except (KeyError, ValueError):
             raise ToolError("Não há sessão com esse id. Use um id de listar_programacao.") from None
-        if day < today() or day != _next_day(row, day):
+        if day < now().date() or day != _next_day(row, day):
             raise ToolError(f"{row['titulo']} não tem sessão à venda em {day:%d/%m/%Y}.")
         if qtd_ingressos > row["lugares"]:
             raise ToolError(f"Restam {row['lugares']} lugares para {row['titulo']}.")
@@ -73,6 +73,11 @@ def build(today: Callable[[], dt.date]) -> MCPServer:
         return f"Reserva {codigo} cancelada."
 
     return server
+
+
+def _first_day_on_sale(row: Row, now: dt.datetime) -> dt.date:
+    """Returns today, or tomorrow once the hour of the attraction has passed."""
+    return now.date() + dt.timedelta(days=row["inicio"] <= f"{now:%H:%M}")
 
 
 def _next_day(row: Row, start: dt.date) -> dt.date:

@@ -1,6 +1,7 @@
 """Asks, books and undoes with the official MCP client, against the app and the demo entities as separate processes."""
 
 import asyncio
+import datetime as dt
 import os
 import re
 import secrets
@@ -21,6 +22,7 @@ DINNER_THEN_ACTIVITY = "Jantar pra 6 e depois alguma atividade, até R$ 150 por 
 SOMETHING_FOR_TEN = "Something for 10 people at R$ 200 each"
 RESTAURANT_NEAR_EVENT = "Um restaurante perto de um evento"
 EVENING = "Dinner for 4 tomorrow at 7 pm, then a jazz show"
+WEEKEND_TRIP = "A weekend trip for 2: a bus to Paraty and a hotel there, from {friday:%B %d} to {sunday:%B %d}"
 
 
 class SmokeError(Exception):
@@ -101,6 +103,24 @@ async def ask_for_plans(city: City) -> None:
     expect(near and len({item["area"] for item in near[0]["items"]}) == 1, "the best pair is in one area")
 
 
+async def plan_a_weekend_trip(city: City) -> None:
+    today = dt.date.today()
+    friday = today + dt.timedelta(days=11 - today.weekday())  # of next week
+    request = WEEKEND_TRIP.format(friday=friday, sunday=friday + dt.timedelta(days=2))
+    print(f"\n== {request}\n")
+    needs = (await city.call("orchestrate", show=True, request=request, limit=1))["needs"]
+    expect([need["key"] for need in needs] == ["origin"], "the city asks only where the bus leaves from")
+
+    print("\n== From Santos\n")
+    answer = await city.call("orchestrate", show=True, request=request, limit=1, facts={"origin": "Santos"})
+    expect(answer["combinations"] and not answer["needs"], "with that answer, there are trips")
+    trip = answer["combinations"][0]
+    bus, room = trip["items"]
+    expect((bus["date"], room["priceUnit"]) == (str(friday), "night"), "the bus leaves on Friday; the room is nightly")
+    expect(trip["total"] == 2 * bus["price"] + 2 * room["price"], "the total is two tickets and two nights")
+    expect(trip["totalPerPerson"] == trip["total"] / 2, "each pays half of it")
+
+
 async def book_an_evening(city: City) -> None:
     [evening, *_] = (await city.ask(EVENING))["combinations"]
     picks = [item["ref"] for item in evening["items"]]
@@ -153,6 +173,7 @@ async def drive(addresses: Mapping[str, str], folder: Path) -> None:
             patch = {"transport": "http", "endpoint": addresses[demo["id"]]}
             await city.call("update_entity", id=demo["id"], patch=patch, palavra_magica=WORD)
         await ask_for_plans(city)
+        await plan_a_weekend_trip(city)
         await book_an_evening(city)
         await edit_the_registry(city, folder / "entities.json")
 

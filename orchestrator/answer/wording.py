@@ -8,16 +8,15 @@ import json
 from collections.abc import Iterable
 
 from lexicon.sentences.request import Part
+from orchestrator.answer.money import money_text
 from orchestrator.parsing.item import Item, clean_line
 from orchestrator.phrases import say
 from orchestrator.plan import Query
 from orchestrator.results.filters import Dropped
 from orchestrator.results.shares import Stay
 
-_SYMBOLS = {"BRL": "R$", "USD": "US$", "EUR": "€", "GBP": "£"}
 _DESCRIPTION_SHOWN = 160
 _NO_QUOTES = str.maketrans("“”", "''")
-_DECIMAL_COMMA = str.maketrans(",.", ".,")
 
 
 class Wording:
@@ -78,7 +77,7 @@ class Wording:
         facts = [
             quoted(item.name) + ("" if item.id is None else f" [{item.id}]"),
             self._price(item),
-            item.rating and f"★ {self._number(item.rating).rstrip('0') if item.rating % 1 else int(item.rating)}",
+            item.rating and self._stars(item.rating),
             item.area and one_line(item.area),
             item.address and item.address != item.name and quoted(item.address),
             item.date and self.date(item.date),
@@ -119,16 +118,13 @@ class Wording:
         )
 
     def money(self, amount: float, currency: str | None) -> str:
-        if not amount:
-            return self.say("free")
-        return f"{_SYMBOLS.get(currency or '', currency or '')} {self._number(amount)}".strip()
+        return money_text(amount, currency, self._language)
 
     def date(self, day: dt.date) -> str:
         return self.say("date", day=day)
 
-    def _number(self, number: float) -> str:
-        digits = f"{number:,.2f}".removesuffix(".00")
-        return digits.translate(_DECIMAL_COMMA) if self._language == "pt" else digits
+    def _stars(self, rating: float) -> str:
+        return f"★ {rating:.3g}".replace(".", "," if self._language == "pt" else ".")
 
     def _count(self, things: str, count: int) -> str:
         return self.say(f"{things}_one" if count == 1 else things, count=count)

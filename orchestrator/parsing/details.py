@@ -15,14 +15,14 @@ _MAX_LENGTH, _MAX_LISTED = 80, 12
 
 def details_of(facts: Mapping[str, object], *, known: Collection[str | None]) -> str:
     """Writes the facts as one line, without the values that are already `known`."""
-    written = ((key, _spelled_out(value)) for key, value in _worth_showing(facts))
+    written = ((key, _spelled_out(value, known)) for key, value in _worth_showing(facts))
     return "; ".join(f"{key}: {text}" for key, text in written if text and text not in known)
 
 
-def _spelled_out(value: object) -> str:
+def _spelled_out(value: object, known: Collection[str | None]) -> str:
     if isinstance(value, dict):
         written = ((key, _plain(inner)) for key, inner in islice(_worth_showing(value), _MAX_LISTED))
-        return ", ".join(f"{key} {text}" for key, text in written if text)
+        return ", ".join(f"{key} {text}" for key, text in written if text and text not in known)
     return ", ".join(filter(None, map(_plain, value[:_MAX_LISTED]))) if isinstance(value, list) else _plain(value)
 
 

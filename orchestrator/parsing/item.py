@@ -64,7 +64,8 @@ class Item:
     @property
     def details(self) -> str:
         facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
-        return clean_line(details_of(facts, known=(self.name, self.area, self.description)), MAX_DETAILS_LENGTH)
+        known = (self.name, self.area, self.address, self.description)
+        return clean_line(details_of(facts, known=known), MAX_DETAILS_LENGTH)
 
     def as_json(self) -> dict[str, object]:
         """Returns what was read, for a report on a server."""

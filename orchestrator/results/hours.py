@@ -32,8 +32,10 @@ class Hours:
     comfortable_from: int = 0
     latest: int = 2 * _DAY
     preferred: int | None = None
+    ready_at: dt.datetime | None = None
+    """When the parts before this one could be over, if they began now."""
 
-    def timing(self, time: dt.time | None) -> Timing:
+    def timing(self, date: dt.date | None, time: dt.time | None) -> Timing:
         if time is None:
             return Timing.COMFORTABLE
         start = _minutes(time)
@@ -41,13 +43,14 @@ class Hours:
             start += _DAY
         if not self.earliest <= start <= self.latest:
             return Timing.IMPOSSIBLE
-        return Timing.COMFORTABLE if start >= self.comfortable_from else Timing.TIGHT
+        is_too_soon = date and self.ready_at and dt.datetime.combine(date, time, self.ready_at.tzinfo) < self.ready_at
+        return Timing.TIGHT if is_too_soon or start < self.comfortable_from else Timing.COMFORTABLE
 
     def distance(self, time: dt.time | None) -> int:
         return 0 if time is None or self.preferred is None else abs(_minutes(time) - self.preferred)
 
 
-def hours_for(request: Request, position: int) -> Hours:
+def hours_for(request: Request, position: int, now: dt.datetime | None) -> Hours:
     """Returns the hours of the part at this position. A stated time is when the first part starts."""
     usual = [meal_time(part.words) for part in request.parts]
     meals = [None if time is None else _minutes(time) for time in usual]
@@ -70,7 +73,8 @@ def hours_for(request: Request, position: int) -> Hours:
             earliest, latest = max(earliest, meal - _EARLY_MEAL), min(latest, meal + _LATE_MEAL + _MEAL_LENGTH)
         else:
             latest = min(latest, meal + _LATE_MEAL - _MEAL_LENGTH)
-    return Hours(earliest, comfortable, latest, stated if position == 0 else None)
+    ready_at = now + dt.timedelta(minutes=_MEAL_LENGTH * position) if now and position else None
+    return Hours(earliest, comfortable, latest, stated if position == 0 else None, ready_at)
 
 
 def _minutes(time: dt.time) -> int:

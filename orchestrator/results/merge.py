@@ -31,12 +31,12 @@ class PartItems:
 
     @property
     def unmatched(self) -> list[str]:
-        """What was asked for by name, where there are items and none of them mentions it."""
+        """What was asked for by name, where there are items and neither they nor their entity mention it."""
         if not self.fitting:
             return []
         if self.part.things:
             return [thing for thing in self.part.things if thing not in self.found_things]
-        is_mentioned = not self.part.query or any(scored.mentions for scored in self.fitting)
+        is_mentioned = not self.part.query or any(each.mentions or each.entity_matches for each in self.fitting)
         return [] if is_mentioned else [self.part.query]
 
 

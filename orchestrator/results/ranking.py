@@ -52,7 +52,7 @@ class Ranking:
     def __init__(self, query: Query, part: Part, position: int | None) -> None:
         request, resident = query.request, query.resident
         self._index, self._vocabulary, self._part = query.index, query.index.vocabulary, part
-        self._hours = Hours() if position is None else hours_for(request, position)
+        self._hours = Hours() if position is None else hours_for(request, position, query.now)
         self._order = _order_by(request.preferences.sort, request.slots.currency or query.currency)
         interests = resident.interesses[:_MAX_INTERESTS] if resident else ()
         self._liked_tags = frozenset(tag for tag in interests if tag in self._vocabulary.tags)
@@ -79,7 +79,7 @@ class Ranking:
         in_text = self._telling.intersection(keys_of(f"{item.description or ''} {item.text}"))
         counts = self._count_words(in_title, in_text)
         fit = kinds.fit(item, title_keys)
-        timing = self._hours.timing(item.time)
+        timing = self._hours.timing(item.date, item.time)
         tastes = counts.interests + _is_in(item, self._home)
         if self._liked_tags:
             tastes += len(self._liked_tags.intersection(self._vocabulary.tags_in(title)))

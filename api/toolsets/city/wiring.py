@@ -1,6 +1,7 @@
 """Hands the city what it needs from the settings."""
 
-from functools import cache
+import datetime as dt
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from api.config.services import Services
@@ -25,7 +26,7 @@ def open_city(services: Services) -> "City":
     def demo_transports() -> dict[str, httpx2.AsyncBaseTransport]:
         from demo_entities.servers import SERVERS, InProcess
 
-        return {name: InProcess(build(locale.today)) for name, build in SERVERS.items()}
+        return {name: InProcess(build(partial(dt.datetime.now, locale.timezone))) for name, build in SERVERS.items()}
 
     client = EntityClient(
         timeout_s=settings.tool_timeout_ms / 1000,
