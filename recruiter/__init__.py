@@ -1,1 +1,1 @@
-"""The recruiter's tools: a report from an interview's log, and the candidate's copy of a skeleton."""
+"""The recruiter's command: reports from logs, grades of submissions, and the candidate's copy of an exercise."""

@@ -30,6 +30,7 @@ _LESSON_POLICY = (
     f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self'; img-src 'self' data:; "
     "style-src 'self' 'unsafe-inline'"
 )
+_INTERVIEW_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"
 _WORKER_POLICY = "default-src 'none'; script-src 'unsafe-eval'"
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -97,6 +98,16 @@ lesson_routes = [
     *_assets("styles/lesson.css", "styles/study.css", EDITOR),
     *_shared_routes,
 ]
+
+interview_routes = [
+    _route("/recruiter", "recruiter.html", _INTERVIEW_POLICY),
+    _route("/assets/recruiter/main.js", "recruiter/main.js", load=_linked),
+    _route("/assets/candidate/main.js", "candidate/main.js", load=_linked),
+    *_assets("styles/interview.css"),
+]
+
+candidate_page = _route("/mcp/exercise/{token}", "candidate.html", _INTERVIEW_POLICY)
+"""MCP clients use its address too, so the exercises' router decides who gets the page."""
 
 
 @cache

@@ -19,9 +19,9 @@ export class RequestError extends Error {
 
 /**
  * Sends a GET, or a POST when there is a body. Resolves to `{ data, etag }`, where `data` is null on a 304.
- * With `asText`, `data` is the reply's text rather than its JSON.
+ * With `asText`, `data` is the reply's text rather than its JSON. With `asBlob`, it is a file to save.
  */
-export async function request(path, { method, body, headers, asText = false, timeoutMs = TIMEOUT_MS } = {}) {
+export async function request(path, { method, body, headers, asText, asBlob, timeoutMs = TIMEOUT_MS } = {}) {
   let response, text;
   try {
     response = await fetch(siteUrl(path), {
@@ -31,6 +31,7 @@ export async function request(path, { method, body, headers, asText = false, tim
       cache: "no-store",
       signal: AbortSignal.timeout(timeoutMs),
     });
+    if (response.ok && asBlob) return { data: await response.blob() };
     text = await response.text();
   } catch {
     throw new RequestError({ code: "offline" });

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from api.cli.doctor.findings import Finding
 from api.config.settings import CREDENTIAL_PREFIX, Settings
-from tutor.exercise.errors import ExerciseError
-from tutor.exercise.project.config import CONFIG_FILE, load_config
+from tutor.exercise.config_check import check_catalog
+from tutor.exercise.project.catalog import Catalog
 
 _SHORT_WORD = 12
 
@@ -17,8 +17,9 @@ def examine_settings(settings: Settings) -> Iterator[Finding]:
     yield from _misspellings(settings)
     if settings.hosted and settings.allow_private:
         yield Finding("warning", "GTA7_ALLOW_PRIVATE lets strangers make this host call its own network. Unset it.")
-    if settings.project_root:
-        yield _exercise(settings.project_root)
+    catalog = Catalog.locate(settings.project_root, Path.cwd())
+    if not catalog.is_sample:
+        yield from (Finding(*remark) for remark in check_catalog(catalog))
     if settings.agent == "compatible" and not (settings.agent_url and settings.agent_model):
         yield Finding("problem", "TUTOR_AGENT is compatible, so set TUTOR_AGENT_URL and TUTOR_AGENT_MODEL too.")
     if settings.agent == "luna" and settings.hosted and not settings.openai_key:
@@ -40,13 +41,6 @@ def _secrets(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "GTA7_SECRET is set.")
     elif settings.hosted:
         yield Finding("warning", "GTA7_SECRET is not set, so nothing can be signed. Set it to 32 random characters.")
-
-
-def _exercise(root: Path) -> Finding:
-    try:
-        return Finding("ok", f"The exercise {load_config(root / CONFIG_FILE).exo!r} is in {root}.")
-    except ExerciseError as fault:
-        return Finding("problem", str(fault))
 
 
 def _misspellings(settings: Settings) -> Iterator[Finding]:

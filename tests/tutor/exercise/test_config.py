@@ -101,6 +101,6 @@ async def test_without_a_log_there_is_no_hint_and_the_rest_warns(shop):
 
 async def test_the_tool_list_is_short_and_describes_every_argument(product):
     tools = (await product.rpc("tools/list", path="/mcp/exercise"))["result"]["tools"]
-    assert len(tools) == 9
-    assert len(json.dumps(tools)) < 7000
+    assert len(tools) == 13
+    assert len(json.dumps(tools)) < 10_000
     assert all(argument["description"] for tool in tools for argument in tool["inputSchema"]["properties"].values())

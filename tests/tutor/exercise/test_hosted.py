@@ -1,12 +1,12 @@
 import asyncio
 import json
-from urllib.parse import urlsplit
 
 import pytest
 
 from recruiter.__main__ import main
 from store.errors import StoreError
 from tests.support.product import KEEPER
+from tests.tutor.exercise.invited import invited
 from tests.tutor.exercise.shop import SOURCE, build, config_of, python, write
 
 CALLS = {
@@ -19,23 +19,7 @@ CALLS = {
 }
 
 
-class Candidate:
-    def __init__(self, product, invitation):
-        self.product, self.id, self.path = product, invitation["candidate"], urlsplit(invitation["url"]).path
-
-    async def call(self, tool, **arguments):
-        reply = await self.product.rpc("tools/call", {"name": tool, "arguments": arguments}, self.path)
-        return reply["result"]["structuredContent"]
-
-    async def log(self, **arguments):
-        return await self.product.call("get_interview_log", candidate=self.id, **arguments, **KEEPER)
-
-
-async def invited(product, label="first", **arguments):
-    return Candidate(product, await product.call("invite_candidate", label=label, **arguments, **KEEPER))
-
-
-async def test_without_an_invitation_every_door_is_shut(shop):
+async def test_without_an_invitation_everything_is_refused(shop):
     product = shop(hosted=True)
     for tool, arguments in CALLS.items():
         assert (await product.refusal(tool, **arguments))["code"] == "invitation_required"
@@ -128,9 +112,7 @@ async def test_only_the_keeper_invites_revokes_and_reads_and_no_token_is_stored(
 
 async def fill(candidate, count, **changes):
     lines = [{"ts": "2026-05-08T10:00:00.000Z", "tool": "explain_test", "name": f"é {n}" * 9} for n in range(count)]
-    await candidate.product.services.private.change(
-        f"interviews/{candidate.id}", lambda record: ({**record, "lines": lines, **changes}, None), message="Fill"
-    )
+    await candidate.edit_record(lines=lines, **changes)
     return lines
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from tests.tutor.exercise.shop import SOURCE, build, log_of, python, write
 from tutor.exercise.project.folder import SAMPLE, Project
-from tutor.exercise.running.command import command_line
+from tutor.exercise.running.command import build_command
 from tutor.exercise.running.process import run_process
+from tutor.exercise.source.ownership import TestIndex
 
 FILES = {
     "src/[id].test.ts": "it('route', () => {});",
@@ -57,7 +58,7 @@ FILES = {
 )
 def test_a_filter_is_put_as_its_runner_wants_it(tmp_path, command, flag, filter, expected):
     project = Project(build(tmp_path, FILES, test_command=command, test_filter_flag=flag), "chosen")
-    assert command_line(project, filter) == shlex.split(expected)
+    assert build_command(project, TestIndex(project), filter).arguments == shlex.split(expected)
 
 
 @pytest.mark.parametrize(

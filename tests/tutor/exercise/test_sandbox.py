@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.tutor.exercise.shop import HIDDEN, SECRET, SOURCE, build, config_of, hint, log_of, write
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.folder import Project
+from tutor.exercise.project.skeleton import build_skeleton
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 LINKS = {
@@ -165,3 +166,43 @@ async def test_a_found_config_cannot_send_the_log_out_of_its_folder(tmp_path, st
     (root / ".tutor/session.log.jsonl").symlink_to(tmp_path / "profile")
     assert "--project" in (await start().refusal("list_todos"))["message"]
     assert not (tmp_path / "profile").exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "listed", "served"),
+    [
+        ("src/slug.solution.js", [], False),
+        ("src/solutions/slug.js", [], False),
+        ("src/SlugSolution.java", [], False),
+        ("src/slug_soluções.py", [], False),
+        ("src/resolution.js", [], True),
+        ("src/slug.solution.js", ["src/slug.solution.js"], True),
+        ("src/solutions/slug.js", ["src/solutions"], True),
+        ("src/solutions/slug.js", ["src/solutions/slug.js"], True),
+        ("src/solutions/slug.js", ["src/solutions/other.js"], False),
+        ("src/solutions/slug.solution.js", ["src/solutions"], False),
+    ],
+)
+def test_a_solution_is_served_and_exported_only_if_the_config_names_it(tmp_path, path, listed, served):
+    project = Project(build(tmp_path, {path: "text"}, sandbox={"allowed_paths": ["src", *listed]}), "chosen")
+    assert (read(project, path) == "text") is served
+    assert (path in build_skeleton(project).files) is served
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("price.ts", "not_found"),
+        ("Src/Price.ts", "not_found"),
+        ("src/prize.ts", "not_found"),
+        ("/Users/me/shop/src/price.ts", "not_found"),
+        ("C:\\work\\shop\\src\\price.ts", "not_found"),
+        ("../shop-solution/src/price.ts", "forbidden"),
+        ("../private.md", "forbidden"),
+    ],
+)
+async def test_a_slip_gets_the_right_path_and_is_not_logged_as_forbidden(shop, path, code):
+    product = shop()
+    refusal = await product.refusal("review_my_code", file=path)
+    assert ("Did you mean src/price.ts?" in refusal["message"]) is (code == "not_found")
+    assert log_of(product.root)[-1]["refused"] == code

@@ -1,4 +1,4 @@
-"""Jest ends with `Tests: 2 failed, 3 passed, 5 total`, and opens each failure with a bullet under `FAIL file`."""
+"""Reads Jest, which ends with `Tests: 2 failed, 3 passed, 5 total` and puts a bullet before each failure."""
 
 import re
 from collections.abc import Sequence
@@ -17,26 +17,29 @@ _DID_NOT_LOAD = "Test suite failed to run"
 
 
 def read(lines: Sequence[str]) -> Summary | None:
-    if not (found := last_match(_SUMMARY, lines)):
+    found = last_match(_SUMMARY, lines)
+    if found is None:
         return None
     position, match = found
     counts = counts_in(match[1] or "")
-    failures, suite_errors = _bullets(lines[:position])
+    failures, suite_errors = _read_failures(lines[:position])
     if not (counts["failed"] or suite_errors) and position and _BROKEN_FILES.match(lines[position - 1]):
         suite_errors = [Failure("a test file", _DID_NOT_LOAD)]
     skipped = counts["skipped"] + counts["todo"]
     return Summary(position, counts["passed"], counts["failed"], skipped, failures, suite_errors)
 
 
-def _bullets(lines: Sequence[str]) -> tuple[list[Failure], list[Failure]]:
-    # Keyed by name, because a long run repeats every failure at its end.
+def _read_failures(lines: Sequence[str]) -> tuple[list[Failure], list[Failure]]:
+    """Returns the failed tests and the failed files, each once, although a long run repeats them at its end."""
     tests: dict[str, Failure] = {}
     suites: dict[str, Failure] = {}
     file = ""
     for position, line in enumerate(lines):
-        if match := _FILE.match(line):
-            file = match[1].removeprefix("./")
-        elif match := _BULLET.match(line):
+        heading = _FILE.match(line)
+        match = _BULLET.match(line)
+        if heading:
+            file = heading[1].removeprefix("./")
+        elif match:
             error = _error(lines[position + 1 : position + 60])
             if match[1] == _DID_NOT_LOAD:
                 suites.setdefault(file, Failure(file, error))
@@ -47,7 +50,7 @@ def _bullets(lines: Sequence[str]) -> tuple[list[Failure], list[Failure]]:
 
 
 def _error(block: Sequence[str]) -> str:
-    """The first line, or what is more telling where that is boilerplate."""
+    """Returns the first line, or what is more telling where that is boilerplate."""
     error = first_text(block)
     if error == "Jest encountered an unexpected token":
         return first_text(line for line in block if line.lstrip().startswith("SyntaxError")) or error

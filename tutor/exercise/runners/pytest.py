@@ -1,4 +1,4 @@
-"""pytest ends with `1 failed, 3 passed, 1 error in 0.05s`.
+"""Reads pytest, which ends with `1 failed, 3 passed, 1 error in 0.05s`.
 
 Those figures count reports, not tests: a subtest, a tear-down and a file that did not load each have their own.
 The short summary lists them; without it (`-rN`), the headlines of the tracebacks do.
@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from tutor.exercise.runners.summary import Failure, Summary, counts_in, first_text, last_match, raised_in
+from tutor.exercise.runners.summary import Failure, Summary, all_matches, counts_in, first_text, last_match, raised_in
 
 _SUMMARY = re.compile(r"\s*(?:=+ )?(no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in [\d.]+(?:s| seconds)\b[ (\d:)=]*$")
 _OUTCOMES = {
@@ -40,19 +40,21 @@ class _Report:
 
 
 def read(lines: Sequence[str]) -> Summary | None:
-    if not (found := last_match(_SUMMARY, lines)):
+    found = last_match(_SUMMARY, lines)
+    if found is None:
         return None
     position, match = found
     counts = counts_in(match[1])
     if counts and not counts.keys() & _OUTCOMES:
         return None
     above = lines[:position]
-    collected = next((counts_in(header[1]) for line in above if (header := _COLLECTED.match(line))), counts_in(""))
-    bad = counts["failed"] + counts["subtests failed"] + counts["error"] + counts["errors"]
+    headers = all_matches(_COLLECTED, above)
+    collected = counts_in(headers[0][1][1] if headers else "")
+    failed_reports = counts["failed"] + counts["subtests failed"] + counts["error"] + counts["errors"]
 
     tracebacks = list(_tracebacks(above))
     listed = list(_listed(above, tracebacks))
-    reports = listed if len(listed) >= min(bad, len(tracebacks)) else tracebacks
+    reports = listed if len(listed) >= min(failed_reports, len(tracebacks)) else tracebacks
     parts = [report.name for report in reports if report.about == "part of a test"]
     # pytest calls a test passed although its tear-down, or one of its unittest subtests, failed.
     wrongly_passed = set(parts) - {report.name for report in reports if report.about == "test"}
@@ -60,9 +62,9 @@ def read(lines: Sequence[str]) -> Summary | None:
     if not suite_errors:
         interrupted = last_match(_INTERRUPTED, above)
         unnamed = int(interrupted[1][1]) if interrupted else collected["error"] + collected["errors"]
-        suite_errors = [Failure("a test file", "Error during collection")] * min(unnamed, bad, len(lines))
+        suite_errors = [Failure("a test file", "Error during collection")] * min(unnamed, failed_reports, len(lines))
 
-    failing = max(0, bad - len(suite_errors) - len(parts) + len(wrongly_passed)) if bad else 0
+    failing = max(0, failed_reports - len(suite_errors) - len(parts) + len(wrongly_passed)) if failed_reports else 0
     passing = max(0, counts["passed"] + counts["xpassed"] - len(wrongly_passed))
     skipped = counts["skipped"] + counts["xfailed"]
     if collected and (parts or counts["subtests passed"]):  # a skipped subtest is counted as a skipped test
@@ -77,12 +79,11 @@ def read(lines: Sequence[str]) -> Summary | None:
 
 
 def _listed(lines: Sequence[str], tracebacks: Sequence[_Report]) -> Iterator[_Report]:
+    """Yields the reports that the short summary lists."""
     start = last_match(_SHORT_SUMMARY, lines)
     errors = {report.name: report.error for report in reversed(tracebacks)}
     parts = {report.name for report in tracebacks if report.about == "part of a test"}
-    for line in lines[start[0] :] if start else ():
-        if not (match := _LISTED.match(line)):
-            continue
+    for _, match in all_matches(_LISTED, lines[start[0] :] if start else ()):
         word, name, message = match[1], match[2], match[3] or ""
         headline = name.partition("::")[2].replace("::", ".")
         if not headline:
@@ -95,9 +96,10 @@ def _listed(lines: Sequence[str], tracebacks: Sequence[_Report]) -> Iterator[_Re
 
 
 def _tracebacks(lines: Sequence[str]) -> Iterator[_Report]:
+    """Yields the reports that have a traceback."""
     end = next((position for position, line in enumerate(lines) if line.startswith("=") and " PASSES " in line), None)
     lines = lines[:end]
-    headlines = [(position, match) for position, line in enumerate(lines) if (match := _HEADLINE.match(line))]
+    headlines = all_matches(_HEADLINE, lines)
     ends = [position for position, _ in headlines[1:]] + [len(lines)]
     for (start, match), end in zip(headlines, ends, strict=False):
         phase, name = match[1], match[2]

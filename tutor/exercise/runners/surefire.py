@@ -1,14 +1,14 @@
-"""Maven's Surefire prints `Tests run: 6, Failures: 1, Errors: 1, Skipped: 1` under `Results:`, once a module.
+"""Reads Maven's Surefire, which prints `Tests run: 6, Failures: 1, …` under `Results:`, once for each module.
 
-The like line after each class is not added. A class that could not start is reported as one test in error.
+The similar line after each class is not added. A class that could not start is reported as one test in error.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 
-from tutor.exercise.runners.summary import Failure, Summary, first_text, last_match
+from tutor.exercise.runners.summary import Failure, Summary, all_matches, first_text, last_match
 
-_LEVEL = re.compile(r"\[(?:INFO|WARN|WARNING|ERROR)\] ?")
+_LEVEL = re.compile(r"^\[(?:INFO|WARN|WARNING|ERROR)\] ?")
 _TOTAL = re.compile(
     r"\s*Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?$"
 )
@@ -22,9 +22,10 @@ _FAILED_LISTS = ("Failures:", "Errors:", "Failed tests:", "Tests in error:")
 
 
 def read(lines: Sequence[str]) -> Summary | None:
-    lines = [line[match.end() :] if (match := _LEVEL.match(line)) else line for line in lines]
+    lines = [_LEVEL.sub("", line) for line in lines]
     modules = list(_modules(lines))
-    if not modules and "T E S T S" not in map(str.strip, lines) and (alone := last_match(_TOTAL, lines)):
+    alone = last_match(_TOTAL, lines)
+    if alone and not modules and "T E S T S" not in map(str.strip, lines):
         modules = [(alone[0], alone[1], [])]
     compilation = [
         Failure("compilation", first_text(lines[position + 2 : position + 4]))
@@ -38,8 +39,7 @@ def read(lines: Sequence[str]) -> Summary | None:
     run, failed, errors, skipped = (sum(int(total[group]) for _, total, _ in modules) for group in (1, 2, 3, 4))
     classes = {
         match[1]: Failure(match[1], first_text(lines[position + 1 : position + 3]))
-        for position, line in enumerate(lines)
-        if (match := _CLASS_IN_ERROR.match(line))
+        for position, match in all_matches(_CLASS_IN_ERROR, lines)
     }
     broken = {name.rpartition(".")[2] for name in classes}
     failures = [
@@ -51,13 +51,14 @@ def read(lines: Sequence[str]) -> Summary | None:
 
 
 def _modules(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str], Sequence[str]]]:
-    """Each module's total: its line, its figures, and the failures listed above it."""
+    """Yields each module's total: its line, its figures, and the failures listed above it."""
     start = None
     for position, line in enumerate(lines):
+        total = _TOTAL.match(line)
         # With -q, the heading is hidden and the list of failures is not.
         if line.strip() in ("Results:", "Results :") or (start is None and line in _FAILED_LISTS):
             start = position
-        elif start is not None and (total := _TOTAL.match(line)):
+        elif start is not None and total:
             yield position, total, lines[start:position]
             start = None
 
@@ -65,10 +66,12 @@ def _modules(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str], Sequenc
 def _failures(listed: Sequence[str]) -> Iterator[Failure]:
     failed = False
     for line, following in zip(listed, [*listed[1:], ""], strict=False):
+        entry = _ENTRY.match(line)
+        rerun = _FIRST_RUN.match(following)
         if line.startswith((*_FAILED_LISTS, "Flakes:", "Flaked tests:")):
             failed = line.startswith(_FAILED_LISTS)
-        elif failed and (entry := _ENTRY.match(line)):
-            if rerun := _FIRST_RUN.match(following):
+        elif failed and entry:
+            if rerun:
                 yield Failure(entry[1].partition("(")[0], rerun[1])
             elif line.startswith("  "):
                 yield Failure(entry[1], entry[2])

@@ -7,17 +7,16 @@ import asyncio
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from common.processes import kill_process_group
 from tutor.exercise.errors import ExerciseError
 
 Progress = Callable[[float, float | None, str | None], Awaitable[None]]
@@ -30,37 +29,40 @@ _ENVIRONMENT = {
     "PYTHONUNBUFFERED": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
 }
-_KEPT_FROM_EACH_END = 2 * 1024 * 1024
-_MAX_OUTPUT = 512 * 1024 * 1024
+_BYTES_FROM_EACH_END = 2 * 1024 * 1024
+_MAX_OUTPUT_BYTES = 512 * 1024 * 1024
 _SECONDS_BETWEEN_REPORTS = 1.0
 
 
 @dataclass(frozen=True)
-class Finished:
+class FinishedProcess:
     output: str
     exit: int | None
-    """None when we had to stop it."""
+    """It is None when the process had to be stopped."""
 
 
 async def run_process(
     command: Sequence[str], folder: Path, environment: Mapping[str, str], seconds: float, progress: Progress
-) -> Finished:
+) -> FinishedProcess:
     with tempfile.TemporaryFile() as output:
         path = _search_path(folder, environment)
         process = _start(command, folder, {**environment, **_ENVIRONMENT, "PATH": path}, output)
         started = time.monotonic()
         reports = 0
         try:
-            while (exit := process.poll()) is None and (elapsed := time.monotonic() - started) < seconds:
-                if os.fstat(output.fileno()).st_size > _MAX_OUTPUT:
+            while process.poll() is None:
+                elapsed = time.monotonic() - started
+                if elapsed >= seconds or os.fstat(output.fileno()).st_size > _MAX_OUTPUT_BYTES:
                     break
                 if elapsed >= reports * _SECONDS_BETWEEN_REPORTS:
                     reports += 1
                     await progress(round(elapsed, 1), seconds, f"Running the tests ({elapsed:.0f} s)")
                 await asyncio.sleep(0.02)
         finally:
-            _end_group(process)
-        return Finished(_both_ends(output), exit)
+            exit = process.poll()
+            kill_process_group(process.pid)
+            process.wait()
+        return FinishedProcess(_read_both_ends(output), exit)
 
 
 def _start(
@@ -96,27 +98,18 @@ def _start(
 
 
 def _search_path(folder: Path, environment: Mapping[str, str]) -> str:
-    """The project's own tools come first: an editor starts us without activating its virtual environment."""
-    own = [folder / name / ("Scripts" if os.name == "nt" else "bin") for name in (".venv", "venv")]
+    """Puts the project's own tools first, because an editor starts us without activating its virtual environment."""
+    programs = "Scripts" if os.name == "nt" else "bin"
+    own = [folder / name / programs for name in (".venv", "venv")]
     present = [str(tools) for tools in (*own, folder / "node_modules/.bin") if tools.is_dir()]
     return os.pathsep.join([*present, environment.get("PATH", os.defpath)])
 
 
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-
-
-def _both_ends(output: IO[bytes]) -> str:
+def _read_both_ends(output: IO[bytes]) -> str:
     size = output.seek(0, os.SEEK_END)
     output.seek(0)
-    if size <= 2 * _KEPT_FROM_EACH_END:
+    if size <= 2 * _BYTES_FROM_EACH_END:
         return output.read(size).decode(errors="replace")
-    head = output.read(_KEPT_FROM_EACH_END)
-    output.seek(size - _KEPT_FROM_EACH_END)
-    return (head + b"\n" + output.read(_KEPT_FROM_EACH_END)).decode(errors="replace")
+    head = output.read(_BYTES_FROM_EACH_END)
+    output.seek(size - _BYTES_FROM_EACH_END)
+    return (head + b"\n" + output.read(_BYTES_FROM_EACH_END)).decode(errors="replace")

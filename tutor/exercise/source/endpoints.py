@@ -1,6 +1,6 @@
-"""The parts of an API contract that are about one endpoint.
+"""Extracts the parts of an API contract that are about one endpoint.
 
-Paths are compared by whole segments, so `/items` is not `/items/{id}`. Looser readings come only after.
+Paths are compared by whole segments, so `/items` is not `/items/{id}`. Looser matches come only after.
 """
 
 import re
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tutor.exercise.errors import ExerciseError
-from tutor.exercise.source.normalize import fold
+from tutor.exercise.normalize import fold
 
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b")
 _ORIGIN = re.compile(r"https?://[^/\s]+")
@@ -33,34 +33,41 @@ class _Line:
 
 
 def about_endpoint(contract: str, endpoint: str) -> str:
-    lines = list(_read(contract))
-    for wanted in _readings(endpoint):
-        matching = {position for position, line in enumerate(lines) if wanted(line)}
+    """Returns the sections and table rows on an endpoint, or raises an error that lists the known endpoints."""
+    lines = list(_classify_lines(contract))
+    for matches in _matchers(endpoint):
+        matching = {position for position, line in enumerate(lines) if matches(line)}
         # A passing mention counts only when nothing describes the endpoint.
         described = {position for position in matching if lines[position].kind != "prose"}
-        if kept := {shown for position in described or matching for shown in _context(lines, position, matching)}:
+        kept = {shown for position in described or matching for shown in _context(lines, position, matching)}
+        if kept:
             return _join(lines, sorted(kept))
-    endpoints = dict.fromkeys(
-        " ".join([*_METHOD.findall(line.text)[:1], path[0]])
-        for line in lines
-        if line.kind != "prose" and (path := _PATH.search(line.text))
-    )
-    known = f"It describes: {', '.join(list(endpoints)[:60])}. " if endpoints else ""
+    endpoints = list(dict.fromkeys(_described_endpoints(lines)))
+    known = f"It describes: {', '.join(endpoints[:60])}. " if endpoints else ""
     raise ExerciseError(
         "not_found", f"The API contract has nothing on {endpoint[:200]!r}. {known}Leave out endpoint to read all of it."
     )
 
 
-def _read(contract: str) -> Iterator[_Line]:
+def _described_endpoints(lines: list[_Line]) -> Iterator[str]:
+    for line in lines:
+        path = _PATH.search(line.text)
+        if path and line.kind != "prose":
+            yield " ".join([*_METHOD.findall(line.text)[:1], path[0]])
+
+
+def _classify_lines(contract: str) -> Iterator[_Line]:
     fenced = False
     texts = contract.split("\n")
     for before, text, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
         fenced ^= text.lstrip().startswith(("```", "~~~"))
-        if not fenced and (heading := _HEADING.match(text)):
+        heading = _HEADING.match(text)
+        underline = _UNDERLINE.fullmatch(after)
+        if not fenced and heading:
             yield _Line(text, "heading", len(heading[1]), _paths(text))
         elif not fenced and (text.lstrip().startswith("|") or " | " in text):
             yield _Line(text, "row", 0, _paths(text))
-        elif not fenced and not before.strip() and text.strip() and (underline := _UNDERLINE.fullmatch(after)):
+        elif not fenced and underline and text.strip() and not before.strip():
             yield _Line(text, "heading", 1 if underline[1] else 2, _paths(text))
         else:
             yield _Line(text, "entry" if _OPENS_WITH_A_PATH.match(text) else "prose", 0, _paths(text))
@@ -73,11 +80,13 @@ def _paths(text: str) -> list[Segments]:
     ]
 
 
-def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
+def _matchers(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
+    """Yields the ways in which a line may be about the endpoint, strictest first."""
     first, _, rest = endpoint.strip(" `").partition(" ")
     method = first.upper() if rest and _METHOD.fullmatch(first.upper()) else None
     path = (rest if method else endpoint).strip(" `")
-    if " " not in path and (paths := _paths(path) or _paths(f"/{path}")):
+    paths = _paths(path) or _paths(f"/{path}")
+    if paths and " " not in path:
         asked = paths[0]
 
         def fills(known: Segments) -> bool:
@@ -91,7 +100,7 @@ def _readings(endpoint: str) -> Iterator[Callable[[_Line], bool]]:
             return any(known[start : start + len(asked)] == asked for start in range(len(known)))
 
         for fits in (asked.__eq__, fills, ends, holds) if "/" in path else (holds,):
-            yield _about(fits, method)
+            yield _line_matcher(fits, method)
     if "/" not in path:
         yield lambda line: fold(endpoint) in fold(line.text)
 
@@ -102,18 +111,19 @@ def _fills(asked: Segments, known: Segments) -> bool:
     )
 
 
-def _about(fits: Callable[[Segments], bool], method: str | None) -> Callable[[_Line], bool]:
-    def wanted(line: _Line) -> bool:
+def _line_matcher(fits: Callable[[Segments], bool], method: str | None) -> Callable[[_Line], bool]:
+    def matches(line: _Line) -> bool:
         methods = _METHOD.findall(line.text)
         # What follows the first path is a cross-reference, unless a heading gives it a method of its own.
         own = max(1, len(methods)) if line.kind == "heading" else 1
         paths = line.paths if line.kind == "prose" else line.paths[:own]
         return any(map(fits, paths)) and (method is None or not methods or method in methods)
 
-    return wanted
+    return matches
 
 
 def _context(lines: list[_Line], position: int, matching: set[int]) -> list[int]:
+    """Returns the lines to show for one that matches: its section, its table's header, or its entry."""
     line = lines[position]
     if line.kind == "heading":
         return list(_section(lines, position, matching))
@@ -129,7 +139,8 @@ def _context(lines: list[_Line], position: int, matching: set[int]) -> list[int]
     while end < len(lines) and lines[end].kind != "heading" and (lines[end].kind != "entry" or end in matching):
         end += 1
     if heading is None or any(other.kind == "entry" for other in lines[heading:position]):
-        return [*title, *range(position if line.kind == "entry" else (heading or 0), end)]
+        start = position if line.kind == "entry" else (heading or 0)
+        return [*title, *range(start, end)]
     # The only endpoint under a heading such as "Place an order" has that section, with its subsections.
     section = list(_section(lines, heading, matching))
     others = [at for at in section if at not in matching and lines[at].kind != "prose" and lines[at].paths]
@@ -137,7 +148,7 @@ def _context(lines: list[_Line], position: int, matching: set[int]) -> list[int]
 
 
 def _section(lines: list[_Line], start: int, matching: set[int]) -> Iterator[int]:
-    """With its subsections, except those on another endpoint."""
+    """Yields the lines of a section with its subsections, except those on another endpoint."""
     yield start
     foreign_level = None
     for position, line in enumerate(lines[start + 1 :], start + 1):

@@ -1,48 +1,63 @@
-"""Syntax trees for the languages that exercises use. A file with a syntax error still gives a tree."""
+"""Parses the languages that exercises use. A file with a syntax error still gives a tree."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
 LanguageFamily = Literal["javascript", "python", "java"]
 
+
+class _Grammar(NamedTuple):
+    family: LanguageFamily
+    module: str
+    function: str = "language"
+
+
 _COMPONENTS = (".vue", ".svelte")
 _OUTSIDE_SCRIPTS = re.compile(r"(?:\A|</script>).*?(?:<script\b(?:[^>\"]|\"[^\"]*\")*>|\Z)", re.DOTALL)
-_GRAMMARS: dict[str, tuple[LanguageFamily, str, str]] = {
-    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), ("javascript", "tree_sitter_javascript", "language")),
-    **dict.fromkeys((".ts", ".mts", ".cts"), ("javascript", "tree_sitter_typescript", "language_typescript")),
-    ".tsx": ("javascript", "tree_sitter_typescript", "language_tsx"),
-    **dict.fromkeys(_COMPONENTS, ("javascript", "tree_sitter_typescript", "language_typescript")),
-    ".py": ("python", "tree_sitter_python", "language"),
-    ".java": ("java", "tree_sitter_java", "language"),
+_TYPESCRIPT = _Grammar("javascript", "tree_sitter_typescript", "language_typescript")
+_GRAMMARS = {
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), _Grammar("javascript", "tree_sitter_javascript")),
+    **dict.fromkeys((".ts", ".mts", ".cts", *_COMPONENTS), _TYPESCRIPT),
+    ".tsx": _Grammar("javascript", "tree_sitter_typescript", "language_tsx"),
+    ".py": _Grammar("python", "tree_sitter_python"),
+    ".java": _Grammar("java", "tree_sitter_java"),
 }
 
 
 def family_of(file: str) -> LanguageFamily | None:
     grammar = _GRAMMARS.get(PurePosixPath(file).suffix.lower())
-    return grammar[0] if grammar else None
+    return grammar.family if grammar else None
 
 
 def nodes_in(file: str, text: str) -> Iterator["Node"]:
-    """Every named node, in the order of the text. None for another language; of a component, its scripts."""
-    if grammar := _GRAMMARS.get(suffix := PurePosixPath(file).suffix.lower()):
-        from tree_sitter import Parser
+    """Yields every named node in the order of the text, or none for another language.
 
-        if suffix in _COMPONENTS:
-            text = _OUTSIDE_SCRIPTS.sub(lambda markup: "\n" * markup[0].count("\n"), text)
-        yield from descend(Parser(_language(*grammar[1:])).parse(text.encode(errors="replace")).root_node)
+    Of a Vue or Svelte component, only the scripts are parsed.
+    """
+    suffix = PurePosixPath(file).suffix.lower()
+    if suffix not in _GRAMMARS:
+        return
+    from tree_sitter import Parser
+
+    if suffix in _COMPONENTS:
+        text = _OUTSIDE_SCRIPTS.sub(lambda markup: "\n" * markup[0].count("\n"), text)
+    tree = Parser(_load_language(_GRAMMARS[suffix])).parse(text.encode(errors="replace"))
+    yield from descendants(tree.root_node)
 
 
-def descend(node: "Node") -> Iterator["Node"]:
+def descendants(node: "Node") -> Iterator["Node"]:
+    """Yields the node and every named node under it."""
     waiting = [node]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         waiting += reversed(node.named_children)
 
 
@@ -58,16 +73,16 @@ def text_of(node: "Node | None") -> str:
 
 
 def lines_of(node: "Node") -> range:
-    """Counted from 0."""
+    """Returns the lines that the node covers, counted from 0."""
     return range(node.start_point[0], node.end_point[0] + 1)
 
 
-def depth(line: str) -> int:
+def indentation(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
 @cache
-def _language(module: str, function: str) -> "Language":
+def _load_language(grammar: _Grammar) -> "Language":
     from tree_sitter import Language
 
-    return Language(getattr(import_module(module), function)())
+    return Language(getattr(import_module(grammar.module), grammar.function)())

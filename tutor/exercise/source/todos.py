@@ -1,4 +1,4 @@
-"""Where each TODO is now. Markers carry no id, so the function that the title names decides whose marker is whose.
+"""Finds where each TODO is. Markers carry no id, so the function that the title names decides whose marker is whose.
 
 A marker says nothing of progress: it can outlive the solution. Once it is gone, the function's own line is given.
 """
@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from tutor.exercise.normalize import squash
 from tutor.exercise.project.config import Todo
 from tutor.exercise.project.folder import Project
-from tutor.exercise.source.normalize import squash
-from tutor.exercise.source.syntax import ancestors, depth, descend, lines_of, nodes_in, text_of
+from tutor.exercise.source.syntax import ancestors, descendants, indentation, lines_of, nodes_in, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,7 +41,7 @@ class _Definition:
     name: str
     line: int
     lines: range
-    """With the comments above it."""
+    """Its lines, with the comments above it."""
 
     def holds(self, other: "_Marker | _Definition") -> bool:
         return other.file == self.file and other.line in self.lines
@@ -56,27 +56,13 @@ class _Marker:
 
 
 def place_todos(project: Project) -> dict[str, Place]:
+    """Returns the file and line of each TODO, by its id."""
     todos = project.config.todos
-    files = {todo.id: project.sandbox.files(*todo.files) for todo in todos}
-    texts = dict(project.sandbox.texts(sorted({file for listed in files.values() for file in listed})))
-    markers = {file: list(_markers(file, text)) for file, text in texts.items()}
-    definitions = {file: list(_definitions(file, text)) for file, text in texts.items()}
-    near = {id: [marker for file in listed for marker in markers.get(file, [])] for id, listed in files.items()}
-    homes = {
-        todo.id: _home(todo, [found for file in files[todo.id] for found in definitions.get(file, [])], near[todo.id])
-        for todo in todos
-    }
-
-    def candidates(id: str) -> list[_Marker]:
-        free = [marker for marker in near[id] if not any(home and home.holds(marker) for home in homes.values())]
-        if home := homes[id]:  # A component's marker may be in its template.
-            return [
-                marker for marker in near[id] if home.holds(marker) or (marker in free and marker.file != home.file)
-            ]
-        return free or near[id]
-
+    markers, functions = _scan(project)
     claims = [
-        (_strength(todo, homes[todo.id], marker), todo.id, marker) for todo in todos for marker in candidates(todo.id)
+        (_claim_strength(todo, functions[todo.id], marker), todo.id, marker)
+        for todo in todos
+        for marker in _possible_markers(functions[todo.id], markers[todo.id], list(functions.values()))
     ]
     places: dict[str, Place] = {}
     for _, id, marker in sorted(claims, key=lambda claim: claim[0], reverse=True):
@@ -84,18 +70,61 @@ def place_todos(project: Project) -> dict[str, Place]:
         if id not in places and place not in places.values():
             places[id] = place
     for todo in todos:
-        home = homes[todo.id]
-        fallback = Place(home.file, home.line + 1) if home else Place(next(iter(todo.files), ""), None)
-        places.setdefault(todo.id, fallback)
+        function = functions[todo.id]
+        if function:
+            places.setdefault(todo.id, Place(function.file, function.line + 1))
+        else:
+            places.setdefault(todo.id, Place(next(iter(todo.files), ""), None))
     return places
 
 
+def function_names(project: Project) -> dict[str, set[str]]:
+    """Returns the squashed name of each TODO's function. Where none is found, the id and the title suggest names."""
+    _, functions = _scan(project)
+    names = {}
+    for todo in project.config.todos:
+        function = functions[todo.id]
+        if function:
+            names[todo.id] = {function.name}
+            continue
+        spelled = _SPELLED_AS_CODE.findall(todo.title) if " " in todo.title else [todo.title]
+        names[todo.id] = {squash(todo.id), *(word for name in spelled for word in _words(name)[-1:])}
+    return names
+
+
+def _scan(project: Project) -> tuple[dict[str, list[_Marker]], dict[str, _Definition | None]]:
+    """Returns, for each TODO's id, the markers in its files and its function."""
+    todos = project.config.todos
+    files = {todo.id: project.sandbox.files(*todo.files) for todo in todos}
+    texts = dict(project.sandbox.texts(sorted({file for listed in files.values() for file in listed})))
+    markers_in = {file: list(_markers(file, text)) for file, text in texts.items()}
+    definitions_in = {file: list(_definitions(file, text)) for file, text in texts.items()}
+    markers = {}
+    functions = {}
+    for todo in todos:
+        markers[todo.id] = [marker for file in files[todo.id] for marker in markers_in.get(file, [])]
+        definitions = [definition for file in files[todo.id] for definition in definitions_in.get(file, [])]
+        functions[todo.id] = _function_of(todo, definitions, markers[todo.id])
+    return markers, functions
+
+
+def _possible_markers(
+    function: _Definition | None, markers: list[_Marker], every_function: list[_Definition | None]
+) -> list[_Marker]:
+    """Returns the markers that a TODO may claim: those in its function, and those in no TODO's function."""
+    free = [marker for marker in markers if not any(other and other.holds(marker) for other in every_function)]
+    if function is None:
+        return free or markers
+    # A component's marker may be in its template, which is another file.
+    return [marker for marker in markers if function.holds(marker) or (marker in free and marker.file != function.file)]
+
+
 def _words(text: str) -> list[str]:
-    return [word for spelled in re.findall(r"[\w$]+", text) if (word := squash(spelled))]
+    return list(filter(None, map(squash, re.findall(r"[\w$]+", text))))
 
 
-def _home(todo: Todo, definitions: list[_Definition], markers: list[_Marker]) -> _Definition | None:
-    """The definition that the title or the id names; of `Cart.total`, the method; of overloads, the marked one."""
+def _function_of(todo: Todo, definitions: list[_Definition], markers: list[_Marker]) -> _Definition | None:
+    """Returns the definition that the title or the id names: the method of `Cart.total`, or the marked overload."""
     # Any word of a title may happen to be a function's name too, so those that are written as code come first.
     names = [squash(todo.id), *_words(" ".join([*_SPELLED_AS_CODE.findall(todo.title), todo.title]))]
     named = [found for found in definitions if found.name in names]
@@ -105,18 +134,20 @@ def _home(todo: Todo, definitions: list[_Definition], markers: list[_Marker]) ->
     return next((found for found in named if found.name != named[0].name and named[0].holds(found)), named[0])
 
 
-def _strength(todo: Todo, home: _Definition | None, marker: _Marker) -> tuple[float, bool, int]:
-    """The narrowest definition has the surest claim, on a marker in it before one above it; then shared words count."""
-    said = {squash(todo.id), *_words(f"{todo.id.replace('_', ' ')} {todo.title} {todo.summary or ''}")}
-    telling = {word for word in said if len(word) > 3 and word != "todo" and (home is None or word != home.name)}
-    shared = 2 * len(telling & marker.words) + len(telling & marker.words_above)
-    if home and home.holds(marker):
-        return -len(home.lines), marker.line >= home.line, shared
-    return -math.inf, home is None, shared
+def _claim_strength(todo: Todo, function: _Definition | None, marker: _Marker) -> tuple[float, bool, int]:
+    """Ranks a claim: the narrowest function first, then a marker inside it before one above it, then shared words."""
+    description = f"{todo.id.replace('_', ' ')} {todo.title} {todo.summary or ''}"
+    words = {word for word in (squash(todo.id), *_words(description)) if len(word) > 3 and word != "todo"}
+    if function:
+        words.discard(function.name)
+    shared = 2 * len(words & marker.words) + len(words & marker.words_above)
+    if function and function.holds(marker):
+        return -len(function.lines), marker.line >= function.line, shared
+    return -math.inf, function is None, shared
 
 
 def _markers(file: str, text: str) -> Iterator[_Marker]:
-    """`// TODO` and the `throw new Error('TODO')` right under it are one marker."""
+    """Yields a file's markers. `// TODO` and the `throw new Error('TODO')` right under it are one."""
     lines = text.split("\n")
     marked = {position for position, line in enumerate(lines) if _MARKER.search(line[:500])}
     thrown = {position for position in marked if position - 1 in marked and _THROWN.search(lines[position])}
@@ -133,17 +164,22 @@ def _definitions(file: str, text: str) -> Iterator[_Definition]:
     for node in filter(_defines, nodes_in(file, text)):
         name = next(filter(None, map(node.child_by_field_name, ("name", "property", "key"))), None)
         span = lines_of(node)
-        start, margin = span.start, depth(lines[span.start])
-        # A comment that stands deeper ends the body above.
-        while start and _ABOVE_A_DEFINITION.match(above := lines[start - 1]) and depth(above.rstrip()) <= margin + 1:
+        start = span.start
+        margin = indentation(lines[start])
+        while start and _belongs_to_next_definition(lines[start - 1], margin):
             start -= 1
         yield _Definition(file, squash(text_of(name)), lines_of(name or node).start, range(start, span.stop))
 
 
+def _belongs_to_next_definition(line: str, margin: int) -> bool:
+    """A comment or a decorator does, unless it stands deeper: then it ends the body above."""
+    return bool(_ABOVE_A_DEFINITION.match(line)) and indentation(line.rstrip()) <= margin + 1
+
+
 def _defines(node: "Node") -> bool:
-    """A function, a class, a field or a constant; not a local variable or a key, unless it holds a function."""
+    """Accepts a function, a class, a field or a constant. A local variable or a key must hold a function."""
     if node.type in _VALUES and not any(parent.type in _FUNCTIONS | _LAMBDAS for parent in ancestors(node)):
         return True
     if node.type in _VALUES or node.type == "pair":
-        return any(inner.type in _LAMBDAS for inner in descend(node))
+        return any(inner.type in _LAMBDAS for inner in descendants(node))
     return node.type in _FUNCTIONS or node.type in _CLASSES

@@ -1,0 +1,1 @@
+"""Grades submissions by the recruiter's own tests, on the recruiter's machine."""
