@@ -6,8 +6,9 @@ import json
 import threading
 import time
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+from tests.support.http_server import LoopbackServer, Response
 
 REPOSITORY, TOKEN = "someone/town", "a-token-for-tests"
 CREATED_AT = "2026-03-01T12:00:00Z"
@@ -40,8 +41,9 @@ def sha_of(content):
     return hashlib.sha1(f"blob {len(content)}\0".encode() + content).hexdigest()
 
 
-class FakeGitHub:
+class FakeGitHub(LoopbackServer):
     def __init__(self):
+        super().__init__(self._respond)
         self.branches = {"main": {"README.md": b"A town."}}
         self.commits = []  # their messages
         self.history_of_main = []  # (date, message) of the commits to data/
@@ -54,23 +56,12 @@ class FakeGitHub:
         self.replicas = []  # older states, from `state()`, that answer the coming reads of contents
         self.before_read = self.before_write = self.after_write = lambda: None
         self._blobs, self._lock = {}, threading.Lock()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.github = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.environment = {
             "GTA7_GITHUB_TOKEN": TOKEN,
             "GTA7_GITHUB_REPO": REPOSITORY,
             "GTA7_GITHUB_API_URL": self.url,
             "GTA7_GITHUB_BRANCH": "main",
         }
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     def push(self, name, value, branch="main"):
         """Somebody else's commit of a public document."""
@@ -81,6 +72,10 @@ class FakeGitHub:
 
     def state(self):
         return {branch: dict(files) for branch, files in self.branches.items()}
+
+    def _respond(self, request):
+        status, payload, headers = self.answer(request.verb, request.path, request.headers, request.json())
+        return Response(status, payload, headers) if status else None
 
     def answer(self, verb, url, headers, body):
         address = urlsplit(url)
@@ -167,24 +162,3 @@ class FakeGitHub:
 
 def _children(files, folder):
     return sorted({path[len(folder) + 1 :].partition("/")[0] for path in files if path.startswith(f"{folder}/")})
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 128
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "null")
-        status, payload, headers = self.server.github.answer(self.command, self.path, self.headers, body)
-        if status:
-            self.send_response(status)
-            for name, value in (headers | {"Content-Length": len(payload)}).items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(payload)
-
-    do_PUT = do_POST = do_DELETE = do_GET
-
-    def log_message(self, *_):
-        pass

@@ -1,42 +1,30 @@
 """The consent page in Chromium, served by a real process."""
 
 import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.api.oauth.connector import Connector
+from tests.support.http_server import LoopbackServer, Response, text_response
 from tests.support.product import WORD, served
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH")
 
 
-class App(BaseHTTPRequestHandler):
-    """A client whose callback redirects again, to another origin, as real ones do."""
-
-    def do_GET(self):
-        if self.path.startswith("/callback"):
-            self.send_response(302)
-            self.send_header("location", f"http://localhost:{self.server.server_port}/done?{self.path.split('?')[1]}")
-        else:
-            self.send_response(200)
-            self.send_header("content-type", "text/html")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def app_url():
-    with ThreadingHTTPServer(("127.0.0.1", 0), App) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    """A client whose callback redirects again, to another origin, as real ones do."""
+
+    def respond(request):
+        if not request.path.startswith("/callback"):
+            return text_response("", "text/html")
+        return Response(302, headers={"location": f"http://localhost:{server.port}/done?{request.path.split('?')[1]}"})
+
+    with LoopbackServer(respond) as server:
+        yield server.url
 
 
 @pytest.fixture(scope="module")

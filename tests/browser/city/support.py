@@ -1,13 +1,9 @@
 """What the city's browser tests share: a city of their own, shops on loopback, and a visitor's usual steps."""
 
-import json
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 from playwright.sync_api import expect
 
 from tests.browser.people import button
+from tests.support.http_server import LoopbackServer, Response, json_response, text_response
 from tests.support.product import WORD
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 9"><path d="M0 0h16v9H0z" fill="teal"/></svg>'
@@ -27,50 +23,11 @@ def refusal(text):
     return {"content": [{"type": "text", "text": text}], "isError": True}
 
 
-class ShopHandler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.picture_requests.append(self.headers)
-        if self.path.endswith(".svg"):
-            self.send(200, "image/svg+xml", PICTURE)
-        else:
-            self.send(404, "text/plain", "")
-
-    def do_POST(self):
-        shop = self.server
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if shop.status != 200:
-            return self.send(shop.status, "text/plain", "Something broke.")
-        if message["method"] == "initialize":
-            reply = {"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}}}
-        elif message["method"] == "tools/list":
-            reply = {"result": {"tools": shop.tools}}
-        elif message["method"] == "tools/call":
-            name, arguments = message["params"]["name"], message["params"].get("arguments", {})
-            shop.calls.append((name, arguments))
-            result = shop.replies.get(name, data(items=shop.items))
-            reply = {"result": result() if callable(result) else result}
-        else:
-            reply = {"error": {"code": -32601, "message": "Method not found"}}
-        return self.send(200, "application/json", json.dumps({"jsonrpc": "2.0", "id": message.get("id"), **reply}))
-
-    def send(self, status, media_type, text):
-        body = text.encode()
-        self.send_response(status)
-        self.send_header("Content-Type", media_type)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-class Shop(ThreadingHTTPServer):
+class Shop(LoopbackServer):
     """An entity that serves its own pictures. A tool answers with `items`, unless `replies` has a result for it."""
 
     def __init__(self, tools, items, replies):
-        super().__init__(("127.0.0.1", 0), ShopHandler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(self._respond)
         self.tools, self.items, self.replies = list(tools), list(items), dict(replies)
         self.status = 200
         self.calls, self.picture_requests = [], []
@@ -78,15 +35,30 @@ class Shop(ThreadingHTTPServer):
     def calls_to(self, name):
         return [arguments for called, arguments in self.calls if called == name]
 
+    def _respond(self, request):
+        if request.verb == "GET":
+            self.picture_requests.append(request.headers)
+            return text_response(PICTURE, "image/svg+xml") if request.path.endswith(".svg") else Response(404)
+        if self.status != 200:
+            return text_response("Something broke.", "text/plain", self.status)
+        message = request.json()
+        return json_response({"jsonrpc": "2.0", "id": message.get("id"), **self._reply_to(message)})
 
-@contextmanager
+    def _reply_to(self, message):
+        if message["method"] == "initialize":
+            return {"result": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}}}
+        if message["method"] == "tools/list":
+            return {"result": {"tools": self.tools}}
+        if message["method"] != "tools/call":
+            return {"error": {"code": -32601, "message": "Method not found"}}
+        name, arguments = message["params"]["name"], message["params"].get("arguments", {})
+        self.calls.append((name, arguments))
+        result = self.replies.get(name, data(items=self.items))
+        return {"result": result() if callable(result) else result}
+
+
 def running_shop(tools=(), items=(), **replies):
-    with Shop(tools, items, replies) as shop:
-        threading.Thread(target=shop.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield shop
-        finally:
-            shop.shutdown()
+    return Shop(tools, items, replies)
 
 
 def restaurant():
