@@ -1,4 +1,4 @@
-"""One city: its records, its way to the entities, and its words."""
+"""Holds one city together: its records, its client for the entities, and its vocabulary."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ from orchestrator.registry.tool_store import ToolStore
 from store.documents import Documents
 from store.errors import StoreError
 
-_MAX_WARNINGS = 10
+MAX_WARNINGS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Locale:
-    """What "today" and a bare amount mean."""
+    """It says what "today" and a bare amount mean."""
 
     timezone: dt.tzinfo
     currency: str
@@ -45,10 +45,10 @@ class City:
         self.registry = Registry(documents, client, runs_processes=runs_processes)
         self.residents = Table(documents, "residents", Resident)
         self._lexicon: tuple[object, Vocabulary] | None = None
-        self._directory: EntityIndex | None = None
+        self._index: EntityIndex | None = None
 
     async def vocabulary(self) -> tuple[Vocabulary, tuple[str, ...]]:
-        """With warnings: a mistake in the keeper's file is named, and the city goes on with the built-in words."""
+        """Returns the vocabulary, and warnings. After a mistake in the keeper's file, the built-in words are used."""
         try:
             extension = (await self.documents.read("lexicon")).value
             if self._lexicon is None or self._lexicon[0] is not extension:
@@ -58,13 +58,16 @@ class City:
         return self._lexicon[1], ()
 
     async def directory(self) -> tuple[EntityIndex, tuple[str, ...]]:
-        """With warnings about the files that it was built from."""
+        """Returns the index of the entities, and warnings about the files that it was built from."""
         rows = await self.registry.read()
         vocabulary, warnings = await self.vocabulary()
-        known = self._directory
-        if known is None or known.entities is not rows.records or known.vocabulary is not vocabulary:
-            known = self._directory = EntityIndex(rows.records, vocabulary, earlier=known)
-        return known, warnings + rows.warnings[:_MAX_WARNINGS]
+        index = self._index
+        if index is None or index.records is not rows.records or index.vocabulary is not vocabulary:
+            index = self._index = EntityIndex(rows.records, vocabulary, earlier=index)
+        warnings += rows.warnings[:MAX_WARNINGS]
+        if len(rows.warnings) > MAX_WARNINGS:
+            warnings += (f"{len(rows.warnings) - MAX_WARNINGS} more entries are skipped. `gta7 doctor` names them.",)
+        return index, warnings
 
     async def aclose(self) -> None:
         await self.known_tools.aclose()

@@ -7,6 +7,7 @@ from api.mcp_server.endpoint import McpEndpoint
 from api.mcp_server.server import build_server
 from api.oauth import paths
 from api.oauth.keeper_endpoint import KeeperEndpoint
+from api.toolsets.city import visitor
 from api.toolsets.registry import TOOLSETS
 
 
@@ -15,6 +16,7 @@ def mcp_routes(services: Services) -> list[Route]:
     endpoints = {"/mcp": everything, "/api/mcp": everything}
     for name, toolset in TOOLSETS.items():
         endpoints[f"/mcp/{name}"] = McpEndpoint(build_server(services, [toolset]))
+    endpoints["/mcp/visitor"] = McpEndpoint(build_server(services, [visitor.toolset]))
     endpoints["/mcp/exercise/{token}"] = endpoints["/mcp/exercise"]
     routes = [Route(path, endpoint, methods=["POST"]) for path, endpoint in endpoints.items()]
 

@@ -47,16 +47,25 @@ def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: 
     if named.writes:
         is_vague = named.effect is Effect.CHANGES and text.name[0] in listed("getting verbs", "making verbs")
         return described if is_vague and described.writes else named
-    if described.writes:
+    if described.effect in (Effect.BOOKS, Effect.CANCELS):
         return described
     if not read_only and not takes_id and _books_by_getting(text, described):
         return Evidence(Effect.BOOKS, "to get such a thing is to book it")
+    if described.writes:
+        return described
     annotation = _writing_annotation(annotations)
     if annotation:
         return Evidence(Effect.CHANGES, f"it is annotated as writing ({annotation})")
+    if not read_only and _opens_with_unknown_verb(text) and not listed("weak verbs").isdisjoint(text.name[:1]):
+        return Evidence(Effect.UNKNOWN, f'its description opens with "{text.summary[0]}", which may be an action')
     if Effect.LOOKS_UP in (named.effect, described.effect):
         return named if named.effect is Effect.LOOKS_UP else described
     return Evidence(Effect.LOOKS_UP, "it is annotated as read-only") if read_only else _NO_EVIDENCE
+
+
+def _opens_with_unknown_verb(text: ToolText) -> bool:
+    is_known = text.opens_with_verb or not listed("describing openings").isdisjoint(text.summary[:1])
+    return not is_known and _has_object(text.summary)
 
 
 def _writes_a_personal_thing(text: ToolText) -> bool:
@@ -75,13 +84,18 @@ def _writing_annotation(annotations: Mapping[str, object]) -> str | None:
 
 
 def _named_effect(name: Sequence[str], *, is_described_as_look_up: bool) -> Evidence:
+    if _opens_with_writing_phrase(name):
+        return Evidence(Effect.CHANGES, f'"{" ".join(name[:2])}" in its name is a writing verb')
     looks_up = _names_a_look_up(name)
     for position, word in enumerate(name):
         previous = name[position - 1] if position else None
         is_joined = previous in listed("conjunctions")
-        is_second_action = is_joined and previous != "to"
+        # In `find_home_to_rent_or_buy`, "buy" is no more an action than "rent" is.
+        continues_a_purpose = position > 2 and name[position - 3] in listed("prepositions")
+        is_second_action = is_joined and previous != "to" and not continues_a_purpose
         is_noun = word in listed("booking verbs that are wares", "booking verbs or nouns") and not is_second_action
-        if is_noun and looks_up and (is_described_as_look_up or previous in listed("prepositions")):
+        signs_of_a_noun = looks_up + is_described_as_look_up + (previous in listed("prepositions"))
+        if is_noun and signs_of_a_noun >= 2:
             continue
         effect = _effect_of_verb(word, name[position + 1 :], may_be_noun=position > 0 and not is_joined)
         if effect:
@@ -89,6 +103,16 @@ def _named_effect(name: Sequence[str], *, is_described_as_look_up: bool) -> Evid
         if is_second_action and not (_is_wares(word) or word in listed("catalogue verbs") or is_described_as_look_up):
             return Evidence(Effect.CHANGES, f'"{previous} {word}" in its name may be a second action')
     return Evidence(Effect.LOOKS_UP, "its name says that it looks something up") if looks_up else _NO_EVIDENCE
+
+
+def _opens_with_writing_phrase(words: Sequence[str]) -> bool:
+    """Tells "check in" from "check in times", which are only looked up."""
+    found = next(phrases("writing phrases").starting_at(words, 0), None)
+    return found is not None and nouns("offers", "information").isdisjoint(map(singular, words[found[0] :][:1]))
+
+
+def _opens_with_booking_phrase(verb: str, rest: Sequence[str]) -> bool:
+    return any(phrases("booking phrases").starting_at((verb, *rest[:3]), 0))
 
 
 def _plain_effect(effect: Effect, name: Sequence[str], position: int) -> Effect:
@@ -99,7 +123,8 @@ def _plain_effect(effect: Effect, name: Sequence[str], position: int) -> Effect:
     if not listed("cancelling verbs").isdisjoint(rest):
         return Effect.CANCELS
     other_verbs = listed("catalogue verbs", "writing verbs", "about bookings")
-    is_noun = not (other_verbs - listed("bookings")).isdisjoint(rest) or not other_verbs.isdisjoint(name[:position])
+    follows_a_verb = not other_verbs.isdisjoint(name[:position]) and name[position - 1] not in listed("conjunctions")
+    is_noun = follows_a_verb or not (other_verbs - listed("bookings")).isdisjoint(rest)
     return Effect.CHANGES if is_noun else effect
 
 
@@ -108,7 +133,7 @@ def _effect_of_verb(verb: str, rest: Sequence[str], *, may_be_noun: bool) -> Eff
     of_a_booking = any(singular(noun) in nouns("bookings") for noun in (*rest[:1], *rest[-1:]))
     if verb in listed("cancelling verbs") or (verb in listed("removing verbs") and of_a_booking):
         return Effect.CANCELS
-    if phrases("booking phrases").meanings((verb, *rest[:1])) or phrases("booking phrases").meanings((verb, *rest[:3])):
+    if _opens_with_booking_phrase(verb, rest):
         return Effect.BOOKS
     if verb in listed("booking verbs") or (verb in listed("making verbs") and of_a_booking and not may_be_noun):
         return Effect.BOOKS
@@ -141,6 +166,12 @@ def _described_effect(text: ToolText) -> Evidence:
     verb = base_form(text.summary[0])
     looks_up = verb in listed("catalogue verbs", "opening catalogue verbs", "describing verbs")
     looks_up = looks_up or text.summary[0] in listed("describing openings")
+    if _opens_with_booking_phrase(verb, text.summary[1:]):
+        return Evidence(Effect.BOOKS, f'its description says that it books ("{" ".join(text.summary[:3])}")')
+    plays = verb in listed("viewing verbs") and not listed("media").isdisjoint(text.direct_object[1:3])
+    is_of_one_title = len(text.direct_object) <= 3 and not any(word.endswith("s") for word in text.direct_object)
+    if (plays and is_of_one_title) or _opens_with_writing_phrase(text.summary):
+        return Evidence(Effect.CHANGES, f'its description says that it changes something ("{text.summary[0]}")')
     starts = [] if looks_up else [text.summary]
     for clause in [*starts, *_further_actions(text)]:
         effect = _effect_of_clause(clause)

@@ -24,17 +24,21 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
     name = list(text.name)
     if verb:
         name.remove(verb)  # "consulta" is a verb once, and then an appointment
-    for place, phrase in (("name", name), ("description", _head_phrase(text))):
+    # A description says "results" and "records" of anything, so there they tell nothing.
+    described = [word for word in _head_phrase(text) if singular(word) not in nouns("dealings or facts")]
+    for place, phrase in (("name", name), ("description", described)):
         found = _private_noun(phrase, is_search=is_search)
         if found:
             return f'"{found[0]}" in its {place} is about {found[1]}'
     owner = find_phrase("signed in", text.description_keys) or _possessive(_head_phrase(text))
+    is_on_sale = not nouns("on sale").isdisjoint(map(singular, text.name))
+    owner = owner or _belonging(text.summary) or (None if is_on_sale else _never_public(text.summary))
     if owner:
         return f'"{owner}" in its description is about somebody\'s own account or machine'
     for parameter in required:
         if _identifies_a_person(parameter):
             return f"it requires {parameter[:40]}, which is about a person or a machine"
-    if _keeps_personal_affairs(server_description) and nouns("on sale").isdisjoint(map(singular, text.name)):
+    if _keeps_personal_affairs(server_description) and not is_on_sale:
         return "its server manages somebody's own affairs"
     return None
 
@@ -42,9 +46,11 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
 def _head_phrase(text: ToolText) -> Sequence[str]:
     """Returns the start of what the description looks up. A long list of fields may well end in "phone"."""
     start = text.direct_object[:5] if text.opens_with_verb else text.summary[:2]
+    listing_words = listed("information", "catalogue verbs", "glued endings", "dealings or facts")
     for position, word in enumerate(start):
         is_participle = position > 1 and word.endswith(("ing", "ndo")) and position < len(start) - 1
-        if word in listed("conjunctions") or is_participle:
+        is_of_a_thing = word in ("of", "de") and position > 0 and start[position - 1] not in listing_words
+        if word in listed("conjunctions") or is_participle or is_of_a_thing:
             return start[:position]
     return start
 
@@ -52,7 +58,7 @@ def _head_phrase(text: ToolText) -> Sequence[str]:
 def _private_noun(phrase: Sequence[str], *, is_search: bool) -> tuple[str, str] | None:
     """Returns the first private word, and what it is about."""
     phrase_keys = [singular(word) for word in phrase]
-    harmless = {at for start, end, _ in phrases("harmless phrases").scan(phrase_keys) for at in range(start, end)}
+    harmless = _harmless_positions(phrase_keys)
     for position, key in enumerate(phrase_keys):
         if position in harmless or _is_on_offer(phrase_keys, position, is_search=is_search):
             continue
@@ -83,6 +89,25 @@ def _possessive(direct_object: Sequence[str]) -> str | None:
     return None
 
 
+def _belonging(summary: Sequence[str]) -> str | None:
+    summary_keys = [singular(word) for word in summary]
+    for start, end, _ in phrases("possessives").scan(summary_keys):
+        if not nouns("belongings", "dealings", "secrets").isdisjoint(summary_keys[end : end + 1]):
+            return " ".join(summary[start : end + 1]).replace(" s ", "'s ")
+    return None
+
+
+def _never_public(summary: Sequence[str]) -> str | None:
+    summary_keys = [singular(word) for word in summary]
+    harmless = _harmless_positions(summary_keys)
+    mentions = phrases("never public").scan(summary_keys)
+    return next((found[0] for start, _, found in mentions if start not in harmless), None)
+
+
+def _harmless_positions(phrase_keys: Sequence[str]) -> set[int]:
+    return {at for start, end, _ in phrases("harmless phrases").scan(phrase_keys) for at in range(start, end)}
+
+
 def _identifies_a_person(parameter: str) -> bool:
     parts = [singular(part) for part in name_parts(parameter[:128])]
     named = [part for part in parts if part not in nouns("identifying") or part == "path"]
@@ -93,6 +118,8 @@ def _identifies_a_person(parameter: str) -> bool:
 @lru_cache(maxsize=1024)
 def _keeps_personal_affairs(server_description: str) -> bool:
     said = keys(server_description[:MAX_DESCRIPTION_LENGTH])
+    if find_phrase("personal servers", said):
+        return True
     for position, key in enumerate(said):
         nearby = said[max(0, position - 4) : position + 3]
         if key in nouns("managing") and not nouns("personal", "personal things").isdisjoint(nearby):

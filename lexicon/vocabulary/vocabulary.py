@@ -99,6 +99,10 @@ class Vocabulary:
         """Returns the tag with this name, or with this label in any language: "food", "Food" or "Comida"."""
         return self._tags_by_name.get(fold(name).strip())
 
+    def tag_names(self, tags: Iterable[str]) -> tuple[str, ...]:
+        """Returns tags by their own names. One that is unknown stays as it was written."""
+        return tuple(dict.fromkeys(self.tag_named(tag) or tag for tag in tags))
+
     @cached_property
     def _tags_by_name(self) -> dict[str, str]:
         return {fold(label): tag for (tag, _), label in self._labels.items()} | {fold(tag): tag for tag in self.tags}

@@ -1,23 +1,28 @@
-"""How a stranger's server joins: it is checked when submitted, and again when the keeper approves it.
+"""Admits a stranger's server: it is checked when submitted, and again when the keeper approves it.
 
-Until then it is reached by a client that holds no credential, and only its id, name, description, endpoint, tags and
-contact pass into the registry. Approval writes the entity first and closes the submission second, so a crash between
-the two leaves both, and approving again completes it.
+Until then it is reached by a client that holds no credential, and only its id, name, description, endpoint, tags,
+hints and contact pass into the registry.
+
+Approval spans two documents. It marks the submission, writes the entity, and then closes the submission. A denial
+that comes after the mark is refused, and one that came before it stops the approval. A crash leaves the submission
+pending, and approving again completes it.
 """
 
 import asyncio
+import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import httpx
 
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.city import City
-from orchestrator.client import EntityTool
+from orchestrator.client import Discovery, EntityTool
 from orchestrator.errors import CityError
-from orchestrator.joining.check import Report, inspect, require_storefront
+from orchestrator.joining.check import check_entity, require_usable
+from orchestrator.joining.report import Report
 from orchestrator.joining.submissions import (
     Submission,
     Submissions,
@@ -30,10 +35,11 @@ from orchestrator.joining.submissions import (
 )
 from orchestrator.records.collection import Entry
 from orchestrator.records.entity import Entity
+from orchestrator.registry.profile import MAX_TAGS
 from orchestrator.tools.pinning import Drift, digests_of, drift_of, version_of
 
-MAX_TAGS = 5
 MAX_TOOLS_NOTED = 50
+_KEPT_IF_LEFT_OUT = {"description", "contato", "tags", "hints"}
 
 Status = Literal["pending", "approved", "denied", "unknown"]
 
@@ -43,6 +49,8 @@ class Approval:
     entity: Entity
     drift: Drift
     """What differs from the tools that were last approved, or else from those that were submitted."""
+    storing_error: str | None = None
+    """Why its tool list could not be stored. The approval holds without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +72,7 @@ class Admission:
         city, today = self._city, self._city.locale.today()
         queue = await self.submissions.current(today)
         earlier = queue.get(entry["id"])
-        kept = earlier.model_dump(include={"description", "contato"}) if earlier else {}
+        kept = earlier.model_dump(include=_KEPT_IF_LEFT_OUT) if earlier else {}
         submission = self.submissions.validate(kept | entry)
         vocabulary, _ = await city.vocabulary()
         candidate = self._candidate(submission, vocabulary, (await city.registry.read(fresh=True)).records)
@@ -72,12 +80,17 @@ class Admission:
             receipt = first_receipt(receipt, queue.values())
         check_place(submission, receipt, queue)
         async with aclosing(city.client.for_strangers()) as visitor:
-            report = await inspect(visitor, candidate, vocabulary, city.locale)
-        report = replace(report, advice=(*report.advice, *_record_advice(submission)))
+            report = await check_entity(visitor, candidate, vocabulary, city.locale)
+        report.advice += _record_advice(submission)
+        candidate = candidate.model_copy(update={"tags": tuple(report.tags)})
         if dry_run:
             return Submitted(candidate, report, None)
-        noted = tuple(tool.name for tool in report.tools[:MAX_TOOLS_NOTED])
-        checked = {"tags": candidate.tags, "enviado_em": today.isoformat(), "tools_verificadas": noted}
+        checked = {
+            "tags": candidate.tags,
+            "hints": candidate.hints or None,
+            "enviado_em": today.isoformat(),
+            "tools_verificadas": tuple(tool.name for tool in report.tools[:MAX_TOOLS_NOTED]),
+        }
         await self.submissions.put(submission.model_copy(update=checked), receipt, today)
         return Submitted(candidate, report, receipt)
 
@@ -87,7 +100,7 @@ class Admission:
         return next((submission for submission in queue.values() if submission.is_held_by(receipt)), None)
 
     async def status(self, id: str) -> tuple[Status, str | None]:
-        """With the keeper's reason, if it was denied."""
+        """Returns where a submission stands, and the keeper's reason if it was denied."""
         submission, entity = await self._look_up(id, priority=False)
         if submission and not _is_in(submission, entity):
             return submission.status, submission.motivo if submission.status == "denied" else None
@@ -140,23 +153,33 @@ class Admission:
         candidate = self._candidate(submission, vocabulary, (await city.registry.read()).records)
         async with aclosing(city.client.for_strangers()) as visitor:
             tools = await visitor.tools(candidate)
-        require_storefront(tools)
+            discovery = visitor.discovery(candidate) or Discovery(tools)
+        require_usable(candidate, tools)
         now, entity = await self._look_up(submission.id, priority=True)
-        if entity and _is_in(submission, entity):  # another keeper was quicker
+        if entity and _is_in(submission, entity):  # Another keeper was quicker.
             return Approval(entity, drift_of(entity, tools))
         if now:
             now.require_version(version)
-        if now != submission:
+        if now is None or now.view() != submission.view():
             raise CityError("conflict", f"{submission.id} changed while it was being checked. Read it again first.")
         drift = _drift_since(submission, tools)
         if version and drift.added:
             await self.submissions.note_tools(submission, [tool.name for tool in tools[:MAX_TOOLS_NOTED]])
             raise CityError("changed", f"{submission.id} has new tools. Read it again with list_submissions.")
-        entry = candidate.model_dump(mode="json", exclude_unset=True) | {
-            "enabled": True,
-            "approvedTools": digests_of(tools),
-        }
-        return Approval(await city.registry.register(entry), drift)
+        entry = candidate.model_dump(mode="json", exclude_unset=True)
+        entity = await self._register(submission, entry | {"enabled": True, "approvedTools": digests_of(tools)})
+        return Approval(entity, drift, await city.known_tools.save([(entity, discovery)]))
+
+    async def _register(self, submission: Submission, entry: Entry) -> Entity:
+        since = dt.datetime.now(dt.UTC)
+        await self.submissions.begin_approval(submission, since, self._city.locale.today())
+        try:
+            return await self._city.registry.register(entry)
+        except CityError as refusal:
+            # After a store's failure the entity may yet have been written, and if the id is taken it may be this one.
+            if refusal.code != "taken":
+                await self.submissions.abandon_approval(submission.id, since)
+            raise
 
     async def _approve_tools(self, entity: Entity, version: str | None) -> Approval:
         tools = await self._city.client.tools(entity, fresh=True)
@@ -168,10 +191,11 @@ class Admission:
                 raise CityError("conflict", f"{entity.id} moved while it was being checked. Approve it again.")
 
         approved = await self._city.registry.update(entity.id, {"approvedTools": digests_of(tools)}, is_unmoved)
-        return Approval(approved, drift_of(entity, tools))
+        discovery = self._city.client.discovery(entity) or Discovery(tools)
+        return Approval(approved, drift_of(entity, tools), await self._city.known_tools.save([(approved, discovery)]))
 
     def _candidate(self, submission: Submission, vocabulary: Vocabulary, registered: Mapping[str, Entity]) -> Entity:
-        """The entity that a submission would become, if nothing on paper is against it."""
+        """Returns the entity that a submission would become, if nothing on paper is against it."""
         self._city.client.check_address(submission.endpoint)
         if httpx.URL(submission.endpoint).userinfo:
             raise CityError(
@@ -180,9 +204,11 @@ class Admission:
                 "for an entity behind a login, ask the keeper to give the city a credential.",
             )
         fields = submission.model_dump(
-            include={"id", "name", "description", "endpoint", "tags", "contato"}, exclude_none=True
+            include={"id", "name", "description", "endpoint", "hints", "contato"}, exclude_none=True
         )
-        candidate = self._city.registry.validate(fields | {"transport": "http"})
+        candidate = self._city.registry.validate(
+            fields | {"transport": "http", "tags": vocabulary.tag_names(submission.tags)}
+        )
         _check_tags(candidate.tags, vocabulary)
         if candidate.id in registered:
             raise taken_id(candidate.id)
@@ -193,14 +219,15 @@ class Admission:
 
 def _check_tags(tags: Sequence[str], vocabulary: Vocabulary) -> None:
     known = f"The tags are: {', '.join(vocabulary.tags)}."
-    if not 1 <= len(tags) <= MAX_TAGS:
+    if len(tags) > MAX_TAGS:
         raise CityError(
             "invalid",
-            f"An entity has one to five tags (the limit is {MAX_TAGS}), not {len(tags)}. {known}",
+            f"The limit is {MAX_TAGS} tags, not {len(tags)}. {known}",
             reason="tags",
             fields=["tags"],
         )
-    if unknown := [tag for tag in tags if tag not in vocabulary.tags]:
+    unknown = [tag for tag in tags if tag not in vocabulary.tags]
+    if unknown:
         guesses = (f"Unknown tag {tag[:40]!r}: the nearest is {vocabulary.nearest_tag(tag)!r}." for tag in unknown)
         raise CityError("invalid", " ".join([*guesses, known]), reason="tags", fields=["tags"])
 
@@ -220,4 +247,4 @@ def _drift_since(submission: Submission, tools: Sequence[EntityTool]) -> Drift:
     """A submission notes names only, and not all of a long list."""
     live, noted = [tool.name for tool in tools], submission.tools_verificadas
     added = [name for name in live[:MAX_TOOLS_NOTED] if name not in noted]
-    return Drift(added, [name for name in noted if name not in live], [])
+    return Drift(added=added, removed=[name for name in noted if name not in live])

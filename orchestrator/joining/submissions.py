@@ -1,4 +1,4 @@
-"""Requests to join, and the rules of the queue.
+"""Keeps the requests to join, and the rules of their queue.
 
 A submission belongs to whoever holds its receipt, of which only a hash is stored. It leaves the file when it is
 approved, or thirty days after it is denied.
@@ -14,15 +14,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import AwareDatetime, ValidationError, field_validator
 
 from orchestrator.errors import CityError
-from orchestrator.records.collection import Entry, Record, Table, entry_of
+from orchestrator.records.collection import Entry, Record, Table, as_keyword, entry_of
+from orchestrator.records.hints import ToolHints
 from store.documents import Documents
 
 MAX_PENDING = 200
 DENIAL_DAYS = 30
-_DENIAL_KEYS = ("motivo", "negadoEm")
+MAX_APPROVAL_TIME = dt.timedelta(minutes=2)
+_SHOWN = {"id", "name", "description", "endpoint", "tags", "hints", "contato", "enviado_em", "tools_verificadas"}
+_KEYS_OF_THE_LAST_ROUND = ("motivo", "negadoEm", "approvingSince", "hints")
 _RECEIPT = re.compile(r"[0-9a-f]{32}")
 _MIN_DISTINCT_DIGITS = 8
 
@@ -31,6 +34,7 @@ class Submission(Record):
     description: str = ""
     endpoint: str
     tags: tuple[str, ...] = ()
+    hints: dict[str, ToolHints] | None = None
     contato: str | None = None
     enviado_em: str | None = None
     tools_verificadas: tuple[str, ...] = ()
@@ -38,23 +42,33 @@ class Submission(Record):
     motivo: str | None = None
     negado_em: str | None = None
     receipt_hash: str | None = None
+    approving_since: AwareDatetime | None = None
+    """When a keeper began to approve it. From then on it can be neither denied nor changed."""
+
+    @field_validator("status", mode="before")
+    @classmethod
+    def _ignore_case(cls, keyword: Any) -> Any:
+        return as_keyword(keyword)
+
+    def require_no_approval_under_way(self) -> None:
+        """An approval that a crash cut short stops counting once none of its writes can still arrive."""
+        if self.approving_since and dt.datetime.now(dt.UTC) - self.approving_since < MAX_APPROVAL_TIME:
+            raise CityError("conflict", f"{self.id} is being approved. Look at it again in a moment.")
 
     def has_lapsed(self, today: dt.date) -> bool:
         """A denial written by hand may have no date of its own, and then counts from the day it was sent."""
-        if self.status == "denied":
-            with suppress(ValueError):
-                return (
-                    today - dt.date.fromisoformat((self.negado_em or self.enviado_em or "")[:10])
-                ).days > DENIAL_DAYS
-        return False
+        try:
+            since = dt.date.fromisoformat((self.negado_em or self.enviado_em or "")[:10])
+        except ValueError:
+            return False
+        return self.status == "denied" and (today - since).days > DENIAL_DAYS
 
     def is_held_by(self, receipt: str) -> bool:
         return hmac.compare_digest((self.receipt_hash or "").encode(errors="replace"), hash_of(receipt).encode())
 
     def view(self) -> dict[str, Any]:
         """Returns what the keeper and the author may read, with a `version` that changes whenever any of it does."""
-        shown = {"id", "name", "description", "endpoint", "tags", "contato", "enviado_em", "tools_verificadas"}
-        view = self.model_dump(mode="json", include=shown, exclude_none=True)
+        view = self.model_dump(mode="json", include=_SHOWN, exclude_none=True)
         return view | {"version": hash_of(json.dumps(view, sort_keys=True))[:16]}
 
     def require_version(self, version: str | None) -> None:
@@ -68,12 +82,12 @@ class Submissions(Table[Submission]):
         super().__init__(documents, "submissions", Submission)
 
     async def current(self, today: dt.date, *, priority: bool = False) -> dict[str, Submission]:
-        """Read afresh, without the denials that have lapsed."""
+        """Reads the queue afresh, without the denials that have lapsed."""
         rows = await self.read(fresh=True, priority=priority)
         return {id: submission for id, submission in rows.records.items() if not submission.has_lapsed(today)}
 
     async def put(self, submission: Submission, receipt: str, today: dt.date) -> None:
-        """Running this twice does no harm: the second time, the entry is the receipt's own."""
+        """Adds or replaces a submission. Running it twice does no harm, since the entry is then the receipt's own."""
         written = submission.model_dump(mode="json", exclude_none=True) | {"receiptHash": hash_of(receipt)}
 
         def edit(entries: list[Any]) -> None:
@@ -85,9 +99,9 @@ class Submissions(Table[Submission]):
             if present is None:
                 entries.append(dict(written))
             else:
-                present.update(written)
-                for key in _DENIAL_KEYS:
+                for key in _KEYS_OF_THE_LAST_ROUND:
                     present.pop(key, None)
+                present.update(written)
 
         await self.change(edit, message=f"Submit entity {submission.id}", priority=False)
 
@@ -97,9 +111,33 @@ class Submissions(Table[Submission]):
             if submission is None or entry is None:
                 raise no_submission(id)
             submission.require_version(version)
+            submission.require_no_approval_under_way()
+            entry.pop("approvingSince", None)
             entry.update({"status": "denied", "negadoEm": today.isoformat()} | ({"motivo": reason} if reason else {}))
 
         await self.change(edit, message=f"Deny entity {id}", priority=True)
+
+    async def begin_approval(self, read: Submission, since: dt.datetime, today: dt.date) -> None:
+        """Marks the submission, if it is still as it was read. Of this and a denial, only the first succeeds."""
+
+        def edit(entries: list[Any]) -> None:
+            submission, entry = _sweep(entries, today).get(read.id), entry_of(entries, read.id)
+            if submission is None or entry is None or submission.status != "pending":
+                raise CityError("conflict", f"{read.id} was decided while it was being checked. Read it again first.")
+            submission.require_version(read.view()["version"])
+            entry["approvingSince"] = since.isoformat()
+
+        await self.change(edit, message=f"Begin to approve {read.id}", priority=True)
+
+    async def abandon_approval(self, id: str, since: dt.datetime) -> None:
+        """Removes the mark of an approval that was refused, unless another keeper has set theirs since."""
+
+        def edit(entries: list[Any]) -> None:
+            entry = entry_of(entries, id)
+            if entry is not None and entry.get("approvingSince") == since.isoformat():
+                del entry["approvingSince"]
+
+        await self.change(edit, message=f"Leave {id} pending", priority=True)
 
     async def note_tools(self, submission: Submission, names: Sequence[str]) -> None:
         """Replaces the tool names that the keeper reads beside a submission."""
@@ -134,7 +172,8 @@ def first_receipt(offered: str | None, queue: Collection[Submission]) -> str:
 
 def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submission]) -> None:
     """Refuses a submission that would take another's place, or one place too many."""
-    if earlier := queue.get(submission.id):
+    earlier = queue.get(submission.id)
+    if earlier:
         if not earlier.is_held_by(receipt):
             raise CityError(
                 "taken",
@@ -142,6 +181,7 @@ def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submis
                 "If it is yours, pass the receipt that you were given for it; if not, choose another id.",
                 fields=["id"],
             )
+        earlier.require_no_approval_under_way()
         if earlier.status == "pending" and earlier.endpoint != submission.endpoint:
             raise CityError(
                 "conflict",
@@ -171,7 +211,7 @@ def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], ki
 
 
 def server_of(endpoint: str) -> tuple[str, str]:
-    """Equal for two spellings of one server: scheme, default port, final slash and query do not count."""
+    """Returns what two spellings of one server share: scheme, default port, final slash and query do not count."""
     import httpx
 
     try:

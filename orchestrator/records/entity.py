@@ -4,9 +4,9 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from orchestrator.records.collection import Record
+from orchestrator.records.collection import Record, as_keyword
 from orchestrator.records.hints import EVERY_TOOL, ToolHints
 
 HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]+$")]
@@ -35,7 +35,12 @@ class Entity(Record):
     @field_validator("transport", mode="before")
     @classmethod
     def _ignore_case(cls, keyword: Any) -> Any:
-        return keyword.strip().lower() if isinstance(keyword, str) else keyword
+        return as_keyword(keyword)
+
+    @field_validator("endpoint")
+    @classmethod
+    def _trim(cls, endpoint: str, info: ValidationInfo) -> str:
+        return endpoint.strip().lower() if info.data.get("transport") == "demo" else endpoint.strip()
 
     @field_validator("tags")
     @classmethod
@@ -64,7 +69,7 @@ class Entity(Record):
         return own.over(general) if own else general
 
     def public(self) -> dict[str, Any]:
-        """What anyone may see: no command, credential, or part of a URL that could hold a secret."""
+        """Returns what anyone may see: no command, credential, or part of a URL that could hold a secret."""
         view = self.model_dump(
             mode="json", include={"id", "name", "description", "transport", "tags", "enabled", "pinned"}
         )
@@ -72,6 +77,8 @@ class Entity(Record):
             view["endpoint"] = public_url(self.endpoint or "")
         if self.oauth:
             view["oauth"] = True
+        if self.hints:
+            view["hints"] = {name: hints.to_json() for name, hints in self.hints.items()}
         return view
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, field_validator, 
 from pydantic.alias_generators import to_camel
 
 from orchestrator.errors import CityError
+from orchestrator.records.collection import as_keyword
 
 EVERY_TOOL = "*"
 MAX_HINT_LENGTH = 4000
@@ -52,7 +53,7 @@ class ToolHints(BaseModel):
     @field_validator("price_in", "price_unit", mode="before")
     @classmethod
     def _ignore_case(cls, keyword: Any) -> Any:
-        return keyword.strip().lower() if isinstance(keyword, str) else keyword
+        return as_keyword(keyword)
 
     @model_serializer
     def to_json(self) -> dict[str, Any]:

@@ -21,7 +21,8 @@ class EntityIndex:
         self, entities: Mapping[str, Entity], vocabulary: Vocabulary, earlier: "EntityIndex | None" = None
     ) -> None:
         """What an `earlier` index has read of the records that are unchanged is not read again."""
-        self.entities, self.vocabulary = entities, vocabulary
+        self.records, self.vocabulary = entities, vocabulary
+        self.entities = entities = {id: _with_tag_names(entity, vocabulary) for id, entity in entities.items()}
         self.enabled = [entity for entity in entities.values() if entity.enabled]
         self._positions = {id: position for position, id in enumerate(entities)}
         self._by_tag: dict[str, list[Entity]] = defaultdict(list)
@@ -95,6 +96,12 @@ class EntityIndex:
     def _post(self, entity: Entity, postings: Postings) -> None:
         for key in _keys_of(self.profile(entity)):
             postings[key][entity.id] = entity
+
+
+def _with_tag_names(entity: Entity, vocabulary: Vocabulary) -> Entity:
+    """A record may give a tag by its label, such as "Comida"."""
+    tags = vocabulary.tag_names(entity.tags)
+    return entity if tags == entity.tags else entity.model_copy(update={"tags": tags})
 
 
 def _keys_of(profile: Profile) -> Iterator[tuple[Field, str]]:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from common.errors import Gta7Error
@@ -18,14 +18,25 @@ from store.errors import StoreError
 
 LISTINGS_AT_ONCE = 50
 RETRY_LISTING_AFTER_S = 60
+REREAD_SUMMARIES_AFTER_S = 300
 STORE_PATIENCE_S = 1.5
 """A store that is slower than this is not waited for: the entities can be asked instead."""
+
+
+class Refresh(NamedTuple):
+    entity: Entity
+    tools: Sequence[EntityTool] | None
+    """None if they could not be listed."""
+    error: str | None
+    """Why they could not be listed or stored."""
 
 
 class KnownTools:
     def __init__(self, client: EntityClient, store: ToolStore) -> None:
         self._client, self._store = client, store
         self._summaries: dict[str, ToolSummary] = {}
+        self._stored: dict[str, ToolSummary] = {}
+        self._reread_at = 0.0
         self._summarized: dict[str, tuple[Entity, Sequence[EntityTool]]] = {}
         self._loaded: WeakSet[EntityIndex] = WeakSet()
         self._preloaded: dict[str, Entity] = {}
@@ -33,10 +44,12 @@ class KnownTools:
         self._running: dict[object, asyncio.Task[None]] = {}
 
     async def load_summaries(self, index: EntityIndex) -> None:
-        """Gives an index the stored summaries. The store is read again only when the registry has changed."""
+        """Gives an index the stored summaries. The store is read again when the registry changes, and now and then."""
         if index not in self._loaded:
             await asyncio.wait([self._start(index, self._load_summaries(index))], timeout=STORE_PATIENCE_S)
             self._loaded.add(index)
+        elif time.monotonic() >= self._reread_at:
+            self._start(index, self._load_summaries(index))
 
     async def preload(self, entities: Iterable[Entity]) -> None:
         """Hands the client the stored lists of entities that are about to be called."""
@@ -75,17 +88,37 @@ class KnownTools:
             self._summaries[entity.id] = summarize(entity, tools)
         index.set_summary(entity, self._summaries[entity.id])
 
+    async def refresh(self, entities: Sequence[Entity], patience_s: float | None = None) -> list[Refresh]:
+        """Lists the entities' tools now, and stores them. Only the keeper's actions may call this."""
+        deadline = self._client.deadline()
+        if patience_s is not None:
+            deadline = min(deadline, asyncio.get_running_loop().time() + patience_s)
+        discoveries: list[tuple[Entity, Discovery]] = []
+
+        async def discover(entity: Entity) -> Refresh:
+            try:
+                tools = await self._client.tools(entity, fresh=True, deadline=deadline)
+            except CityError as error:
+                return Refresh(entity, None, str(error))
+            discoveries.append((entity, self._client.discovery(entity) or Discovery(tools)))
+            return Refresh(entity, tools, None)
+
+        outcomes = await asyncio.gather(*map(discover, entities))
+        failure = await self.save(discoveries) if discoveries else None
+        return [outcome._replace(error=outcome.error or failure) for outcome in outcomes]
+
     async def save(self, discoveries: Iterable[tuple[Entity, Discovery]]) -> str | None:
-        """Stores tool lists, and returns a warning if that failed. Only the keeper's actions may call this."""
+        """Stores tool lists, and returns the reason if that failed. Only the keeper's actions may call this."""
         found = {entity.id: (entity, discovery) for entity, discovery in discoveries}
         summaries = {id: summarize(entity, discovery.tools) for id, (entity, discovery) in found.items()}
         self._summaries |= summaries
+        self._loaded.clear()
         try:
             for shard, entities in _by_shard(entity for entity, _ in found.values()).items():
                 await self._store.write_lists(shard, {one.id: (route_of(one), found[one.id][1]) for one in entities})
             await self._store.write_summaries(summaries)
         except Gta7Error as error:
-            return f"The tool list was not stored, so each fresh instance will ask the entity for it. {error}"
+            return str(error)
         return None
 
     async def forget(self, entity_id: str) -> None:
@@ -103,12 +136,19 @@ class KnownTools:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _load_summaries(self, index: EntityIndex) -> None:
-        if any(entity.transport != "demo" for entity in index.unlisted.values()):
+        self._reread_at = time.monotonic() + REREAD_SUMMARIES_AFTER_S
+        self._apply_summaries(index)
+        if any(entity.transport != "demo" for entity in index.enabled):
             with suppress(StoreError):
-                self._summaries |= await self._store.read_summaries()
-        for entity in list(index.unlisted.values()):
+                earlier, self._stored = self._stored, await self._store.read_summaries()
+                # What was learnt from an entity itself stands until the keeper stores something newer.
+                self._summaries |= {id: summary for id, summary in self._stored.items() if earlier.get(id) != summary}
+                self._apply_summaries(index)
+
+    def _apply_summaries(self, index: EntityIndex) -> None:
+        for entity in index.enabled:
             summary = self._summaries.get(entity.id)
-            if summary and summary.route == route_of(entity):
+            if summary and summary != index.profile(entity).summary and summary.route == route_of(entity):
                 index.set_summary(entity, summary)
 
     async def _preload(self, shard: int, entities: Sequence[Entity]) -> None:

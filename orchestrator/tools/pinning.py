@@ -3,8 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from pydantic import Field
+
+from common.results import ResultModel
 from orchestrator.client import EntityTool
 from orchestrator.records.entity import Entity
 
@@ -24,14 +26,13 @@ def is_held(entity: Entity, tool: EntityTool) -> bool:
     return entity.pinned and (entity.approved_tools or {}).get(tool.name) != tool.digest
 
 
-@dataclass(frozen=True, slots=True)
-class Drift:
-    added: list[str]
-    removed: list[str]
-    changed: list[str]
+class Drift(ResultModel):
+    added: list[str] = Field(default_factory=list)
+    removed: list[str] = Field(default_factory=list)
+    changed: list[str] = Field(default_factory=list)
 
 
-def drift_of(entity: Entity, tools: tuple[EntityTool, ...]) -> Drift:
+def drift_of(entity: Entity, tools: Iterable[EntityTool]) -> Drift:
     """Returns what changed since approval. An entity that was registered directly has nothing to drift from."""
     live = digests_of(tools)
     approved = live if entity.approved_tools is None and not entity.pinned else entity.approved_tools or {}

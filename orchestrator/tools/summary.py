@@ -26,20 +26,22 @@ class ToolSummary(NamedTuple):
     details: str
     """The other words of those tools' descriptions, and their parameters' choices."""
     other_tools: str
-    """The words of the remaining tools' names, which only `find_tools` looks at."""
+    """The words of the remaining tools, which only `find_tools` looks at."""
 
     def shortened(self, length: int) -> "ToolSummary":
-        """Returns the summary in about so many characters. The subjects get the room first."""
-        subjects = self.subjects[: length // 2]
-        other_tools = self.other_tools[: length // 6]
-        return ToolSummary(self.route, subjects, self.details[: length - len(subjects) - len(other_tools)], other_tools)
+        """Returns the summary in at most so many bytes. The subjects get the room first."""
+        subjects = self.subjects.encode()[: length // 2]
+        other_tools = self.other_tools.encode()[: length // 6]
+        details = self.details.encode()[: length - len(subjects) - len(other_tools)]
+        return ToolSummary(self.route, *(text.decode(errors="ignore") for text in (subjects, details, other_tools)))
 
 
 def summarize(entity: Entity, tools: Sequence[EntityTool]) -> ToolSummary:
     offered = [tool for tool in tools if _serves_visitors(entity, tool)]
+    others = [tool for tool in tools if not _serves_visitors(entity, tool)]
     subjects = (tool_subject(read_tool_text(tool.name, tool.description)) for tool in offered)
     details = (word for tool in offered for word in detail_words(tool))
-    other_tools = (word for tool in tools if tool not in offered for word in name_parts(tool.name))
+    other_tools = (word for read in (_name_words, detail_words) for tool in others for word in read(tool))
     return ToolSummary(route_of(entity), _joined(subjects, ". "), _joined(details, " "), _joined(other_tools, " "))
 
 
@@ -52,6 +54,10 @@ def detail_words(tool: EntityTool) -> list[str]:
 def route_of(entity: Entity) -> str:
     route = [entity.transport, entity.endpoint, entity.command, entity.args, entity.credentials]
     return hashlib.sha256(json.dumps(route, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _name_words(tool: EntityTool) -> list[str]:
+    return content_words(" ".join(name_parts(tool.name)))
 
 
 def _serves_visitors(entity: Entity, tool: EntityTool) -> bool:

@@ -11,6 +11,7 @@ from tests.support.product import KEEPER, WORD
 
 GUARDED = [
     *("register_entity", "update_entity", "remove_entity", "list_submissions", "approve_entity", "deny_entity"),
+    "refresh_entity",
     *("list_residents", "get_resident", "register_resident", "update_resident", "remove_resident"),
     *("connect_entity", "entity_login_status", "disconnect_entity", "list_unmet_requests"),
     *("invite_candidate", "revoke_candidate", "get_interview_log"),

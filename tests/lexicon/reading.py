@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 
 from lexicon.sentences.parse import read_request
 from lexicon.vocabulary.vocabulary import load_vocabulary
@@ -13,3 +14,14 @@ def read(text, *, extension=None, today=TODAY, currency="BRL"):
 def tags_of(text, **options):
     """The parts in order, each as its tags: "food, movie|event"."""
     return ", ".join("|".join(part.tags) or "?" for part in read(text, **options).parts)
+
+
+def tool_from_line(line):
+    """Reads "name(required, optional?) description"."""
+    name, parameters, description = re.fullmatch(r"(\S+)\((.*?)\) (.*)", line).groups()
+    names = parameters.replace(",", " ").split()
+    schema = {
+        "properties": {name.rstrip("?"): {"type": "string"} for name in names},
+        "required": [name for name in names if not name.endswith("?")],
+    }
+    return {"name": name, "description": description, "inputSchema": schema}

@@ -63,11 +63,12 @@ def test_an_entity_that_does_not_answer_is_a_problem_unless_disabled(gta7, data)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         entity = {"name": "Gone", "endpoint": f"http://127.0.0.1:{closed.getsockname()[1]}/mcp", "tags": ["food"]}
-        entities = [entity | {"id": "gone"}, entity | {"id": "resting", "enabled": False}, ENTITIES[0] | {"tags": []}]
+        hinted = ENTITIES[0] | {"hints": {"no_such_tool": {"priceIn": "cents"}}}
+        entities = [entity | {"id": "gone"}, entity | {"id": "resting", "enabled": False}, hinted]
         (data / "entities.json").write_text(json.dumps(entities))
         status, output = gta7("doctor")
     assert status == 1 and "gone:" in lines(output, "problem") and "resting" in lines(output, "ok")
-    assert "has no tags" in lines(output, "warning")
+    assert "does not list: no_such_tool" in lines(output, "warning")
 
 
 def test_a_public_repository_and_a_protected_branch_are_warned_of(gta7, github):

@@ -3,10 +3,15 @@
 import argparse
 import asyncio
 import json
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", help="the server's MCP endpoint, such as http://127.0.0.1:3000/mcp")
+    parser.add_argument("--description", default="", help="what the server offers, as you would submit it")
+    parser.add_argument("--hints", type=Path, metavar="FILE", help="try the hints in a JSON file")
     parser.add_argument(
         "--credential",
         action="append",
@@ -18,35 +23,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    print(asyncio.run(_check(arguments.url.strip(), arguments.credential, as_json=arguments.json)))
+    entry = {
+        "id": "checked",
+        "name": "checked",
+        "description": arguments.description,
+        "endpoint": arguments.url.strip(),
+        "credentials": dict(map(_read_credential, arguments.credential)),
+        "hints": _read_hints(arguments.hints) if arguments.hints else None,
+    }
+    print(asyncio.run(_check(entry, as_json=arguments.json)))
     return 0
 
 
-async def _check(url: str, credentials: list[str], *, as_json: bool) -> str:
-    from contextlib import aclosing
-    from dataclasses import replace
-
+async def _check(entry: dict[str, Any], *, as_json: bool) -> str:
     from api.config.services import Services
     from api.config.settings import Settings
     from api.toolsets.city.check_report import report_lines
     from api.toolsets.city.wiring import open_city
-    from orchestrator.joining.check import inspect
+    from orchestrator.joining.check import check_entity
 
     async with aclosing(Services(Settings.load(hosted=False))) as services:
         city = services.use(open_city)
-        city.client.check_address(url)
-        entity = city.registry.validate(
-            {"id": "checked", "name": "checked", "endpoint": url, "credentials": dict(map(_credential, credentials))}
-        )
+        city.client.check_address(entry["endpoint"])
         vocabulary, _ = await city.vocabulary()
-        report = await inspect(city.client, entity, vocabulary, city.locale)
-    report = replace(report, advice=(*report.advice, *_before_joining(url, has_login=bool(credentials))))
+        report = await check_entity(city.client, city.registry.validate(entry), vocabulary, city.locale)
+    report.advice += _advice_before_joining(entry["endpoint"], has_login=bool(entry["credentials"]))
     if as_json:
-        return json.dumps(report.as_json(), ensure_ascii=False, indent=2)
+        return json.dumps(report.to_json(), ensure_ascii=False, indent=2)
     return "\n".join(["The city can use this server.", *report_lines(report)])
 
 
-def _credential(flag: str) -> tuple[str, str]:
+def _read_hints(path: Path) -> object:
+    from api.errors import ApiError
+    from store.json_text import parse_json
+
+    try:
+        return parse_json(path.read_bytes(), str(path))
+    except OSError as error:
+        raise ApiError("invalid", f"--hints takes a JSON file, and {path} cannot be read: {error.strerror}.") from None
+
+
+def _read_credential(flag: str) -> tuple[str, str]:
     from api.config.settings import CREDENTIAL_PREFIX
     from api.errors import ApiError
 
@@ -56,7 +73,7 @@ def _credential(flag: str) -> tuple[str, str]:
     return header, variable
 
 
-def _before_joining(url: str, *, has_login: bool) -> list[str]:
+def _advice_before_joining(url: str, *, has_login: bool) -> list[str]:
     from orchestrator.client import EntityError
     from orchestrator.client.transports.address_guard import check_url
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from api.framework.context import CallContext, Reply
 from api.framework.toolset import ADDS, READS, REPLACES
 from api.toolsets.city.record_lists import Cursor, Name, NewId, Page, line_of
+from api.toolsets.city.record_results import RESULTS, OneResident, Removed, SavedResident
 from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import city_of
 from orchestrator.records.resident import Resident
@@ -14,21 +15,21 @@ from orchestrator.records.resident import Resident
 ResidentId = Annotated[str, "The resident's id."]
 
 
-@toolset.tool("List the residents", READS, access="keeper")
+@toolset.tool("List the residents", READS, result=f"{RESULTS}:ResidentList", access="keeper")
 async def list_residents(call: CallContext, cursor: Cursor = None) -> Reply:
     """For the keeper to see the people who live in the city."""
     rows = await city_of(call).residents.read()
     return Page("residents", list(rows.records.values()), cursor, rows.warnings).listed(Resident.view)
 
 
-@toolset.tool("Get a resident", READS, access="keeper")
+@toolset.tool("Get a resident", READS, result=f"{RESULTS}:OneResident", access="keeper")
 async def get_resident(call: CallContext, id: ResidentId) -> Reply:
     """For the keeper to read one person's record."""
     view = (await city_of(call).residents.get(id, priority=True)).view()
-    return Reply(line_of(view), {"resident": view})
+    return Reply(line_of(view), OneResident(resident=view).to_json())
 
 
-@toolset.tool("Register a resident", ADDS, access="keeper")
+@toolset.tool("Register a resident", ADDS, result=f"{RESULTS}:SavedResident", access="keeper")
 async def register_resident(
     call: CallContext,
     id: NewId,
@@ -43,7 +44,7 @@ async def register_resident(
     return _saved("Registered", await city.residents.add(entry | {"desde": city.locale.today().isoformat()}))
 
 
-@toolset.tool("Update a resident", REPLACES, access="keeper")
+@toolset.tool("Update a resident", REPLACES, result=f"{RESULTS}:SavedResident", access="keeper")
 async def update_resident(
     call: CallContext,
     id: ResidentId,
@@ -53,13 +54,13 @@ async def update_resident(
     return _saved("Updated", await city_of(call).residents.update(id, patch))
 
 
-@toolset.tool("Remove a resident", REPLACES, access="keeper")
+@toolset.tool("Remove a resident", REPLACES, result=f"{RESULTS}:Removed", access="keeper")
 async def remove_resident(call: CallContext, id: ResidentId) -> Reply:
     """For the keeper to delete a person's record. It stays in the repository's history."""
     await city_of(call).residents.remove(id)
-    return Reply(f"Removed the resident {id}.", {"id": id, "persisted": True})
+    return Reply(f"Removed the resident {id}.", Removed(id=id).to_json())
 
 
 def _saved(verb: str, resident: Resident) -> Reply:
     view = resident.view()
-    return Reply(f"{verb} and saved: {line_of(view)}", {"resident": view, "persisted": True})
+    return Reply(f"{verb} and saved: {line_of(view)}", SavedResident(resident=view).to_json())

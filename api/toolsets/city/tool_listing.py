@@ -16,7 +16,7 @@ Listing = dict[str, Any]
 Keys = tuple[str, ...]
 
 _NAME: Keys = ("name", "storefront", "held")
-_SUMMARY: Keys = (*_NAME, "description", "reason")
+_SUMMARY: Keys = (*_NAME, "effect", "description", "reason")
 _KEPT_WHOLE, _MAX_SUMMARY_LENGTH = 3, 100
 _ADVICE = "For a tool's arguments, call again with entityId, and the tool's name as the query."
 

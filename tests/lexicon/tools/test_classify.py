@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from lexicon.tools.classify import classify
 from lexicon.tools.effect import Effect
+from tests.lexicon.reading import tool_from_line
 
 
 @pytest.mark.parametrize(
@@ -110,3 +113,33 @@ def test_other_tools_are_not(name):
 
 def test_a_read_only_tool_books_nothing():
     assert classify("book_of_the_month", "", {}, {"readOnlyHint": True}).effect is Effect.UNKNOWN
+
+
+def labelled_tools():
+    label = None
+    for line in Path(__file__).with_name("tools.txt").read_text().splitlines():
+        if line.startswith("["):
+            label = line.strip("[]")
+        elif line[:1].isalpha():
+            yield pytest.param(label, tool_from_line(line), id=line.partition("(")[0])
+
+
+@pytest.mark.parametrize(("label", "tool"), labelled_tools())
+def test_a_tool_is_known_by_its_name_description_and_parameters_together(label, tool):
+    found = classify(tool["name"], tool["description"], tool["inputSchema"])
+    assert found.storefront == (label == "storefront"), found
+    assert (found.effect is Effect.BOOKS) == (label == "books"), found
+    assert (found.effect is Effect.CANCELS) == (label == "cancels"), found
+    assert found.is_public_look_up == (label in ("storefront", "follow-up")), found
+
+
+def test_a_server_that_keeps_somebodys_affairs_shows_only_what_it_sells():
+    server = {"server_description": "Manage your accounts and cards"}
+    assert not classify("list_upcoming", "Lists what is due", **server).storefront
+    assert classify("list_branches", "Lists the branches", **server).storefront
+
+
+@pytest.mark.parametrize("secret", ["magic_word", "palavraMagica", "cardNumber", "cvv", "api_key"])
+def test_a_tool_that_requires_a_secret_or_a_card_says_so(secret):
+    assert classify("book_table", "", {"required": ["date", secret]}).wants_secret
+    assert not classify("book_table", "", {"required": ["date"], "properties": {secret: {}}}).wants_secret

@@ -70,7 +70,7 @@ async def test_approving_again_completes_an_approval_that_stopped_between_the_tw
     change = product.services.public.change
 
     async def crash_on_submissions(name, *args, **options):
-        if name == "submissions":
+        if name == "submissions" and registered(product):
             raise RuntimeError("the power went out")
         return await change(name, *args, **options)
 

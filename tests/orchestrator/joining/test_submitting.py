@@ -29,8 +29,7 @@ async def test_a_dry_run_reports_and_stores_nothing(stage, product):
     ("changes", "words"),
     [
         ({"tags": ["musik"]}, "the nearest is 'music'"),
-        ({"tags": ["food", "music", "movie", "event", "health", "beauty"]}, "one to five"),
-        ({"tags": []}, "one to five"),
+        ({"tags": ["food", "music", "movie", "event", "health", "beauty"]}, "limit is 5 tags"),
         ({"name": " \u200b "}, "name"),
         ({"endpoint": "cantina.example/mcp"}, "not a web address"),
         ({"credentials": {"Authorization": "GTA7_ENTITY_KEY"}}, "Unknown argument"),
@@ -143,7 +142,7 @@ async def test_two_hundred_may_wait_and_they_can_still_be_edited_and_all_be_list
 
 
 async def test_a_workshop_has_room_and_a_flood_does_not(stage, product):
-    mistaken = record(stage.add(), tags=[])
+    mistaken = record(stage.add(), tags=["musik"])
     codes = [(await product.refusal("submit_entity", **mistaken))["code"] for _ in range(401)]
     assert codes == ["invalid"] * 400 + ["rate_limited"]
 

@@ -1,4 +1,3 @@
-import re
 from functools import cache
 from pathlib import Path
 
@@ -11,20 +10,10 @@ from orchestrator.planning.select_tools import ToolFit, select_tools
 from orchestrator.records.entity import Entity
 from orchestrator.registry.index import EntityIndex
 from orchestrator.tools.summary import summarize
-from tests.lexicon.reading import read
+from tests.lexicon.reading import read, tool_from_line
 
 LINES = Path(__file__).with_name("services.txt").read_text().splitlines()
 REQUESTS = [tuple(map(str.strip, line[2:].split("->"))) for line in LINES if line.startswith("? ")]
-
-
-def read_tool(line):
-    name, parameters, description = re.fullmatch(r"- (\S+)\((.*?)\) (.*)", line).groups()
-    names = parameters.replace(",", " ").split()
-    schema = {
-        "properties": {name.rstrip("?"): {"type": "string"} for name in names},
-        "required": [name for name in names if not name.endswith("?")],
-    }
-    return {"name": name, "description": description, "inputSchema": schema}
 
 
 @cache
@@ -33,7 +22,7 @@ def city():
     entities, listed = {}, {}
     for line in LINES:
         if line.startswith("- "):
-            listed[next(reversed(entities))].append(read_tool(line))
+            listed[next(reversed(entities))].append(tool_from_line(line[2:]))
         elif line[:1].isalpha():
             id, description = line.split(": ")
             entities[id] = Entity(id=id, name="Service", description=description, endpoint="https://example.org/mcp")
