@@ -84,7 +84,8 @@ class TerminalBooking:
             answer = AnswerModel.model_validate(reply.data)
             self._language = answer.language
             offers = list(_offers(answer))
-            if offers or not answer.needs:
+            is_incomplete = answer.no_combination is not None and answer.no_combination.reason == "waiting"
+            if not answer.needs or (offers and not is_incomplete):
                 break
             arguments["facts"] |= self._answers(answer.needs)
         print(reply.text, end="\n\n")

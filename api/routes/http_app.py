@@ -10,12 +10,14 @@ from api.oauth import routes as oauth
 from api.routes import health, pages, tools
 from api.routes.openapi import openapi_router
 from api.routes.router import fastapi_app
+from api.toolsets.city import booking_routes as booking
 from api.toolsets.city import entity_login_routes as entity_login
 from api.toolsets.exercise import routes as exercise
 from api.toolsets.lessons import routers as lessons
 
 ROUTERS = [
     tools.router,
+    booking.router,
     entity_login.router,
     *lessons.ROUTERS,
     exercise.router,

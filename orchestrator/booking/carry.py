@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from lexicon.replies.fields import is_listed as is_reply_word
 from lexicon.replies.values import read_date, read_time
 from lexicon.sentences.request import Fact
 from lexicon.tools.arguments import Binding, Parameter
@@ -41,14 +42,20 @@ class Carried:
 class ItemCarrier:
     def __init__(self, pick: Pick, item: Item, today: dt.date, zone: dt.tzinfo) -> None:
         self._pick, self._item, self._today, self._zone = pick, item, today, zone
-        self.fields = flatten(item.row)
+        holder = {key: value for key, value in item.holder_row.items() if not isinstance(value, list)}
+        self._holder_id = next((holder.pop(key) for key in list(holder) if is_id(key) and not subject_words(key)), None)
+        self.fields = flatten(holder | dict(item.row))
         self._look_up = pick.step.tool if pick.step else ""
 
     @cached_property
     def subject(self) -> Topics:
-        """What the item is, by the tool that found it and by the keys of its id and its name."""
+        """What the item is, by the tool or the list that it came in, and by the keys of its id and its name."""
         own_keys = [path for path, value in self.fields.items() if value in (self._item.id, self._item.name)]
-        return _topics(" ".join([self._look_up, *own_keys, self._item.category or ""]))
+        lists = [key for key, value in self._item.holder_row.items() if isinstance(value, list)]
+        own_list = next((key for key in lists if self._item.row in self._item.holder_row[key]), "")
+        is_part_of_holder = self._holder_id is not None and own_list and not is_reply_word(own_list, "item lists")
+        source = own_list if is_part_of_holder else f"{self._look_up} {own_list}"
+        return _topics(" ".join([source, *own_keys]))
 
     @property
     def time(self) -> dt.time | None:
@@ -59,11 +66,11 @@ class ItemCarrier:
     def shared_topics(self, form: ToolForm) -> int:
         """Counts the topics that the tool shares with the one that found the item, as in `find_one_way_flight`."""
         ids = " ".join(parameter.name for parameter in form.ids)
-        return len(self.subject & _topics(f"{form.tool.name} {ids}"))
+        return len((self.subject | _topics(self._look_up)) & _topics(f"{form.tool.name} {ids}"))
 
     def carry(self, form: ToolForm) -> Carried:
         """Returns the values that name the item, which win over anything that the request says."""
-        by_id = self._ids(form)
+        by_id = self._holders_id(form) | self._ids(form)
         by_name = self._names(form, has_id=bool(by_id))
         values = by_id | by_name
         for parameter in form.parameters:
@@ -113,6 +120,13 @@ class ItemCarrier:
                 return values | own
         return values
 
+    def _holders_id(self, form: ToolForm) -> dict[str, object]:
+        """Returns the id of what the item was listed in: a showing's film, or a room's hotel."""
+        for parameter in form.ids:
+            if self._holder_id is not None and _topics(last_key(parameter.name)) & _topics(self._look_up):
+                return self._fitting(parameter, [self._holder_id])
+        return {}
+
     def _likeness(self, parameter: Parameter, form: ToolForm) -> int:
         """Scores how surely an id parameter takes this item's id. It is 0 for the id of something else."""
         subject = subject_words(last_key(parameter.name))
@@ -135,7 +149,7 @@ class ItemCarrier:
     def _other_subjects(self) -> Topics:
         """What the entity's other storefronts list, and this item's does not."""
         others = [tool.name for tool in self._pick.tools if is_storefront(self._pick.entity, tool)]
-        return (_topics(" ".join(others)) & group("things", "roles")) - self.subject
+        return _topics(" ".join(others)) - self.subject
 
     def _names(self, form: ToolForm, *, has_id: bool) -> dict[str, object]:
         """Returns the item's name for the one parameter that asks for it. A bare `name` is the last resort."""

@@ -110,7 +110,8 @@ def _as_final(outcome: Outcome, step: Step, booking: Booking) -> Outcome:
     """Corrects the outcome of a step's last call: a cart or a hold is not yet a booking."""
     words = name_words(step.next_call.tool)
     was_last = step.next_call is step.calls[-1]
-    if outcome.final or (was_last and not mentions(words, "holding verbs", "checkout nouns")):
+    only_holds = mentions(words, "holding verbs") and not mentions(words, "confirming verbs")
+    if outcome.final or (was_last and not only_holds and not mentions(words, "checkout nouns")):
         return outcome
     if outcome.url:
         return outcome.model_copy(update={"status": "handoff", "pending": True})

@@ -120,7 +120,9 @@ def _signals(words: Words, cancelling: bool) -> Iterator[tuple[int, Verdict]]:
     """Yields the position and the meaning of each phrase that accepts, refuses or puts off."""
     for at, heading in scan(words, "refusing phrases", "refused", "undecided", "pending", "cancelled", "accepted"):
         is_negated = mentions(words[max(at - _NEGATION_REACH, 0) : at], "negations")
-        if heading == "accepted" or (heading == "cancelled" and cancelling):
+        if is_negated and is_listed(words[at : at + 1], "paid"):
+            yield at, "pending"
+        elif heading == "accepted" or (heading == "cancelled" and cancelling):
             yield at, "refused" if is_negated else "accepted"
         elif is_negated and heading != "refusing phrases":
             continue
@@ -158,7 +160,7 @@ def _is_confirmation(path: str, value: Scalar) -> bool:
 
 
 def _names_a_booking(path: str) -> bool:
-    return is_id(path) and mentions(name_words(path), "booking nouns")
+    return is_id(path) and mentions(name_words(path), "booking nouns", "booking codes")
 
 
 def _reference_in_fields(fields: Fields, echoes: set[str]) -> str | None:

@@ -85,13 +85,21 @@ def step_model(step: Step) -> BookingStepModel:
         item=ItemModel.model_validate(step.item) if step.item else None,
         url=next(filter(None, links), None) if step.calls else step.link,
         reference=next((outcome.reference for outcome in newest_first if outcome.reference), None),
-        text=outcome.text or outcome.problem if outcome else None,
+        text=_text(step),
         problem=outcome.problem if outcome else None,
         caution=step.caution,
         pending=is_standing and outcome is not None and outcome.pending,
         cancellable=step.cancel_tool is not None and (step.can_be_cancelled or step.is_unsent),
         cancel_problem=step.cancel_problem,
     )
+
+
+def _text(step: Step) -> str | None:
+    if step.questions:
+        return " ".join(question.message for question in step.questions)
+    if step.outcome is None:
+        return None
+    return step.outcome.text or step.outcome.problem
 
 
 def _note(booking: Booking) -> str:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lexicon.tools.arguments import Parameter
-from lexicon.tools.effect import Effect
 from lexicon.vocabulary.topics import topics_in
 from orchestrator.booking.fields import last_key
 from orchestrator.booking.tool_form import ToolForm
@@ -35,11 +34,9 @@ def may_send(entity: Entity, tool: EntityTool) -> bool:
     words = name_words(tool.name)
     if may_offer_booking(entity, tool):
         return not mentions(words, "paying words")
-    classification = classify_tool(entity, tool)
-    if classification.wants_secret or is_held(entity, tool) or mentions(words, "paying words"):
+    if classify_tool(entity, tool).wants_secret or is_held(entity, tool) or mentions(words, "paying words"):
         return False
-    gives_link = mentions(words, "checkout nouns") and mentions(words, "link nouns")
-    return classification.effect is Effect.LOOKS_UP and gives_link
+    return mentions(words, "checkout nouns") and is_listed(words[-1:], "link nouns")
 
 
 def is_second_call(form: ToolForm) -> bool:

@@ -153,7 +153,7 @@ def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, .
 def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
     """Returns what an envelope or a group lends to the items inside it."""
     lent = replace(around, currency=holder.currency, area=holder.area, fictional=holder.fictional)
-    lent = replace(lent, address=holder.address, time_zone=holder.time_zone)
+    lent = replace(lent, address=holder.address, time_zone=holder.time_zone, holder_row=holder.row)
     if not listed:
         # An envelope's time is mostly when the reply was made, and so is a date that comes with one.
         return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)

@@ -55,6 +55,8 @@ class Item:
     """What else the entity said of it, as it came."""
     row: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The object that the item was read from, as the entity sent it."""
+    holder_row: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The object that the item was listed in, such as a showing's film."""
 
     @property
     def identity(self) -> Hashable:

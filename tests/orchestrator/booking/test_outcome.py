@@ -26,6 +26,7 @@ def outcome_of(payload, *, cancelling=False, **more):
         ({"tickets": 2, "code": 200, "error": None, "errors": []}, None),
         ({"orderNumber": 5521, "phone_number": "555-0100", "note": "No refunds"}, "5521"),
         ({"reservationId": "M-1", "notice": "A demonstration: no table was reserved."}, "M-1"),
+        ({"localizador": "QW12", "aviso": "Nada foi reservado nem cobrado."}, "QW12"),
         ({"driver": "Rui", "minutes": 4}, None),
         ([{"uid": "abc"}], "abc"),
         ({}, None),
@@ -100,6 +101,7 @@ def test_an_error_is_a_refusal_whatever_its_words():
     [
         ({"id": "B-1", "status": "pending_payment", "image": "https://x.example/a.png", "payUrl": PAY}, "booked"),
         ({"id": "B-1", "status": "confirmed", "payment": {"status": "unpaid", "url": PAY}}, "booked"),
+        (f"Reference AB-12. It is not paid yet: {PAY}", "booked"),
         ({"success": True, "bookingUrl": PAY}, "handoff"),
         (f"Complete your booking at {PAY}.", "handoff"),
     ],
