@@ -24,6 +24,6 @@ class ResultModel(BaseModel):
         return self.model_dump(mode="json")
 
 
-def omitted_if_none() -> Any:
+def omitted_if_none(**options: Any) -> Any:
     """Declares a field that is left out of the result, rather than sent as null, when it has no value."""
-    return Field(default=None, exclude_if=lambda value: value is None)
+    return Field(default=None, exclude_if=lambda value: value is None, **options)

@@ -1,16 +1,19 @@
-"""Everything that a tutor or a learner can do to a lesson. No move does I/O."""
+"""Everything that a tutor or a learner can do to a lesson. No action does I/O."""
 
 import random
 from typing import Literal
 
 from tutor.lessons import progress as machine
-from tutor.lessons.attempts import Attempt, Review, Submission
-from tutor.lessons.blocks import Activity, Code, Content, LearnerProfile, Message, Plan, Quiz
+from tutor.lessons.attempts import Attempt, Response, Review, Submission
+from tutor.lessons.blocks import Activity, Content, LearnerProfile, Message, Plan, Plot, PlottedFunction, Quiz
 from tutor.lessons.errors import LessonError
-from tutor.lessons.grading import grade
+from tutor.lessons.grading.grade import check_gradable, grade
 from tutor.lessons.keys import new_id
 from tutor.lessons.lesson import FORMAT, Block, Event, Lesson, Topic
-from tutor.lessons.markup import selector_parses
+from tutor.lessons.maths.parser import parse_expression
+from tutor.lessons.maths.sampling import plot_values
+from tutor.lessons.maths.tokens import UnreadableMaths
+from tutor.lessons.maths.tree import variables_of
 from tutor.lessons.models import now
 
 MAX_MESSAGES = 500
@@ -18,7 +21,7 @@ MAX_OTHER_BLOCKS = 120
 MAX_ATTEMPTS = 1_000
 
 
-def begin(topic: Topic, origin: Literal["tutor", "form", "demo"]) -> Lesson:
+def new_lesson(topic: Topic, origin: Literal["tutor", "form", "demo"]) -> Lesson:
     moment = now()
     return Lesson(
         format=FORMAT,
@@ -45,26 +48,32 @@ def add_block(lesson: Lesson, content: Content, *, replace: bool = False) -> str
     before = lesson.progress
     if content.stage not in (None, before.stage):
         raise machine.refusal(before, f"A block cannot be for {content.stage} now: leave its stage out.")
-    for check in content.checks if isinstance(content, Code) else ():
-        if not selector_parses(check.selector):
-            raise machine.refusal(before, f"The selector {check.selector!r} is not CSS that we can match.", "invalid")
+    check_gradable(content)
     block = _new_block(lesson, content)
-    after = machine.open_activity(before, block.id, replace=replace) if isinstance(content, Activity) else before
     if isinstance(content, Quiz):
         block.order = list(range(len(content.options)))
         if content.shuffle:
             random.SystemRandom().shuffle(block.order)
-    if after != before and before.status == "awaiting_attempt" and before.active_block_id:
-        lesson.block(before.active_block_id).withdrawn = True
+    if isinstance(content, Plot):
+        block.curves = [_curve(function, content) for function in content.functions]
+    after = before
+    if isinstance(content, Activity):
+        after = machine.open_activity(before, block.id, replace=replace)
+        _withdraw_open_activity(lesson)
     lesson.blocks.append(block)
     lesson.record("block_added", blockId=block.id, blockType=content.type)
     lesson.move_to(after)
     return block.id
 
 
-def say(lesson: Lesson, speaker: Literal["learner", "tutor"], body: str) -> str:
+def add_message(lesson: Lesson, speaker: Literal["learner", "tutor"], body: str, request_id: str | None = None) -> str:
+    """Adds a line of conversation. A `request_id` that was seen before returns the earlier line."""
+    for earlier in lesson.blocks:
+        if request_id and earlier.request_id == request_id:
+            return earlier.id
     block = _new_block(lesson, Message(type="message", title=speaker.title(), body=body))
     block.speaker = speaker
+    block.request_id = request_id
     lesson.blocks.append(block)
     lesson.record("learner_message" if speaker == "learner" else "tutor_message", blockId=block.id)
     return block.id
@@ -72,28 +81,27 @@ def say(lesson: Lesson, speaker: Literal["learner", "tutor"], body: str) -> str:
 
 def submit(lesson: Lesson, submission: Submission) -> str:
     block, activity = _activity(lesson, submission.block_id)
-    answer, choice = _response(block, submission)
+    response = _quiz_response(block, activity, submission) if isinstance(activity, Quiz) else _text_response(submission)
     reasoning = submission.reasoning or ""
     # A double click is one attempt, even when the first click moved the lesson on.
     for latest in lesson.attempts[-1:]:
-        sent = (latest.block_id, latest.answer, latest.choice, latest.reasoning, latest.confidence)
-        if sent == (block.id, answer, choice, reasoning, submission.confidence):
+        sent = (latest.block_id, latest.answer, latest.chosen, latest.reasoning, latest.confidence)
+        if sent == (block.id, response.answer, response.chosen, reasoning, submission.confidence):
             return latest.id
     machine.expect_attempt(lesson.progress, block.id)
-    _make_room(len(lesson.attempts), MAX_ATTEMPTS, "attempts")
+    _check_limit(len(lesson.attempts), MAX_ATTEMPTS, "attempts")
     attempt = Attempt(
+        **dict(response),
         id=new_id(),
         cursor=lesson.cursor + 1,
         block_id=block.id,
         stage=block.stage,
         created_at=now(),
-        answer=answer,
-        choice=choice,
         reasoning=reasoning,
         confidence=submission.confidence,
         hints_used=block.hints_revealed,
         runtime_evidence=submission.runtime_evidence,
-        result=grade(activity, answer=answer, choice=choice),
+        result=grade(activity, response),
     )
     lesson.attempts.append(attempt)
     lesson.record("attempt_submitted", attemptId=attempt.id, blockId=block.id)
@@ -130,18 +138,31 @@ def advance(lesson: Lesson, attempt_id: str, reason: str) -> None:
     lesson.move_to(after)
 
 
+def return_to_stage(lesson: Lesson, stage: machine.Stage, reason: str) -> None:
+    after = machine.return_to_stage(lesson.progress, stage)
+    _withdraw_open_activity(lesson)
+    lesson.record("stage_reopened", stage=stage, reason=reason)
+    lesson.move_to(after)
+
+
+def _withdraw_open_activity(lesson: Lesson) -> None:
+    progress = lesson.progress
+    if progress.active_block_id and progress.status in ("awaiting_attempt", "awaiting_review"):
+        lesson.block(progress.active_block_id).withdrawn = True
+
+
 def _new_block(lesson: Lesson, content: Content) -> Block:
     messages = sum(isinstance(block.content, Message) for block in lesson.blocks)
     if isinstance(content, Message):
-        _make_room(messages, MAX_MESSAGES, "messages")
+        _check_limit(messages, MAX_MESSAGES, "messages")
     else:
-        _make_room(len(lesson.blocks) - messages, MAX_OTHER_BLOCKS, "activities, diagrams and charts")
+        _check_limit(len(lesson.blocks) - messages, MAX_OTHER_BLOCKS, "activities and figures")
     return Block(id=new_id(), cursor=lesson.cursor + 1, stage=lesson.progress.stage, created_at=now(), content=content)
 
 
-def _make_room(held: int, most: int, things: str) -> None:
-    if held >= most:
-        raise LessonError("limit_reached", f"A lesson holds up to {most:,} {things}. Carry on in a new lesson.")
+def _check_limit(count: int, limit: int, things: str) -> None:
+    if count >= limit:
+        raise LessonError("limit_reached", f"A lesson holds up to {limit:,} {things}. Carry on in a new lesson.")
 
 
 def _activity(lesson: Lesson, block_id: str) -> tuple[Block, Activity]:
@@ -151,12 +172,36 @@ def _activity(lesson: Lesson, block_id: str) -> tuple[Block, Activity]:
     return block, block.content
 
 
-def _response(block: Block, submission: Submission) -> tuple[str | None, int | None]:
-    """The answer or the choice, whichever this activity takes."""
-    if block.order is None:
-        if not (submission.answer or "").strip():
-            raise LessonError("invalid", "The answer is blank. Write something first, even if you are unsure.")
-        return submission.answer, None
-    if submission.choice is None or submission.choice >= len(block.order):
-        raise LessonError("invalid", f"Pick an option: choice is a number from 0 to {len(block.order) - 1}.")
-    return None, block.order[submission.choice]
+def _text_response(submission: Submission) -> Response:
+    if not (submission.answer or "").strip():
+        raise LessonError("invalid", "The answer is blank. Write something first, even if you are unsure.")
+    return Response(answer=submission.answer)
+
+
+def _quiz_response(block: Block, quiz: Quiz, submission: Submission) -> Response:
+    """Turns positions on the learner's screen into the options as the tutor wrote them."""
+    order = block.order or []
+    if not submission.chosen or max(submission.chosen) >= len(order):
+        wanted = "choices is a list of numbers" if quiz.correct_indexes else "choice is a number"
+        raise LessonError("invalid", f"Pick an option: {wanted} from 0 to {len(order) - 1}.")
+    chosen = sorted({order[position] for position in submission.chosen})
+    if quiz.correct_indexes:
+        return Response(choices=chosen)
+    if len(chosen) > 1:
+        raise LessonError("invalid", "This quiz takes one option. Send it as choice.")
+    return Response(choice=chosen[0])
+
+
+def _curve(function: PlottedFunction, plot: Plot) -> list[float | None]:
+    refused = f"{function.expression!r} cannot be plotted."
+    try:
+        expression = parse_expression(function.expression)
+    except UnreadableMaths as error:
+        raise LessonError("invalid", f"{refused} {error}") from None
+    variables = sorted(variables_of(expression))
+    if len(variables) > 1:
+        raise LessonError("invalid", f"{refused} It has more than one variable: {', '.join(variables)}.")
+    values = plot_values(expression, plot.start, plot.end)
+    if all(value is None for value in values):
+        raise LessonError("invalid", f"{refused} It has no real value from {plot.start:g} to {plot.end:g}.")
+    return values

@@ -6,6 +6,7 @@ the lesson with one read and no server secret, and the learner's key leads back 
 
 import base64
 import hashlib
+import json
 import re
 import secrets
 import uuid
@@ -26,8 +27,14 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
+def id_for_request(request_id: str, scope: str) -> str:
+    """Returns the same session id whenever this request is sent again, on any instance."""
+    digest = hashlib.sha256(json.dumps(["gta7 session", request_id, scope]).encode()).digest()
+    return str(uuid.UUID(bytes=digest[:16], version=4))
+
+
 def key_of(session_id: str) -> str:
-    """The learner's key to the tutor's session."""
+    """Returns the learner's key to the tutor's session."""
     try:
         canonical = uuid.UUID(session_id.strip())
     except ValueError:
@@ -40,7 +47,7 @@ def key_of(session_id: str) -> str:
 
 
 def read_key(given: str) -> str:
-    """The key, given alone or as the whole link."""
+    """Returns the key, which may be given alone or as the whole link."""
     key = given.strip().rpartition("#")[2]
     if not _KEY.fullmatch(key):
         raise LessonError("not_found", "That is not a lesson's key. It is the 26 characters after # in its link.")

@@ -4,14 +4,16 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from common.results import omitted_if_none
 from tutor.lessons.attempts import Attempt
 from tutor.lessons.blocks import Content, LearnerProfile, Level, Message, Plan
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import SessionId, key_of
-from tutor.lessons.models import JsonObject, Long, Shape, Short, Time, iso, now
+from tutor.lessons.models import JsonObject, LessonModel, LongText, ShortText, Time, now
 from tutor.lessons.progress import Progress, Stage
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds to format 1, so an older lesson is read as it is."""
 
 EventType = Literal[
     "session_created",
@@ -24,7 +26,10 @@ EventType = Literal[
     "learner_message",
     "tutor_message",
     "stage_completed",
+    "stage_reopened",
 ]
+LEARNER_EVENTS = ("attempt_submitted", "hint_revealed", "learner_message")
+TUTOR_EVENTS = ("learning_plan_updated", "block_added", "attempt_reviewed", "stage_completed", "stage_reopened")
 Phase = Literal[
     "connecting",
     "thinking",
@@ -39,67 +44,75 @@ Phase = Literal[
     "cancelled",
 ]
 Language = Literal["en", "pt"]
+DemoSubject = Literal["html", "maths", "python"]
 
 
-class Block(Shape):
+class Block(LessonModel):
     id: str
     cursor: int
     stage: Stage
     created_at: Time
     content: Content
-    speaker: Literal["learner", "tutor"] | None = None
+    speaker: Literal["learner", "tutor"] | None = omitted_if_none()
     """Set on a line of conversation, as opposed to teaching material."""
-    order: list[int] | None = None
+    order: list[int] | None = omitted_if_none()
     """A quiz's options as the learner sees them, each by its index as written."""
     hints_revealed: int = 0
     withdrawn: bool = False
+    request_id: str | None = omitted_if_none()
+    """The id that the learner's page gave a message, which makes sending it again harmless."""
+    cut_short: bool | None = omitted_if_none()
+    """The model's reply ended at a length limit."""
+    curves: list[list[float | None]] | None = omitted_if_none()
+    """The values of each function of a plot."""
 
     @property
     def body(self) -> str | None:
         return self.content.body if isinstance(self.content, Message) else None
 
 
-class Event(Shape):
+class Event(LessonModel):
     cursor: int
     type: EventType
     at: Time
     facts: JsonObject
 
 
-class Run(Shape):
+class Run(LessonModel):
     """One turn of the built-in tutor."""
 
     id: str
     phase: Phase
     started_at: Time
     updated_at: Time
-    error: str | None = None
+    error: str | None = omitted_if_none()
 
 
-class Chat(Shape):
+class Chat(LessonModel):
     invited: bool = False
     """The lesson was started with the magic word."""
     turns: int = 0
     answered: int = 0
     """The cursor at which the latest completed turn began."""
-    run: Run | None = None
+    run: Run | None = omitted_if_none()
 
 
-class Topic(Shape):
-    title: Short
-    goal: Long
+class Topic(LessonModel):
+    title: ShortText
+    goal: LongText
     level: Level = "beginner"
-    learner_profile: LearnerProfile | None = None
+    learner_profile: LearnerProfile | None = omitted_if_none()
 
 
 class Lesson(Topic):
     format: int
     id: SessionId
     origin: Literal["tutor", "form", "demo"]
-    notebook: str | None = None
-    demo_language: Language | None = None
+    notebook: str | None = omitted_if_none()
+    demo_subject: DemoSubject | None = omitted_if_none()
+    demo_language: Language | None = omitted_if_none()
     created_at: Time
-    plan: Plan | None = None
+    plan: Plan | None = omitted_if_none()
     progress: Progress = Field(default_factory=Progress)
     blocks: list[Block]
     attempts: list[Attempt]
@@ -109,7 +122,7 @@ class Lesson(Topic):
     """The latest writes, each with what it returned: how a retry learns that it has already landed."""
 
     @model_validator(mode="after")
-    def _holds_what_it_cites(self) -> Self:
+    def _has_what_it_cites(self) -> Self:
         cited = {self.progress.active_block_id, self.progress.last_attempt_id}
         cited |= {attempt.block_id for attempt in self.attempts}
         cited |= {event.facts.get(fact) for event in self.events for fact in ("blockId", "attemptId")}
@@ -127,24 +140,6 @@ class Lesson(Topic):
 
     def url(self, base_url: str) -> str:
         return f"{base_url}/lesson#{self.key}"
-
-    def heading(self, base_url: str) -> JsonObject:
-        """What both the tutor and the learner may know of a lesson before opening it."""
-        return {
-            "title": self.title,
-            "level": self.level,
-            "url": self.url(base_url),
-            "progress": self.progress.in_full(),
-            "createdAt": iso(self.created_at),
-            "updatedAt": iso(self.events[-1].at),
-        }
-
-    def intent(self) -> JsonObject:
-        return {
-            "goal": self.goal,
-            "learnerProfile": self.learner_profile and self.learner_profile.as_json(),
-            "plan": self.plan and self.plan.as_json(),
-        }
 
     def block(self, block_id: str) -> Block:
         for block in self.blocks:

@@ -4,9 +4,9 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, PlainSerializer, ValidationError
-from pydantic.alias_generators import to_camel
+from pydantic import AfterValidator, AwareDatetime, Field, PlainSerializer, ValidationError
 
+from common.results import ResultModel
 from tutor.lessons.errors import LessonError
 
 JsonObject = dict[str, Any]
@@ -24,25 +24,22 @@ def _not_blank(text: str) -> str:
 
 NOT_BLANK = AfterValidator(_not_blank)
 Time = Annotated[AwareDatetime, PlainSerializer(iso, when_used="json")]
-Short = Annotated[str, Field(max_length=240), NOT_BLANK]
-Long = Annotated[str, Field(max_length=12_000), NOT_BLANK]
+ShortText = Annotated[str, Field(max_length=240), NOT_BLANK]
+LongText = Annotated[str, Field(max_length=12_000), NOT_BLANK]
 
 
-class Shape(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, defer_build=True)
-
-    def as_json(self, *, without: set[str] | None = None) -> JsonObject:
-        return self.model_dump(mode="json", by_alias=True, exclude_none=True, exclude=without)
+class LessonModel(ResultModel):
+    """A part of a lesson or a notebook. It is stored, and sent to clients, in the same camelCase form."""
 
 
-S = TypeVar("S", bound=Shape)
+Document = TypeVar("Document", bound=LessonModel)
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
-def load(shape: type[S], stored: object, *, label: str, newest_format: int) -> S:
+def load(model: type[Document], stored: object, *, label: str, newest_format: int) -> Document:
     """A stored document that we cannot read is an error, so nothing is ever written over it."""
     written_as = stored.get("format") if isinstance(stored, dict) else None
     if isinstance(written_as, int) and written_as > newest_format:
@@ -52,7 +49,7 @@ def load(shape: type[S], stored: object, *, label: str, newest_format: int) -> S
             "It was left as it is. Upgrade gta7-city to open it.",
         )
     try:
-        return shape.model_validate(stored)
+        return model.model_validate(stored)
     except ValidationError as invalid:
         # The place and never the value, which may be a quiz's answer.
         place = ".".join(map(str, invalid.errors()[0]["loc"])) or "its top level"
@@ -61,6 +58,12 @@ def load(shape: type[S], stored: object, *, label: str, newest_format: int) -> S
         ) from None
 
 
-def weight(value: object) -> int:
-    """Its length as JSON, however that is encoded on the way."""
-    return len(json.dumps(value))
+def json_size(value: object) -> int:
+    """Returns the value's length as ASCII JSON, which is the most that any encoding makes of it."""
+    return len(json.dumps(value.to_json() if isinstance(value, ResultModel) else value))
+
+
+def shorten(text: str, length: int) -> str:
+    """Returns the text on one line, cut to this length."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"

@@ -1,7 +1,7 @@
 """The order of a lesson, as pure functions from one `Progress` to the next.
 
 Stages run in order, one activity is open at a time, and a stage ends only on its latest attempt, once that has passed.
-A move that is not here is refused with the moves that are.
+The tutor may go back, but never skip ahead. A move that is not here is refused with the moves that are.
 """
 
 from typing import Literal, get_args
@@ -9,16 +9,16 @@ from typing import Literal, get_args
 from pydantic import ConfigDict
 
 from tutor.lessons.errors import LessonError
-from tutor.lessons.models import JsonObject, Shape
+from tutor.lessons.models import LessonModel
 
 Stage = Literal["predict", "practice", "explain", "transfer"]
 Status = Literal["ready_for_activity", "awaiting_attempt", "awaiting_review", "ready_for_transition", "completed"]
-Outcome = Literal["needs_work", "pending_review", "passed"]
-Move = Literal["add_activity", "replace_activity", "attempt", "review", "advance", "add_material"]
+AttemptStatus = Literal["needs_work", "pending_review", "passed"]
+Move = Literal["add_activity", "replace_activity", "attempt", "review", "advance", "add_material", "return_to_stage"]
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
 
-_AFTER_ATTEMPT: dict[Outcome, Status] = {
+_AFTER_ATTEMPT: dict[AttemptStatus, Status] = {
     "needs_work": "awaiting_attempt",
     "pending_review": "awaiting_review",
     "passed": "ready_for_transition",
@@ -26,7 +26,7 @@ _AFTER_ATTEMPT: dict[Outcome, Status] = {
 _MOVES: dict[Status, tuple[Move, ...]] = {
     "ready_for_activity": ("add_activity", "add_material"),
     "awaiting_attempt": ("attempt", "review", "replace_activity", "add_material"),
-    "awaiting_review": ("review", "add_material"),
+    "awaiting_review": ("review", "attempt", "add_material"),
     "ready_for_transition": ("advance", "add_activity", "review", "add_material"),
     "completed": ("add_material",),
 }
@@ -36,11 +36,12 @@ _WORDING: dict[Move, str] = {
     "attempt": "the learner sends an attempt",
     "review": "review the latest attempt",
     "advance": "advance, citing the latest attempt",
-    "add_material": "add a message, diagram or chart",
+    "add_material": "add a message, diagram, chart or plot",
+    "return_to_stage": "go back to an earlier stage",
 }
 
 
-class Progress(Shape):
+class Progress(LessonModel):
     model_config = ConfigDict(frozen=True)
 
     stage: Stage = "predict"
@@ -51,12 +52,10 @@ class Progress(Shape):
     """The latest attempt at that activity."""
     completed_stages: tuple[Stage, ...] = ()
 
-    def in_full(self) -> JsonObject:
-        return self.model_dump(mode="json", by_alias=True)
-
 
 def allowed_moves(progress: Progress) -> list[Move]:
-    return [move for move in _MOVES[progress.status] if move != "review" or progress.last_attempt_id]
+    moves = [move for move in _MOVES[progress.status] if move != "review" or progress.last_attempt_id]
+    return [*moves, "return_to_stage"] if progress.completed_stages else moves
 
 
 def refusal(progress: Progress, reason: str, code: str = "illegal_move") -> LessonError:
@@ -65,27 +64,29 @@ def refusal(progress: Progress, reason: str, code: str = "illegal_move") -> Less
         code,
         f"{reason} Nothing changed. The stage is {progress.stage} and the status is {progress.status}. "
         f"Allowed now: {'; '.join(_WORDING[move] for move in moves)}.",
-        progress=progress.in_full(),
+        progress=progress.to_json(),
         allowedMoves=moves,
     )
 
 
 def open_activity(progress: Progress, block_id: str, *, replace: bool) -> Progress:
     moves = _MOVES[progress.status]
+    if progress.status == "completed":
+        raise refusal(progress, "The lesson is over. For more practice, use tutor_return_to_stage first.")
     if "add_activity" not in moves and not (replace and "replace_activity" in moves):
-        over = progress.status == "completed"
-        raise refusal(progress, "The lesson is over." if over else "Only one activity is open at a time.")
+        raise refusal(progress, "Only one activity is open at a time.")
     return progress.model_copy(
         update={"status": "awaiting_attempt", "active_block_id": block_id, "last_attempt_id": None}
     )
 
 
 def expect_attempt(progress: Progress, block_id: str) -> None:
-    if progress.status != "awaiting_attempt" or block_id != progress.active_block_id:
+    """An answer that awaits review can still be amended, by a new attempt."""
+    if "attempt" not in _MOVES[progress.status] or block_id != progress.active_block_id:
         raise refusal(progress, "That activity is not waiting for an attempt.")
 
 
-def attempt(progress: Progress, block_id: str, attempt_id: str, outcome: Outcome) -> Progress:
+def attempt(progress: Progress, block_id: str, attempt_id: str, outcome: AttemptStatus) -> Progress:
     expect_attempt(progress, block_id)
     return progress.model_copy(update={"status": _AFTER_ATTEMPT[outcome], "last_attempt_id": attempt_id})
 
@@ -99,12 +100,19 @@ def review(progress: Progress, attempt_id: str, *, passed: bool) -> Progress:
 
 
 def advance(progress: Progress, attempt_id: str) -> Progress:
+    if progress.status == "completed":
+        raise refusal(progress, "The lesson is over.")
     if progress.status != "ready_for_transition":
-        over = progress.status == "completed"
-        raise refusal(progress, "The lesson is over." if over else "A stage ends only when its latest attempt passes.")
+        raise refusal(progress, "A stage ends only when its latest attempt passes.")
     if attempt_id != progress.last_attempt_id:
         raise refusal(progress, f"Cite the latest attempt, {progress.last_attempt_id}.")
     done = (*progress.completed_stages, progress.stage)
     if done == STAGES:
         return progress.model_copy(update={"status": "completed", "active_block_id": None, "completed_stages": done})
     return Progress(stage=STAGES[len(done)], completed_stages=done)
+
+
+def return_to_stage(progress: Progress, stage: Stage) -> Progress:
+    if stage not in progress.completed_stages:
+        raise refusal(progress, f"A lesson goes back only to a stage that it has completed, and {stage} is not one.")
+    return Progress(stage=stage, completed_stages=STAGES[: STAGES.index(stage)])

@@ -10,17 +10,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
+from pydantic_core import to_json
+
 from store.documents import Documents, Json
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import new_id
 from tutor.lessons.lesson import FORMAT, Lesson
-from tutor.lessons.models import load, weight
+from tutor.lessons.models import load
 
 T = TypeVar("T", bound=str | int | None)
 
 MAX_BYTES = 2_000_000
 _SPARE_BYTES = 250_000
 """A full lesson takes no more blocks or attempts, but what it holds can still be reviewed."""
+_WATCH_SECONDS = 0.25
+# GitHub allows 900 reads a minute. A waiting tutor makes 20 and an open panel 12, which leaves room for 25 learners.
+_WATCH_SECONDS_ON_GITHUB = 3
+_PANEL_SECONDS_ON_GITHUB = 5
 _RECEIPTS_KEPT = 64
 _PARSED_KEPT = 32
 _parsed: dict[str, tuple[Json, Lesson]] = {}
@@ -33,8 +39,13 @@ class LessonRepository:
     priority: bool = False
 
     @property
-    def writes_are_scarce(self) -> bool:
+    def is_rate_limited(self) -> bool:
         return self.documents.kind == "github"
+
+    @property
+    def min_poll_seconds(self) -> int:
+        """How long a panel must wait between two reads of its lesson."""
+        return _PANEL_SECONDS_ON_GITHUB if self.is_rate_limited else 0
 
     async def find(self, key: str) -> Lesson | None:
         """The lesson is shared with other readers: only `change` hands out one to edit."""
@@ -42,7 +53,9 @@ class LessonRepository:
         if stored is None:
             return None
         known = _parsed.pop(key, None)
-        _parsed[key] = known = known if known and known[0] is stored else (stored, _read(stored))
+        if known is None or known[0] is not stored:
+            known = (stored, _read(stored))
+        _parsed[key] = known
         if len(_parsed) > _PARSED_KEPT:
             del _parsed[next(iter(_parsed))]
         return known[1]
@@ -50,46 +63,60 @@ class LessonRepository:
     async def open(self, key: str) -> Lesson:
         return await self.find(key) or _read(None)
 
-    async def add(self, lesson: Lesson) -> None:
-        await self.documents.change(
-            f"lessons/{lesson.key}",
-            lambda stored: (stored or lesson.as_json(), None),
-            message="Start a lesson",
-            priority=self.priority,
+    async def add(self, lesson: Lesson) -> Lesson:
+        """Returns the lesson that is stored under this key, which is the earlier one if a request came twice."""
+
+        def apply(stored: Json) -> tuple[Json, Lesson]:
+            return (lesson.to_json(), lesson) if stored is None else (stored, _read(stored))
+
+        return await self.documents.change(
+            f"lessons/{lesson.key}", apply, message="Start a lesson", priority=self.priority
         )
 
-    async def change(self, key: str, move: Callable[[Lesson], T]) -> tuple[Lesson, T]:
-        """Makes one move in one write. Returns the lesson after it, and what the move returned."""
+    async def change(self, key: str, action: Callable[[Lesson], T]) -> tuple[Lesson, T]:
+        """Applies one action in one write. Returns the lesson after it, and what the action returned."""
         receipt = new_id()[-12:]
 
         def apply(stored: Json) -> tuple[Json, tuple[Lesson, T]]:
             lesson = _read(stored)
-            if receipt in (landed := dict(lesson.receipts)):
-                return stored, (lesson, cast(T, landed[receipt]))
-            before, cursor, held = lesson.as_json(), lesson.cursor, len(lesson.blocks) + len(lesson.attempts)
-            result = move(lesson)
-            if lesson.as_json() == before:
+            applied = dict(lesson.receipts)
+            if receipt in applied:
+                return stored, (lesson, cast(T, applied[receipt]))
+            cursor = lesson.cursor
+            chat = lesson.chat.model_copy(deep=True)
+            entries = len(lesson.blocks) + len(lesson.attempts)
+            result = action(lesson)
+            # An action that changes anything but the built-in chat's state records an event.
+            if (lesson.cursor, lesson.chat) == (cursor, chat):
                 return stored, (lesson, result)
+            lesson.format = FORMAT
             lesson.receipts = [*lesson.receipts, (receipt, result)][-_RECEIPTS_KEPT:]
-            after = lesson.as_json()
-            grew = len(lesson.blocks) + len(lesson.attempts) > held
-            if lesson.cursor > cursor and weight(after) > MAX_BYTES + (0 if grew else _SPARE_BYTES):
-                raise LessonError(
-                    "limit_reached", f"A lesson holds up to {MAX_BYTES:,} bytes. Carry on in a new lesson."
-                )
-            return after, (lesson, result)
+            changed = lesson.to_json()
+            if lesson.cursor > cursor:
+                _check_size(changed, has_grown=len(lesson.blocks) + len(lesson.attempts) > entries)
+            return changed, (lesson, result)
 
         return await self.documents.change(f"lessons/{key}", apply, message="Update a lesson", priority=self.priority)
 
+    async def delete(self, key: str) -> None:
+        await self.documents.delete(f"lessons/{key}", message="Delete a lesson", priority=self.priority)
+        _parsed.pop(key, None)
+
     async def watch(self, key: str, until: Callable[[Lesson], bool], seconds: float) -> Lesson:
-        """The lesson once `until` holds or the time is up. It polls, since the writer may be another instance."""
+        """Returns the lesson once `until` holds or the time is up. It polls, as the writer may be another instance."""
         deadline = time.monotonic() + seconds
-        pause = 1.0 if self.writes_are_scarce else 0.25
+        pause = _WATCH_SECONDS_ON_GITHUB if self.is_rate_limited else _WATCH_SECONDS
         while True:
             lesson = await self.open(key)
-            if until(lesson) or (left := deadline - time.monotonic()) <= 0:
+            seconds_left = deadline - time.monotonic()
+            if until(lesson) or seconds_left <= 0:
                 return lesson
-            await asyncio.sleep(min(pause, left))
+            await asyncio.sleep(min(pause, seconds_left))
+
+
+def _check_size(document: Json, *, has_grown: bool) -> None:
+    if len(to_json(document)) > MAX_BYTES + (0 if has_grown else _SPARE_BYTES):
+        raise LessonError("limit_reached", f"A lesson holds up to {MAX_BYTES:,} bytes. Carry on in a new lesson.")
 
 
 def _read(stored: Json) -> Lesson:

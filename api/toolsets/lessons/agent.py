@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from api.config.settings import Settings
 from api.errors import ApiError
+from common.results import ResultModel
 from tutor.lessons.chat import runs
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.models import JsonObject
 
 if TYPE_CHECKING:
     from tutor.lessons.chat.model import Model
@@ -21,12 +21,22 @@ _NEEDS = {
 }
 
 
+class AgentStatus(ResultModel):
+    """Whether the built-in tutor can teach, and what it is doing in a lesson."""
+
+    enabled: bool
+    model: str | None
+    needs_magic_word: bool
+    session: runs.RunStatus | None
+
+
 def model_for(settings: Settings, lesson: Lesson) -> "Model":
-    """Raises the reason why this lesson has no built-in tutor."""
+    """Returns the lesson's built-in tutor, or raises the reason why it has none."""
     from tutor.lessons.chat.codex import Codex
     from tutor.lessons.chat.completions import Completions
 
-    if (name := _model_name(settings)) is None:
+    name = _model_name(settings)
+    if name is None:
         raise ApiError(
             "not_configured", f"This server has no built-in tutor. Set {_NEEDS[settings.agent]} to have one."
         )
@@ -41,20 +51,20 @@ def model_for(settings: Settings, lesson: Lesson) -> "Model":
     return Codex(name, settings.child_environment)
 
 
-def report(settings: Settings, lesson: Lesson | None) -> JsonObject:
+def agent_status(settings: Settings, lesson: Lesson | None) -> AgentStatus:
     name = _model_name(settings)
     available = name is not None and not (lesson and lesson.origin == "demo")
     needs_word = available and settings.hosted and not (lesson and lesson.chat.invited)
-    return {
-        "enabled": available and not (lesson and needs_word),
-        "model": name,
-        "needsMagicWord": needs_word,
-        "session": lesson and runs.status(lesson),
-    }
+    return AgentStatus(
+        enabled=available and not (lesson and needs_word),
+        model=name,
+        needs_magic_word=needs_word,
+        session=runs.status(lesson) if lesson else None,
+    )
 
 
 def _model_name(settings: Settings) -> str | None:
-    """None unless the agent has all that it needs."""
+    """Returns None unless the agent has all that it needs."""
     if settings.agent == "luna" and (settings.openai_key or not settings.hosted):
         return LUNA
     return settings.agent_model if settings.agent == "compatible" and settings.agent_url else None

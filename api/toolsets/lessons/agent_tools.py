@@ -23,14 +23,19 @@ _PHASES: dict[str, Phase] = {
     "tutor_add_block": "creating_activity",
     "tutor_review_attempt": "reviewing_attempt",
     "tutor_advance_stage": "advancing_stage",
+    "tutor_return_to_stage": "advancing_stage",
     "tutor_schedule_review": "updating_plan",
+    "tutor_remember": "updating_plan",
 }
+_SHOWN_IN_LESSON = ("tutor_add_block", "tutor_review_attempt", "tutor_advance_stage", "tutor_return_to_stage")
 _WITHHELD = ("sessionId", "waitSeconds", *WORD_ARGUMENTS)
 
 
 def bound_tools(call: CallContext) -> dict[str, Tool]:
     return {
-        name: Tool(_definition(toolset.tools[name]), phase, partial(_run, call, toolset.tools[name]))
+        name: Tool(
+            _definition(toolset.tools[name]), phase, name in _SHOWN_IN_LESSON, partial(_run, call, toolset.tools[name])
+        )
         for name, phase in _PHASES.items()
     }
 

@@ -1,28 +1,41 @@
 """What a learner's key can do, the same from the panel and from inside a chat."""
 
+from pydantic import Field
+
 from api.framework.context import CallContext
-from api.toolsets.lessons import agent
-from api.toolsets.lessons.toolset import shelf
-from tutor.lessons import actions, demo, learner_view
+from api.toolsets.lessons.agent import AgentStatus, agent_status
+from api.toolsets.lessons.toolset import lessons, panel_url
+from tutor.lessons import actions, demo
 from tutor.lessons.attempts import Submission
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.models import JsonObject
+from tutor.lessons.views import learner
+from tutor.lessons.views.learner import HintView, LessonView
+from tutor.lessons.views.shared import AttemptView
 
 
-def view(call: CallContext, lesson: Lesson, base_url: str) -> JsonObject:
-    return {**learner_view.lesson_view(lesson, base_url), "agent": agent.report(call.settings, lesson)}
+class PanelView(LessonView):
+    """A lesson as its learner sees it."""
+
+    agent: AgentStatus
+    min_poll_seconds: int = Field(description="The least pause between two polls that the store can bear")
 
 
-async def attempt(call: CallContext, key: str, submission: Submission) -> JsonObject:
+async def panel_view(call: CallContext, lesson: Lesson) -> PanelView:
+    view = learner.lesson_view(lesson, await panel_url(call))
+    status = agent_status(call.settings, lesson)
+    return PanelView(**dict(view), agent=status, min_poll_seconds=lessons(call).min_poll_seconds)
+
+
+async def submit_attempt(call: CallContext, key: str, submission: Submission) -> AttemptView:
     def submit(lesson: Lesson) -> str:
         attempt_id = actions.submit(lesson, submission)
-        demo.carry_on(lesson)
+        demo.continue_demo(lesson)
         return attempt_id
 
-    lesson, attempt_id = await shelf(call).change(key, submit)
-    return learner_view.attempt_view(lesson, lesson.attempt(attempt_id))
+    lesson, attempt_id = await lessons(call).change(key, submit)
+    return learner.attempt_view(lesson, lesson.attempt(attempt_id))
 
 
-async def hint(call: CallContext, key: str, block_id: str, seen: int | None) -> JsonObject:
-    lesson, index = await shelf(call).change(key, lambda lesson: actions.reveal_hint(lesson, block_id, seen))
-    return learner_view.hint_view(lesson, block_id, index)
+async def reveal_hint(call: CallContext, key: str, block_id: str, seen: int | None) -> HintView:
+    lesson, index = await lessons(call).change(key, lambda lesson: actions.reveal_hint(lesson, block_id, seen))
+    return learner.hint_view(lesson, block_id, index)

@@ -20,13 +20,13 @@ from pydantic import Field
 
 from api.config.settings import Settings
 from api.errors import ApiError
-from tutor.lessons.models import Shape
+from tutor.lessons.models import LessonModel
 
 HOST = "127.0.0.1"
 _START_SECONDS = 30
 
 
-class Runtime(Shape):
+class Runtime(LessonModel):
     format: int = 1
     pid: int = Field(gt=0)
     port: int = Field(gt=0, le=65535)
@@ -48,12 +48,13 @@ def recorded(settings: Settings) -> Runtime | None:
 def record(settings: Settings, port: int) -> Runtime:
     runtime = Runtime(pid=os.getpid(), port=port, wanted_port=settings.port)
     with _open_private(_runtime_file(settings)) as file:
-        json.dump({**runtime.as_json(), "url": runtime.url}, file)
+        json.dump({**runtime.to_json(), "url": runtime.url}, file)
     return runtime
 
 
 def running(settings: Settings) -> Runtime | None:
-    if (runtime := recorded(settings)) is None:
+    runtime = recorded(settings)
+    if runtime is None:
         return None
     try:
         with closing(http.client.HTTPConnection(HOST, runtime.port, timeout=3)) as connection:
@@ -65,7 +66,7 @@ def running(settings: Settings) -> Runtime | None:
 
 
 async def ensure_running(settings: Settings) -> str:
-    """The panel's address."""
+    """Returns the panel's address, and starts the panel if it is not running."""
     return (await asyncio.to_thread(lambda: running(settings) or _start_once(settings))).url
 
 
@@ -96,12 +97,14 @@ def _start(settings: Settings) -> Runtime:
         )
     threading.Thread(target=process.wait, daemon=True).start()  # A panel that is stopped leaves no zombie.
     deadline = time.monotonic() + _START_SECONDS
-    while (runtime := running(settings)) is None:
+    while True:
+        runtime = running(settings)
+        if runtime:
+            return runtime
         if process.returncode is not None or time.monotonic() > deadline:
             process.kill()
             raise ApiError("unavailable", f"The lesson panel did not start. See {log}, or run `gta7 panel`.")
         time.sleep(0.05)
-    return runtime
 
 
 def _detached(command: list[str], **options: Any) -> subprocess.Popen[bytes]:

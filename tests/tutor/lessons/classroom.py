@@ -33,6 +33,30 @@ DIAGRAM = {
     "edges": [{"from": "a", "to": "b"}],
 }
 CHART = {"type": "chart", "title": "Cost", "caption": "Steps.", "unit": "ms", "points": [{"label": "n", "value": 0}]}
+PLOT = {
+    "type": "plot",
+    "title": "Root",
+    "caption": "Half of it.",
+    "functions": [{"label": "f", "expression": "sqrt(x)"}],
+    "from": -1,
+    "to": 1,
+}
+TYPED = {
+    "type": "answer",
+    "title": "Derive",
+    "prompt": "Differentiate it.",
+    "kind": "expression",
+    "accepted": ["3x^2"],
+    "explanation": "hidden explanation",
+}
+QUERY = {
+    "type": "code",
+    "title": "Sum",
+    "prompt": "Add them.",
+    "language": "sql",
+    "setup": "create table t(a); insert into t values (1), (2);",
+    "expectedRows": [[3, "3", 0.5, None]],
+}
 PLAN = {
     "summary": "Loops in four steps.",
     "outcomes": ["Write a loop"],

@@ -20,8 +20,14 @@ def _completion(finish_reason, **message):
     }
 
 
-def says(text):
-    return _completion("stop", content=text)
+def says(text, finish_reason="stop"):
+    return _completion(finish_reason, content=text)
+
+
+def saying(text, step):
+    """The same tool call, with words beside it."""
+    step[1]["choices"][0]["message"]["content"] = text
+    return step
 
 
 def calls(tool, raw=None, /, **arguments):

@@ -7,7 +7,7 @@ import pytest
 from api.toolsets.lessons import agent
 from tests.support.product import KEEPER
 from tests.tutor.lessons.classroom import MESSAGE, PLAN, QUIZ, REFLECTION, Classroom, refused, succeeded
-from tests.tutor.lessons.scripted_model import KEY, calls, fails, hangs, says
+from tests.tutor.lessons.scripted_model import KEY, calls, fails, hangs, saying, says
 from tutor.lessons.chat import runs, turn
 
 
@@ -88,6 +88,9 @@ async def test_the_model_holds_no_key_and_reaches_no_other_lesson(room, model):
         ([(200, {"choices": []})], "other than a chat completion"),
         ([says(" ")], "empty reply"),
         ([says("<think>The answer is three, so I")], "empty reply"),
+        ([calls("tutor_get_session"), says("")], "empty reply"),
+        ([calls("tutor_advance_stage", attemptId="none", reason="R"), says("")], "empty reply"),
+        ([says("", "length")], "limit on length"),
         ([calls("tutor_get_session")] * turn.MAX_STEPS, "kept calling tools"),
     ],
 )
@@ -113,6 +116,62 @@ async def test_a_models_reasoning_is_kept_from_the_learner(room, model):
     model.script(says("\n<think>The answer\nis three.</think>\n\nCount again. A `<think>` tag is just text here."))
     await room.post("chat", body="Which is it?")
     assert await room.bodies() == ["Which is it?", "Count again. A `<think>` tag is just text here."]
+
+
+async def test_reasoning_with_no_opening_tag_is_kept_from_the_learner_too(room, model):
+    model.script(says("The answer\nis three.\n</think>\n\nCount again."), says("It ends with `</think>`."))
+    await room.post("chat", body="Which?")
+    await room.post("chat", body="How?")
+    assert await room.bodies() == ["Which?", "Count again.", "How?", "It ends with `</think>`."]
+
+
+async def test_words_beside_a_tool_call_are_kept_once(room, model):
+    model.script(saying("Good question.", calls("tutor_get_session")), says(""))
+    assert succeeded(await room.post("chat", body="Why?"))["tutorMessage"]["body"] == "Good question."
+    model.script(saying("Look.", calls("tutor_add_block", block=MESSAGE)), says("Look."))
+    await room.post("chat", body="And?")
+    assert await room.bodies() == ["Why?", "Good question.", "And?", "Look.", MESSAGE["body"]]
+
+
+async def test_a_reply_cut_by_length_is_marked(room, model):
+    model.script(says("A loop is", "length"))
+    reply = succeeded(await room.post("chat", body="What?"))["tutorMessage"]
+    assert (reply["body"], reply["cutShort"]) == ("A loop is…", True)
+
+
+async def test_after_a_failed_first_turn_the_next_may_open_an_activity(room, model):
+    model.script(calls("tutor_add_block", block=MESSAGE), fails(500), calls("tutor_add_block", block=QUIZ), says("Go."))
+    assert refused(await room.post("chat", retry=True)) == (502, "agent_failed")
+    succeeded(await room.post("chat", body="I am ready"))
+    assert (await room.view())["progress"]["status"] == "awaiting_attempt"
+
+
+async def test_a_400_that_names_reasoning_effort_is_tried_once_more_with_none(room, model):
+    refusal = (400, {"error": {"message": "Function tools need none.", "param": "reasoning_effort"}})
+    model.script(refusal, calls("tutor_get_session"), says("Hello."), refusal, refusal)
+    succeeded(await room.post("chat", body="Hi"))
+    assert refused(await room.post("chat", body="Again")) == (502, "agent_failed")
+    assert [request.get("reasoning_effort") for request in model.requests] == [None, "none", "none", None, "none"]
+
+
+async def test_a_request_sent_again_gets_the_first_exchange_and_starts_no_turn(room, model):
+    model.script(hangs(says("To one.")), says("To two."))
+    first = asyncio.create_task(room.post("chat", body="Yes", requestId="one"))
+    assert await asyncio.to_thread(model.hanging.wait, 30)
+    during = asyncio.create_task(room.post("chat", body="Yes", requestId="one"))
+    model.release()
+    exchange = succeeded(await first)
+    assert succeeded(await during) == exchange
+    succeeded(await room.post("chat", body="Yes", requestId="two"))
+    assert succeeded(await room.post("chat", body="Yes", requestId="one")) == exchange
+    assert await room.bodies() == ["Yes", "To one.", "Yes", "To two."]
+
+
+async def test_the_built_in_tutor_remembers_the_learner(room, model):
+    model.script(calls("tutor_remember", note="Counts from one."), says("Noted."), says("Hello again."))
+    await room.post("chat", body="Hi")
+    await (await Classroom.from_form(room.tutor)).post("chat", retry=True)
+    assert "Counts from one." in model.requests[-1]["messages"][1]["content"]
 
 
 async def test_a_model_that_never_answers_is_given_up_on(room, model, monkeypatch):

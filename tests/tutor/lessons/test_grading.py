@@ -2,7 +2,7 @@ import pytest
 
 from tutor.lessons.blocks import Check
 from tutor.lessons.errors import LessonError
-from tutor.lessons.markup import run_checks
+from tutor.lessons.grading.html_checks import run_checks
 
 
 def passes(html, selector, kind, value=None, attribute=None):
@@ -47,15 +47,34 @@ def test_a_check_reads_html_as_a_browser_does(expected, html, check):
         ("".join(f"<p><b a={number}>" for number in range(3000)), "b"),
         ("<p><a " + " ".join(f"a{number}" for number in range(400)) + ">" + "<p>x" * 2000, "a"),
         ("".join(f"<p><b a={number}><!-- </b> -->" for number in range(1500)), "b"),
+        ("<p>" * 16_000, "p" + ":nth-last-of-type(n)" * 3),
+        ("<p>" * 9_000 + "<div>" + "<br>" * 5_000, "div:nth-of-type(1) br"),
+        (f"<div class='{'a ' * 12_000}'>" + "<br>" * 6_000, ".z br"),
+        ("<p>" * 16_000, ",".join("p" * 140)),
+        ("<div>" * 95 + "<br>" * 18_000, "a" + ">div" * 70 + " br"),
     ],
-    ids=["deep", "backtracking", "siblings", "reopened", "heavy", "closed in a comment"],
+    ids=[
+        "deep",
+        "backtracking",
+        "siblings",
+        "reopened",
+        "heavy",
+        "closed in a comment",
+        "positions",
+        "ancestor",
+        "classes",
+        "list",
+        "chain",
+    ],
 )
 def test_a_page_that_would_stall_the_server_is_refused(html, selector):
     with pytest.raises(LessonError, match="too many nested elements"):
         passes(html, selector, "exists")
 
 
-@pytest.mark.parametrize("selector", ["main section ul li a", "h1 ~ section li", "section:has(a) li:not(.x) a"])
+@pytest.mark.parametrize(
+    "selector", ["main section ul li a", "h1 ~ section li", "section:has(a) li:not(.x) a", "ul li:nth-child(2) a[href]"]
+)
 def test_the_longest_ordinary_page_is_graded(selector):
     section = (
         "<section><h2>Part</h2><ul>"

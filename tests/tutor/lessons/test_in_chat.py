@@ -8,7 +8,7 @@ async def test_the_lesson_is_bound_to_its_view_and_falls_back_to_the_link(room):
     tools = (await room.tutor.rpc("tools/list", path="/mcp/lessons"))["result"]["tools"]
     ui = {tool["name"]: tool["_meta"]["ui"] for tool in tools if tool.get("_meta")}
     uri = ui.pop("tutor_show_lesson")["resourceUri"]
-    assert ui == {f"tutor_app_{name}": {"visibility": ["app"]} for name in ("view", "attempt", "hint")}
+    assert ui == {f"tutor_app_{name}": {"visibility": ["app"]} for name in ("view", "attempt", "hint", "read_maths")}
     (page,) = (await room.tutor.rpc("resources/read", {"uri": uri}))["result"]["contents"]
     assert page["mimeType"] == "text/html;profile=mcp-app" and "<script" in page["text"]
     shown = await room.tutor.result("tutor_show_lesson", key=room.session["url"])

@@ -20,6 +20,9 @@ TABLE = {
     ("awaiting_attempt", "needs_work"): "awaiting_attempt",
     ("awaiting_attempt", "pending_review"): "awaiting_review",
     ("awaiting_attempt", "passed"): "ready_for_transition",
+    ("awaiting_review", "needs_work"): "awaiting_attempt",
+    ("awaiting_review", "pending_review"): "awaiting_review",
+    ("awaiting_review", "passed"): "ready_for_transition",
     ("awaiting_attempt", "approve"): "ready_for_transition",
     ("awaiting_review", "approve"): "ready_for_transition",
     ("ready_for_transition", "approve"): "ready_for_transition",
@@ -71,6 +74,14 @@ class Walk(RuleBasedStateMachine):
             self.finished, self.activity = self.finished + 1, None
             self.status, self.latest = ("completed", self.latest) if self.finished == 4 else (self.status, None)
 
+    @rule(index=st.integers(0, 3))
+    def go_back(self, index):
+        if index >= self.finished:
+            self.is_refused(lambda: machine.return_to_stage(self.progress, STAGES[index]))
+            return
+        self.progress = machine.return_to_stage(self.progress, STAGES[index])
+        self.status, self.finished, self.activity, self.latest = "ready_for_activity", index, None, None
+
     @rule()
     def pass_a_whole_stage(self):
         """Or few walks would reach the end."""
@@ -86,7 +97,7 @@ class Walk(RuleBasedStateMachine):
 
     @invariant()
     def agrees_with_the_table(self):
-        assert self.progress.in_full() == {
+        assert self.progress.to_json() == {
             "stage": STAGES[min(self.finished, 3)],
             "status": self.status,
             "activeBlockId": self.activity,

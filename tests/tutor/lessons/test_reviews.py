@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.tutor.lessons.classroom import CARD, Classroom, refused, succeeded
-from tutor.lessons import cards
+from tutor.lessons.notebook import cards
 
 PAST = "2020-01-01T00:00:00Z"
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.tutor.lessons.classroom import CARD, CHART, MESSAGE, QUIZ, REFLECTION, Classroom, refused, succeeded
-from tutor.lessons import actions, notebooks, repository
+from tutor.lessons import actions, repository
+from tutor.lessons.notebook import repository as notebooks
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -33,7 +34,7 @@ async def test_on_github_an_action_is_one_commit_and_looking_is_none(start, gith
     await room.advance(await room.choose(quiz, "three"))
     await room.call("get_events")
     succeeded(await room.learner.http.post("/api/demo", json={}))
-    assert len(github.commits) - before == 5
+    assert len(github.commits) - before == 6
 
 
 async def test_a_write_whose_answer_was_lost_is_not_made_twice(start, github):
@@ -50,7 +51,7 @@ async def test_a_change_that_finds_its_own_receipt_has_succeeded(room):
             return apply(landed)[1]
 
     lesson, block_id = await repository.LessonRepository(AppliesTwice()).change(
-        room.key, lambda it: actions.say(it, "learner", "Once.")
+        room.key, lambda it: actions.add_message(it, "learner", "Once.")
     )
     assert [block.id for block in lesson.blocks] == [block_id]
 
@@ -67,7 +68,7 @@ async def test_a_read_only_host_says_that_nothing_was_stored(start):
         (lambda stored: "[]", "top level"),
         (lambda stored: json.dumps(stored | {"attempts": 3}), "attempts"),
         (lambda stored: json.dumps(stored | {"progress": {"activeBlockId": "gone"}}), "cannot be read"),
-        (lambda stored: json.dumps(stored | {"format": 2}), "Upgrade"),
+        (lambda stored: json.dumps(stored | {"format": 3}), "Upgrade"),
     ],
 )
 async def test_an_unreadable_lesson_is_an_error_is_kept_and_hides_no_other(room, spoil, reason):

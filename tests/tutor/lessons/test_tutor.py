@@ -5,15 +5,19 @@ import pytest
 
 from tests.support.product import text_of
 from tests.tutor.lessons.classroom import (
+    CARD,
     CHART,
     DIAGRAM,
     MESSAGE,
     PAGE,
     PLAN,
+    PLOT,
+    QUERY,
     QUIZ,
     REFLECTION,
     SCRIPT,
     STAGES,
+    TYPED,
     Classroom,
 )
 
@@ -36,7 +40,9 @@ async def test_a_whole_lesson_runs_across_two_instances(start, backend):
     await room.add(MESSAGE)
 
 
-@pytest.mark.parametrize("block", [MESSAGE, QUIZ, PAGE, SCRIPT, REFLECTION, DIAGRAM, CHART], ids=lambda b: b["title"])
+@pytest.mark.parametrize(
+    "block", [MESSAGE, QUIZ, PAGE, SCRIPT, REFLECTION, DIAGRAM, CHART, PLOT, TYPED, QUERY], ids=lambda b: b["title"]
+)
 async def test_the_tutor_gets_back_what_it_wrote(room, block):
     await room.add(json.dumps(block))
     (stored,) = (await room.call("get_session"))["blocks"]
@@ -73,11 +79,21 @@ async def test_a_bad_block_is_refused_with_its_reason_and_changes_nothing(room):
         (MESSAGE | {"body": " \n"}, "blank"),
         (MESSAGE | {"title": "x" * 241}, "240"),
         (REFLECTION | {"hint": "Count.", "rubric": "Any."}, "no field 'hint' or 'rubric' here, only title, stage"),
-        (DIAGRAM | {"edges": [{"from": "a", "to": "b", "label": "then"}]}, "no field 'label' here, only from, to"),
+        (DIAGRAM | {"edges": [{"from": "a", "to": "b", "text": "then"}]}, "no field 'text' here, only from, to"),
+        (QUIZ | {"correctIndexes": [0]}, "either correctIndex or correctIndexes"),
+        (SCRIPT | {"setup": "select 1"}, "are for sql"),
+        (TYPED | {"accepted": ["2x +"]}, "'2x +' is no expression"),
+        (TYPED | {"accepted": ["sqrt(-1 - x^2)"]}, "no real value"),
+        (TYPED | {"kind": "number", "accepted": ["1,500"]}, "can mean 1.5 or 1500"),
+        (PLOT | {"from": 3}, "from must be less than to"),
+        (PLOT | {"functions": [{"label": "f", "expression": "a x"}]}, "more than one variable: a, x"),
+        (PLOT | {"functions": [{"label": "f", "expression": "ln(x - 9)"}]}, "no real value from -1 to 1"),
         (MESSAGE | {"stage": "explain"}, "stage is predict"),
         (QUIZ | {"correctIndex": 4}, "below 4"),
         (QUIZ | {"hints": ["h"] * 6}, "at most 5"),
         (checking(selector="p >>> ["), "p >>> ["),
+        (checking(selector="p:lexbor-contains(a)"), "not CSS"),
+        (checking(selector=r"p:n\74h-child(2)"), "not CSS"),
         (checking(kind="text_equals"), "needs a value"),
         (checking(kind="text_includes", value=" "), "always pass"),
         (checking(kind="attribute_equals", value="x"), "needs an attribute"),
@@ -138,6 +154,64 @@ async def test_events_bring_what_the_learner_did_in_the_tutors_own_terms(room):
     assert (await room.call("get_events", after=news["cursor"]))["events"] == []
 
 
+async def test_whatever_the_tutor_does_next_brings_the_message_that_they_have_not_seen(room):
+    attempt = await room.attempt(await room.add(REFLECTION), answer="Mine.")
+    actions = {
+        "set_learning_plan": {"learnerProfile": {}, "plan": PLAN},
+        "review_attempt": {"attemptId": attempt["id"], "passed": True, "feedback": "Yes."},
+        "advance_stage": {"attemptId": attempt["id"], "reason": "Shown."},
+        "return_to_stage": {"stage": "predict", "reason": "Shaky."},
+        "add_block": {"block": MESSAGE},
+        "schedule_review": CARD,
+        "remember": {"note": "Asks a lot."},
+    }
+    for tool, arguments in actions.items():
+        await room.post("messages", body=f"Before {tool}?")
+        result = await room.tutor.result(f"tutor_{tool}", sessionId=room.id, **arguments)
+        data = result["structuredContent"]
+        assert data["fromLearner"][-1]["body"] == f"Before {tool}?" and f"Before {tool}?" in text_of(result)
+        assert (await room.call("get_events", after=data["cursor"]))["events"] == []
+    await room.add(MESSAGE)
+    assert "fromLearner" not in await room.call("add_block", block=MESSAGE)
+
+
+async def test_a_cursor_never_passes_messages_that_did_not_fit_the_result(room):
+    for letter in "abc":
+        await room.post("messages", body=letter * 12_000)
+    added = await room.call("add_block", block=MESSAGE)
+    events = added["fromLearner"] + (await room.call("get_events", after=added["cursor"]))["events"]
+    assert [event["body"][0] for event in events if "body" in event] == list("abc")
+
+
+async def test_a_wait_does_not_end_on_the_tutors_own_events(room):
+    await room.add(REFLECTION)
+    waiting = asyncio.create_task(room.call("get_events", after=room.session["cursor"], waitSeconds=25))
+    await room.add(MESSAGE)
+    await room.post("messages", body="Ready.")
+    assert (await waiting)["events"][-1]["body"] == "Ready."
+
+
+async def test_an_answer_that_awaits_review_can_be_amended_and_a_late_review_of_the_first_moves_nothing(room):
+    block = await room.add(REFLECTION)
+    first, second = [await room.attempt(block, answer=answer) for answer in ("Frist.", "First.")]
+    reviewed = await room.review(first)
+    assert reviewed["progress"]["status"] == "awaiting_review"
+    assert [event["attempt"]["answer"] for event in reviewed["fromLearner"]] == ["First."]
+    assert (await room.review(second))["progress"]["status"] == "ready_for_transition"
+
+
+async def test_going_back_withdraws_the_open_activity_and_gives_more_practice_after_the_end(room):
+    for _ in STAGES:
+        await room.advance(await room.choose(await room.add(QUIZ), "three"))
+    assert "tutor_return_to_stage" in (await room.refusal("add_block", block=QUIZ))["message"]
+    progress = await room.call("return_to_stage", stage="transfer", reason="One more.")
+    assert (progress["status"], progress["completedStages"]) == ("ready_for_activity", STAGES[:3])
+    await room.add(REFLECTION)
+    await room.call("return_to_stage", stage="practice", reason="Shaky.")
+    assert (await room.view())["blocks"][-1]["withdrawn"]
+    assert (await room.refusal("return_to_stage", stage="explain", reason="Skip."))["code"] == "illegal_move"
+
+
 async def test_a_waiting_tutor_hears_of_a_message_sent_to_another_instance(start):
     room = await Classroom.open(start(), start())
     waiting = asyncio.create_task(room.call("get_events", after=room.session["cursor"], waitSeconds=25))
@@ -184,7 +258,8 @@ async def test_the_tool_list_is_short_and_describes_every_argument(product):
 
     tools = (await product.rpc("tools/list", path="/mcp/lessons"))["result"]["tools"]
     listed = json.dumps(tools, separators=(",", ":"))
-    assert len(listed) < 19_000 and "$ref" not in listed
+    assert len(listed) < 18_400 and "$ref" not in listed
+    assert max(len(json.dumps(tool["inputSchema"])) for tool in tools) < 5_000  # Or Codex drops its descriptions.
     assert [name for tool in tools for name in undescribed(tool["inputSchema"])] == []
 
 

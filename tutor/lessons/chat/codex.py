@@ -6,19 +6,17 @@ the user's configuration switched off. It names the calls it wants in its answer
 
 import asyncio
 import json
-import os
 import shutil
-import signal
 import sys
 import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from tutor.lessons.chat.model import Function, ToolCall, Utterance, failure
+from common.processes import kill_process_group
+from tutor.lessons.chat.model import Function, ModelReply, ToolCall, failure
 from tutor.lessons.models import JsonObject
 
 _CONFINEMENT = ("--ephemeral", "--sandbox", "read-only", "--ignore-user-config", "--ignore-rules")
@@ -57,7 +55,7 @@ class Codex:
     name: str
     environment: Mapping[str, str] = field(repr=False)
 
-    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> Utterance:
+    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> ModelReply:
         prompt = _TASK + json.dumps({"tools": tools, "conversation": messages}, ensure_ascii=False)
         with tempfile.TemporaryDirectory(prefix="gta7-codex-", ignore_cleanup_errors=True) as folder:
             schema, answer = Path(folder, "step.schema.json"), Path(folder, "step.json")
@@ -88,7 +86,8 @@ class Codex:
             await process.communicate(prompt.encode())
         finally:
             if process.returncode is None:
-                await _end(process)
+                kill_process_group(process.pid)
+                await process.wait()
         if process.returncode:
             raise failure(
                 f"The Codex CLI stopped with status {process.returncode}. "
@@ -96,23 +95,13 @@ class Codex:
             )
 
 
-async def _end(process: asyncio.subprocess.Process) -> None:
-    """With its children: the `codex` on PATH is a launcher."""
-    if sys.platform == "win32":
-        await (await asyncio.create_subprocess_exec("taskkill", "/F", "/T", "/PID", str(process.pid))).wait()
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    await process.wait()
-
-
-def _read_step(answer: Path) -> Utterance:
+def _read_step(answer: Path) -> ModelReply:
     text = answer.read_text(encoding="utf-8", errors="replace") if answer.exists() else ""
     try:
         step = _Step.model_validate_json(text)
     except ValidationError:
         if text.lstrip().startswith("{"):  # A broken step may hold a quiz's answer, so it is not shown as a reply.
             raise failure("The Codex CLI's answer was not in the shape asked for. Retry.") from None
-        return Utterance(content=text)
+        return ModelReply(content=text)
     calls = [ToolCall(function=Function(name=call.name, arguments=call.arguments)) for call in step.calls]
-    return Utterance(content=step.reply, tool_calls=calls)
+    return ModelReply(content=step.reply, tool_calls=calls)

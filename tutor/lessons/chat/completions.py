@@ -7,7 +7,7 @@ from functools import cache
 import httpx
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from tutor.lessons.chat.model import Utterance, failure
+from tutor.lessons.chat.model import ModelReply, failure
 from tutor.lessons.models import JsonObject
 
 _MAX_REPLY_BYTES = 1_000_000
@@ -15,7 +15,8 @@ _MAX_REPLY_BYTES = 1_000_000
 
 class _Choice(BaseModel):
     model_config = ConfigDict(defer_build=True)
-    message: Utterance
+    message: ModelReply
+    finish_reason: str | None = None
 
 
 class _Completion(BaseModel):
@@ -23,18 +24,19 @@ class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Completions:
     name: str
     url: str
     key: str | None = field(repr=False)
     key_setting: str
     """The variable to name when the key is refused."""
+    _without_reasoning: bool = field(default=False, init=False)
 
-    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> Utterance:
+    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> ModelReply:
         request: JsonObject = {"model": self.name, "messages": messages, "tools": tools}
-        if self.name.startswith("gpt-5.6"):
-            request["reasoning_effort"] = "none"  # With any other, these models refuse function tools on this route.
+        if self._without_reasoning or self.name.startswith("gpt-5.6"):
+            request["reasoning_effort"] = "none"  # With any other, newer OpenAI models refuse tools on this route.
         try:
             status, body = await self._post(request)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
@@ -42,14 +44,19 @@ class Completions:
                 f"The model's server could not be reached ({type(error).__name__}). "
                 f"Check the connection, its address and {self.key_setting}, then retry."
             ) from None
+        if status == 400 and b"reasoning_effort" in body and "reasoning_effort" not in request:
+            self._without_reasoning = True
+            return await self.respond(messages, tools)
         if status != 200:
             raise failure(self._explain(status, body))
         try:
-            return _Completion.model_validate_json(body).choices[0].message
+            choice = _Completion.model_validate_json(body).choices[0]
         except ValidationError:
             raise failure(
                 "The model's server sent something other than a chat completion. Check its address."
             ) from None
+        choice.message.cut_short = choice.finish_reason == "length"
+        return choice.message
 
     async def _post(self, request: JsonObject) -> tuple[int, bytes]:
         url = f"{self.url.removesuffix('/chat/completions')}/chat/completions"

@@ -3,13 +3,14 @@
 import re
 from typing import Protocol
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from tutor.lessons.errors import LessonError
 from tutor.lessons.models import JsonObject
 
 # Some servers leave an open model's reasoning in its reply, where it would give a quiz's answer away.
-_REASONING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
+# Where the prompt's template holds the opening tag, the reply has only the closing one.
+_REASONING = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|(?:(?!<think>).)*?(?<!`)</think>)", re.DOTALL)
 
 
 class _Echoed(BaseModel):
@@ -29,11 +30,13 @@ class ToolCall(_Echoed):
     function: Function
 
 
-class Utterance(_Echoed):
+class ModelReply(_Echoed):
     role: str = "assistant"
     content: str | list[JsonObject] | None = None
     refusal: str | None = None
     tool_calls: list[ToolCall] | None = None
+    cut_short: bool = Field(False, exclude=True)
+    """The model ran into its limit on length."""
 
     @property
     def text(self) -> str:
@@ -48,7 +51,7 @@ class Utterance(_Echoed):
 
 
 class Model(Protocol):
-    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> Utterance:
+    async def respond(self, messages: list[JsonObject], tools: list[JsonObject]) -> ModelReply:
         """Raises `failure(...)`. The caller sets the deadline, by cancelling."""
 
 

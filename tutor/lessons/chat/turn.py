@@ -10,6 +10,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from pydantic_core import from_json
@@ -17,16 +18,20 @@ from pydantic_core import from_json
 from store.errors import StoreError
 from tutor.lessons import actions
 from tutor.lessons.chat import briefing, runs
-from tutor.lessons.chat.model import Model, ToolCall, Utterance, failure
+from tutor.lessons.chat.model import Model, ModelReply, ToolCall, failure
 from tutor.lessons.errors import LessonError
 from tutor.lessons.keys import new_id
 from tutor.lessons.lesson import Block, Lesson, Phase
 from tutor.lessons.models import JsonObject
+from tutor.lessons.notebook.memory import summarize_learner
+from tutor.lessons.notebook.repository import NotebookRepository
 from tutor.lessons.repository import LessonRepository
 
 MAX_STEPS = 12
 MAX_CALLS = 24
 _MAX_REPLY_LENGTH = 12_000
+
+_Start = Literal["started", "busy", "idle", "repeated", "spent"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Tool:
     definition: JsonObject
     """Its `name`, `description` and `parameters`."""
     phase: Phase
+    shows_in_lesson: bool
+    """Whether the learner sees what it did."""
     run: Callable[[Lesson, JsonObject], Awaitable[JsonObject]]
     """Given the lesson as the turn began and the model's arguments. A refusal is a result too."""
 
@@ -42,7 +49,7 @@ class Tool:
 class Agent:
     model: Model
     tools: dict[str, Tool]
-    most_turns: int | None = None
+    max_turns: int | None = None
 
 
 class _Stopped(Exception):
@@ -51,28 +58,35 @@ class _Stopped(Exception):
 
 @dataclass
 class Turn:
-    shelf: LessonRepository
+    notebooks: NotebookRepository
     key: str
     agent: Agent
     _id: str = field(default_factory=new_id)
+    _last_reply: Block | None = None
+    _changed_the_lesson: bool = False
 
-    async def take(self, body: str | None) -> tuple[Lesson, Block | None]:
-        """With no body, takes the turn that is owed. Returns the lesson and the reply, which a cancelled turn lacks."""
-        lesson, outcome = await self.shelf.change(self.key, lambda lesson: self._begin(lesson, body))
+    @property
+    def _lessons(self) -> LessonRepository:
+        return self.notebooks.lessons
+
+    async def take(self, body: str | None, request_id: str | None = None) -> tuple[Lesson, Block | None]:
+        """Answers this message or, with no body, whatever is waiting. Returns the lesson and the reply, if any."""
+        lesson, outcome = await self._lessons.change(self.key, lambda lesson: self._begin(lesson, body, request_id))
         if outcome == "idle":
             return lesson, runs.last_said_by(lesson, "tutor")
+        if outcome == "repeated":
+            return await self._first_outcome(request_id)
         if outcome == "busy":
             raise LessonError("conflict", "The tutor is still on its last turn. Wait for it, or cancel it.", saved=True)
         if outcome == "spent":
             raise LessonError(
                 "limit_reached",
-                f"The built-in tutor takes up to {self.agent.most_turns} turns in a lesson here. "
+                f"The built-in tutor takes up to {self.agent.max_turns} turns in a lesson here. "
                 "Carry on with a tutor in your own chat, or in a new lesson.",
                 saved=True,
             )
         try:
-            reply = await self._converse(lesson)
-            after, block_id = await self.shelf.change(self.key, lambda current: self._finish(current, lesson, reply))
+            await self._store_reply(await self._converse(lesson), answered=lesson.cursor)
         except _Stopped:
             return lesson, None
         except (LessonError, StoreError) as error:
@@ -81,52 +95,88 @@ class Turn:
         except Exception:
             await self._fail("The server hit a fault of its own. Retry.")
             raise
-        return lesson, after.block(block_id) if block_id else None
+        return lesson, self._last_reply
 
-    def _begin(self, lesson: Lesson, body: str | None) -> Literal["busy", "idle", "spent", "started"]:
+    def _begin(self, lesson: Lesson, body: str | None, request_id: str | None) -> _Start:
         """Does not raise for a turn that cannot start, because the message must be stored all the same."""
+        if request_id and any(block.request_id == request_id for block in lesson.blocks):
+            return "repeated"
         if body is not None:
-            leave_message(lesson, body)
+            leave_message(lesson, body, request_id)
         if runs.active(lesson):
             return "busy"
-        if body is None and not runs.owes_a_turn(lesson):
+        if body is None and not runs.needs_turn(lesson):
             return "idle"
-        if self.agent.most_turns is not None and lesson.chat.turns >= self.agent.most_turns:
+        if self.agent.max_turns is not None and lesson.chat.turns >= self.agent.max_turns:
             return "spent"
         runs.start(lesson, self._id)
         return "started"
 
-    def _finish(self, lesson: Lesson, as_it_began: Lesson, reply: str) -> str | None:
-        if not runs.mark(lesson, self._id, "completed"):
-            return None
-        lesson.chat.answered = as_it_began.cursor
-        return actions.say(lesson, "tutor", reply[:_MAX_REPLY_LENGTH]) if reply else None
+    async def _first_outcome(self, request_id: str | None) -> tuple[Lesson, Block | None]:
+        """A request that came again starts no turn. It waits for the first one's, and reports how that ended."""
+        lesson = await self._lessons.watch(self.key, lambda lesson: not runs.active(lesson), runs.TURN_SECONDS)
+        question = next(block for block in lesson.blocks if block.request_id == request_id)
+        error = runs.status(lesson).last_error
+        if error and question.cursor > lesson.chat.answered:
+            raise LessonError("agent_failed", error, saved=True)
+        later = [block for block in runs.conversation(lesson) if block.cursor > question.cursor]
+        replies = list(takewhile(lambda block: block.speaker == "tutor", later))
+        return lesson, replies[-1] if replies else None
+
+    async def _store_reply(self, reply: ModelReply, *, answered: int | None = None) -> None:
+        """Stores the model's words. With `answered`, the same write ends the turn."""
+        is_new = reply.text and not (self._last_reply and self._last_reply.body == reply.text)
+
+        def store(lesson: Lesson) -> str | None:
+            if self._is_over(lesson):
+                return None
+            if answered is not None:
+                runs.set_phase(lesson, self._id, "completed")
+                lesson.chat.answered = answered
+            return _add_reply(lesson, reply) if is_new else None
+
+        if is_new or answered is not None:
+            lesson, block_id = await self._lessons.change(self.key, store)
+            if block_id:
+                self._last_reply = lesson.block(block_id)
 
     async def _fail(self, reason: str) -> None:
         with suppress(LessonError, StoreError):  # If even this cannot be stored, the run expires.
-            await self.shelf.change(self.key, lambda lesson: runs.mark(lesson, self._id, "failed", reason))
+            await self._lessons.change(self.key, lambda lesson: runs.set_phase(lesson, self._id, "failed", reason))
 
-    async def _converse(self, lesson: Lesson) -> str:
+    async def _converse(self, lesson: Lesson) -> ModelReply:
+        """Lets the model call tools until it stops, and returns its last reply."""
         deadline = time.monotonic() + runs.TURN_SECONDS
-        messages, calls = briefing.opening_messages(lesson), 0
+        messages = briefing.opening_messages(lesson, await summarize_learner(self.notebooks, lesson))
+        call_count = 0
         for _ in range(MAX_STEPS):
             await self._enter("thinking")
-            said = await self._ask(messages, deadline - time.monotonic())
-            if not said.tool_calls:
-                if not said.text and not calls:
-                    raise failure("The model sent an empty reply. Retry.")
+            reply = await self._ask(messages, deadline - time.monotonic())
+            if not reply.tool_calls:
+                self._check_answered(reply)
                 await self._enter("finishing")
-                return said.text
-            if (calls := calls + len(said.tool_calls)) > MAX_CALLS:
+                return reply
+            call_count += len(reply.tool_calls)
+            if call_count > MAX_CALLS:
                 break
-            results = [await self._call(lesson, call) for call in said.tool_calls]
-            messages += [said.as_history(), *results]
+            await self._store_reply(reply)
+            results = [await self._call(lesson, call) for call in reply.tool_calls]
+            messages += [reply.as_history(), *results]
         raise failure("The model kept calling tools and never replied, so it was stopped. What it added is saved.")
 
-    async def _ask(self, messages: list[JsonObject], seconds: float) -> Utterance:
+    def _check_answered(self, last: ModelReply) -> None:
+        """A turn must leave the learner something: words, or a change to the lesson."""
+        if last.text:
+            return
+        if last.cut_short:
+            raise failure("The model reached its limit on length before it replied. Retry, or raise that limit.")
+        if not (self._last_reply or self._changed_the_lesson):
+            raise failure("The model sent an empty reply. Retry.")
+
+    async def _ask(self, messages: list[JsonObject], seconds: float) -> ModelReply:
         tools = [{"type": "function", "function": tool.definition} for tool in self.agent.tools.values()]
         asking = asyncio.create_task(self.agent.model.respond(messages, tools))
-        watching = asyncio.create_task(self.shelf.watch(self.key, self._is_over, seconds))
+        watching = asyncio.create_task(self._lessons.watch(self.key, self._is_over, seconds))
         try:
             await asyncio.wait([asking, watching], return_when=asyncio.FIRST_COMPLETED)
             if asking.done():
@@ -141,37 +191,48 @@ class Turn:
 
     async def _call(self, lesson: Lesson, call: ToolCall) -> JsonObject:
         """A bad call is answered with the reason, for the model to put right."""
+        tool = self.agent.tools.get(call.function.name)
         arguments = _arguments_of(call)
         # The call goes back to the server, which may refuse a history that holds a malformed one.
-        call.id, call.function.arguments = call.id or new_id(), json.dumps(arguments or {}, ensure_ascii=False)
+        call.id = call.id or new_id()
+        call.function.arguments = json.dumps(arguments or {}, ensure_ascii=False)
         result: JsonObject
-        if (tool := self.agent.tools.get(call.function.name)) is None:
+        if tool is None:
             result = {"error": f"There is no such tool. Use: {', '.join(self.agent.tools)}."}
         elif arguments is None:
             result = {"error": "The arguments were not a valid JSON object, so nothing was done. Send them again."}
         else:
             await self._enter(tool.phase)
             result = briefing.without_keys(await tool.run(lesson, arguments), lesson)
+            self._changed_the_lesson |= tool.shows_in_lesson and "error" not in result
         return {"role": "tool", "tool_call_id": call.id, "content": json.dumps(result, ensure_ascii=False)}
 
     async def _enter(self, phase: Phase) -> None:
-        if self.shelf.writes_are_scarce:
-            lesson = await self.shelf.open(self.key)
+        if self._lessons.is_rate_limited:
+            lesson = await self._lessons.open(self.key)
         else:
-            lesson, _ = await self.shelf.change(self.key, lambda lesson: runs.mark(lesson, self._id, phase))
+            lesson, _ = await self._lessons.change(self.key, lambda lesson: runs.set_phase(lesson, self._id, phase))
         if self._is_over(lesson):
             raise _Stopped
 
     def _is_over(self, lesson: Lesson) -> bool:
-        return not runs.holds(lesson, self._id)
+        return not runs.is_active(lesson, self._id)
 
 
-def leave_message(lesson: Lesson, body: str) -> None:
-    """Sending the same words again, while they have no reply, is a retry."""
-    for last in runs.conversation(lesson)[-1:]:
-        if last.speaker == "learner" and last.cursor > lesson.chat.answered and last.body == body:
-            return
-    actions.say(lesson, "learner", body)
+def leave_message(lesson: Lesson, body: str, request_id: str | None) -> None:
+    """Stores a learner's message. With no id to tell by, the same words again are a retry while they have no reply."""
+    last = runs.last_said_by(lesson, "learner")
+    is_retry = request_id is None and last and last.body == body and last.cursor > lesson.chat.answered
+    if not is_retry:
+        actions.add_message(lesson, "learner", body, request_id)
+
+
+def _add_reply(lesson: Lesson, reply: ModelReply) -> str:
+    if not reply.cut_short and len(reply.text) <= _MAX_REPLY_LENGTH:
+        return actions.add_message(lesson, "tutor", reply.text)
+    block_id = actions.add_message(lesson, "tutor", reply.text[: _MAX_REPLY_LENGTH - 1] + "…")
+    lesson.block(block_id).cut_short = True
+    return block_id
 
 
 def _arguments_of(call: ToolCall) -> JsonObject | None:

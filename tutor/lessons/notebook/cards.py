@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from pydantic import Field
 
+from common.results import omitted_if_none
 from tutor.lessons.errors import LessonError
-from tutor.lessons.keys import SessionId, key_of, new_id
+from tutor.lessons.keys import SessionId, new_id
 from tutor.lessons.lesson import Lesson
-from tutor.lessons.models import JsonObject, Shape, Time, iso, now
+from tutor.lessons.models import JsonObject, LessonModel, Time, now
 
 if TYPE_CHECKING:
     from fsrs.card import CardDict
@@ -19,12 +20,12 @@ FIRST_GAP = timedelta(days=1)
 _RETRY_GAP = timedelta(minutes=10)
 
 
-class Recall(Shape):
+class Recall(LessonModel):
     at: Time
     rating: Rating
 
 
-class Card(Shape):
+class Card(LessonModel):
     id: str
     session_id: SessionId
     lesson_title: str
@@ -32,12 +33,12 @@ class Card(Shape):
     prompt: str
     reference_answer: str
     due_at: Time
-    answer: str | None = None
+    answer: str | None = omitted_if_none()
     """The latest answer."""
     revealed: bool = False
     """Answered, and not yet rated."""
     recalls: list[Recall] = Field(default_factory=list)
-    memory: JsonObject | None = None
+    memory: JsonObject | None = omitted_if_none()
     """FSRS's own record."""
 
     def write_answer(self, answer: str) -> None:
@@ -56,32 +57,18 @@ class Card(Shape):
         scheduler = fsrs.Scheduler(learning_steps=[_RETRY_GAP], relearning_steps=[_RETRY_GAP])
         before = fsrs.Card.from_dict(cast("CardDict", self.memory)) if self.memory else fsrs.Card(card_id=0)
         after, _ = scheduler.review_card(before, fsrs.Rating[rating.title()], moment)
-        self.memory, self.due_at, self.revealed = dict(after.to_dict()), after.due, False
+        self.memory = dict(after.to_dict())
+        self.due_at = after.due
+        self.revealed = False
         self.recalls.append(Recall(at=moment, rating=rating))
 
-    def learner_view(self) -> JsonObject:
-        earned = {"answer": self.answer, "referenceAnswer": self.reference_answer} if self.revealed else {}
-        return {"lessonKey": key_of(self.session_id), **self._question(), **earned}
+    @property
+    def is_due(self) -> bool:
+        return self.due_at <= now()
 
-    def tutor_view(self) -> JsonObject:
-        return {
-            "sessionId": self.session_id,
-            **self._question(),
-            "referenceAnswer": self.reference_answer,
-            "lastAnswer": self.answer,
-            "lastRating": self.recalls[-1].rating if self.recalls else None,
-        }
 
-    def _question(self) -> JsonObject:
-        return {
-            "id": self.id,
-            "lessonTitle": self.lesson_title,
-            "concept": self.concept,
-            "prompt": self.prompt,
-            "dueAt": iso(self.due_at),
-            "due": self.due_at <= now(),
-            "timesReviewed": len(self.recalls),
-        }
+def soonest_first(cards: list[Card]) -> list[Card]:
+    return sorted(cards, key=lambda card: card.due_at)
 
 
 def new_card(lesson: Lesson, concept: str, prompt: str, reference_answer: str, due_at: datetime | None) -> Card:

@@ -1,0 +1,100 @@
+"""A parsed expression, and its value at a point."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+CONSTANTS = {"pi": math.pi, "e": math.e}
+FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "abs": abs,
+    "sqrt": math.sqrt,
+    "cbrt": math.cbrt,
+    "exp": math.exp,
+    "ln": math.log,
+    "log": math.log,
+    "sin": math.sin,
+    "cos": math.cos,
+    "tan": math.tan,
+    "sec": lambda x: 1 / math.cos(x),
+    "csc": lambda x: 1 / math.sin(x),
+    "cot": lambda x: 1 / math.tan(x),
+    "arcsin": math.asin,
+    "arccos": math.acos,
+    "arctan": math.atan,
+    "sinh": math.sinh,
+    "cosh": math.cosh,
+    "tanh": math.tanh,
+    "floor": math.floor,
+    "ceil": math.ceil,
+}
+_OPERATIONS: dict[str, Callable[..., float]] = {
+    **FUNCTIONS,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+    "!": lambda x: math.gamma(x + 1),
+    "negate": operator.neg,
+    "log_base": math.log,
+}
+
+
+@dataclass(frozen=True)
+class Number:
+    digits: str
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """A variable or a constant."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    operands: tuple["Expression", ...]
+
+
+Expression = Number | Symbol | Operation
+
+
+def operation(name: str, *operands: Expression) -> Operation:
+    return Operation(name, operands)
+
+
+def variables_of(expression: Expression) -> set[str]:
+    if isinstance(expression, Operation):
+        return {name for operand in expression.operands for name in variables_of(operand)}
+    return {expression.name} - CONSTANTS.keys() if isinstance(expression, Symbol) else set()
+
+
+def with_decimal_logs(expression: Expression) -> Expression:
+    """Returns the expression with each bare `log` taken in base 10, as schools write it."""
+    if not isinstance(expression, Operation):
+        return expression
+    operands = tuple(map(with_decimal_logs, expression.operands))
+    if expression.name == "log":
+        return operation("log_base", *operands, Number("10"))
+    return Operation(expression.name, operands)
+
+
+def value_at(expression: Expression, point: Mapping[str, float]) -> float | None:
+    """Returns None where the expression has no real value. Floats keep even 9^9^9^9 quick."""
+    try:
+        value = _evaluate(expression, point)
+    except (ArithmeticError, ValueError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _evaluate(expression: Expression, point: Mapping[str, float]) -> float:
+    if isinstance(expression, Number):
+        return float(expression.digits)
+    if isinstance(expression, Symbol):
+        return CONSTANTS.get(expression.name) or point[expression.name]
+    operands = [_evaluate(operand, point) for operand in expression.operands]
+    return float(_OPERATIONS[expression.name](*operands))

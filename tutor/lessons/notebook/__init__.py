@@ -1,0 +1,1 @@
+"""A notebook groups one learner's lessons, and holds their review cards and the tutor's notes."""
