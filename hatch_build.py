@@ -1,6 +1,6 @@
-"""Bundles the lesson panel's code editor into web/vendor/, for the wheel, an editable install and Vercel.
+"""Bundles the lesson panel's libraries into web/vendor/, for the wheel, an editable install and Vercel.
 
-The editor is a comfort, not a need: without Node or the network the build carries on, and the panel uses a textarea.
+Without Node or the network the build carries on. The panel then has a textarea, and shows Markdown as it was written.
 """
 
 import shutil
@@ -15,12 +15,14 @@ NPM_TIMEOUT_SECONDS = 120
 INSTALL = ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--fetch-retries=0"]
 
 
-class EditorHook(BuildHookInterface):
+class BundleHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if problem := self._bundle():
+        problem = self._bundle()
+        if problem:
             self.app.display_warning(
-                f"CodeMirror was not bundled ({problem}), so lessons will use a plain text editor. "
-                "To add it, install Node.js and install this package again."
+                f"CodeMirror was not bundled ({problem}), nor were the other libraries of the lesson panel. "
+                "Lessons will have a plain text editor, and no formatting or typeset formulas. "
+                "To add them, install Node.js and install this package again."
             )
 
     def _bundle(self) -> str | None:

@@ -1,66 +1,98 @@
 // Runs a learner's JavaScript once, with the activity's tests, and reports back.
-// This script is served with a policy that allows eval and nothing else; the page ends the Worker after one run.
+// This script is served after vendor/inspector.js, with a policy that allows eval and nothing else.
 
 (() => {
   const MAX_OUTPUT = 4000;
   const MAX_ERROR = 1000;
-  const TIMERS_GRACE_MS = 1200;
+  const MAX_WAIT_MS = 5000;
+  const HEARTBEAT_MS = 100;
   const report = self.postMessage.bind(self);
   const AsyncFunction = (async () => {}).constructor;
-  const { setTimeout: startTimer, clearTimeout: stopTimer } = self;
+  const { setTimeout: startTimeout, setInterval: startInterval, clearTimeout: stopTimer } = self;
+  const format = self.inspector?.format ?? ((...values) => values.map((value) => describe(value)).join(" "));
   const timers = new Set();
   let output = "";
 
-  function show(value) {
-    if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
-    try {
-      return JSON.stringify(value instanceof Set || value instanceof Map ? [...value] : value);
-    } catch {
-      return Object.prototype.toString.call(value);
-    }
+  /** Stands in for the inspector in an install without Node. */
+  function describe(value, depth = 0) {
+    if (typeof value === "string" && depth) return `'${value}'`;
+    if (typeof value !== "object" || value === null || value instanceof RegExp) return String(value);
+    if (value instanceof Error || value instanceof Date || depth > 3) return String(value);
+    const inner = (item) => describe(item, depth + 1);
+    const name = Array.isArray(value) || value.constructor === Object ? "" : `${value.constructor?.name} `;
+    if (value[Symbol.iterator]) return `${name}[ ${Array.from(value, inner).join(", ")} ]`;
+    const entries = Object.entries(value).map(([key, item]) => `${key}: ${inner(item)}`);
+    return `${name}{ ${entries.join(", ")} }`;
   }
 
-  // Each line goes out at once, so that what an endless loop printed can still be read.
+  const describeError = (error) => (error instanceof Error ? String(error) : format(error)).slice(0, MAX_ERROR);
+  const fail = (error) => report({ status: "error", error: describeError(error) });
+  const pause = (ms) => new Promise((resume) => startTimeout(resume, ms));
+
+  /** Sends each line at once, so that what an endless loop printed can still be read. */
   function print(...values) {
     if (output.length > MAX_OUTPUT) return;
-    output += `${values.map(show).join(" ")}\n`;
-    report({ output: output.slice(0, MAX_OUTPUT) });
+    output += `${format(...values.map((value) => (value instanceof Error ? String(value) : value)))}\n`;
+    report({ output: output.length > MAX_OUTPUT ? `${output.slice(0, MAX_OUTPUT - 1)}…` : output });
   }
 
   async function check({ label, expression }, evaluate) {
     try {
       return { label, passed: Boolean(await evaluate(expression)) };
     } catch (error) {
-      return { label, passed: false, error: show(error).slice(0, MAX_ERROR) };
+      return { label, passed: false, error: describeError(error) };
     }
   }
 
   async function run({ code, tests }) {
-    const deadline = Date.now() + TIMERS_GRACE_MS;
+    let checks = null;
+    const result = () => ({ status: checks.every(({ passed }) => passed) ? "passed" : "failed", checks });
+    startTimeout(() => report({ ...(checks ? result() : { status: "timeout" }), unfinished: true }), MAX_WAIT_MS);
+    // The page stops a Worker that falls silent, which tells an endless loop from a wait.
+    startInterval(() => report({ alive: true }), HEARTBEAT_MS);
+
     // A direct eval in the code's own scope lets a test see its let, const and class declarations.
     const evaluate = await new AsyncFunction(`${code}\n;return function () { return eval(arguments[0]); };`)();
-    const checks = [];
-    for (const test of tests) checks.push(await check(test, evaluate));
-    // Someone learning about timers expects to see what they print.
-    do await new Promise((resume) => startTimer(resume, 5));
-    while (timers.size && Date.now() < deadline);
-    return { status: checks.every((each) => each.passed) ? "passed" : "failed", checks };
+    const results = [];
+    for (const test of tests) results.push(await check(test, evaluate));
+    checks = results;
+    while (timers.size) await pause(5);
+    await pause(20); // A rejection that nobody handles is announced a moment later.
+    return result();
   }
 
   self.setTimeout = (callback, delay, ...values) => {
-    const id = startTimer(() => (timers.delete(id), callback(...values)), delay);
+    const id = startTimeout(() => {
+      timers.delete(id);
+      callback(...values);
+    }, delay);
     timers.add(id);
     return id;
   };
-  self.clearTimeout = (id) => (timers.delete(id), stopTimer(id));
-  for (const method of ["log", "info", "warn", "error", "debug", "table", "dir"]) console[method] = print;
+  self.setInterval = (callback, delay, ...values) => {
+    const id = startInterval(() => callback(...values), delay);
+    timers.add(id);
+    return id;
+  };
+  self.clearTimeout = self.clearInterval = (id) => {
+    if (timers.delete(id)) stopTimer(id);
+  };
+  for (const method of ["log", "info", "warn", "error", "debug", "table", "dir", "group", "trace"]) {
+    console[method] = print;
+  }
+  console.assert = (holds, ...values) => holds || print("Assertion failed", ...values);
   // Storage and channels of the panel's origin, which no policy covers.
   for (const name of ["indexedDB", "caches", "BroadcastChannel", "navigator", "postMessage"]) {
     delete self[name];
     delete WorkerGlobalScope.prototype[name];
   }
 
-  self.onmessage = ({ data }) =>
-    run(data).then(report, (error) => report({ status: "error", error: show(error).slice(0, MAX_ERROR) }));
+  for (const type of ["error", "unhandledrejection"]) {
+    self.addEventListener(type, (event) => {
+      event.preventDefault();
+      fail(event.reason ?? event.error);
+    });
+  }
+  self.onmessage = ({ data }) => run(data).then(report, fail);
   report({ ready: true });
 })();

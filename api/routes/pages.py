@@ -20,7 +20,7 @@ from api.framework.context import CallContext
 from api.routes.js_bundler import link
 
 WEB = Path(__file__).parents[2] / "web"
-EDITOR = "vendor/codemirror.js"
+_LESSON_LIBRARIES = ("vendor/codemirror.js", "vendor/rendering.js", "vendor/rendering.css")
 
 _NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 # Items' pictures come from their entities' own hosts. Referrer-Policy keeps the page's address from those hosts.
@@ -28,7 +28,7 @@ _CITY_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'sel
 # The preview of a learner's HTML inherits this policy, and needs the learner's own styles and data: images.
 _LESSON_POLICY = (
     f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self'; img-src 'self' data:; "
-    "style-src 'self' 'unsafe-inline'"
+    "style-src 'self' 'unsafe-inline'; font-src data:"
 )
 _INTERVIEW_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"
 _WORKER_POLICY = "default-src 'none'; script-src 'unsafe-eval'"
@@ -38,6 +38,15 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 def _read(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
+
+
+def _read_library(name: str) -> str:
+    """Returns a bundle that npm builds. An install without Node has none, and the pages make do without."""
+    return _read(name) if (WEB / name).exists() else ""
+
+
+def _with_inspector(worker: str) -> str:
+    return _read_library("vendor/inspector.js") + _read(worker)
 
 
 def _linked(entry: str) -> str:
@@ -79,7 +88,7 @@ def _route(path: str, name: str, policy: str = _NOTHING, load: Callable[[str], s
 
 
 def _assets(*names: str) -> list[Route]:
-    return [_route(f"/assets/{name}", name) for name in names if (WEB / name).exists()]
+    return [_route(f"/assets/{name}", name) for name in names]
 
 
 _shared_routes = _assets("icon.svg", "styles/base.css")
@@ -94,8 +103,9 @@ city_routes = [
 lesson_routes = [
     _route("/lesson", "lesson.html", _LESSON_POLICY),
     _route("/assets/lesson/main.js", "lesson/main.js", load=_linked),
-    _route("/exercise-worker.js", "exercise-worker.js", _WORKER_POLICY),
-    *_assets("styles/lesson.css", "styles/study.css", EDITOR),
+    _route("/exercise-worker.js", "exercise-worker.js", _WORKER_POLICY, load=_with_inspector),
+    *_assets("styles/lesson.css", "styles/study.css"),
+    *(_route(f"/assets/{name}", name, load=_read_library) for name in _LESSON_LIBRARIES),
     *_shared_routes,
 ]
 
@@ -113,7 +123,7 @@ candidate_page = _route("/mcp/exercise/{token}", "candidate.html", _INTERVIEW_PO
 @cache
 def study_app() -> str:
     """Returns the lesson's MCP App."""
-    return _inline_app("app.html", "app/main.js", ("base", "study", "app"), libraries=(EDITOR,))
+    return _inline_app("app.html", "app/main.js", ("base", "study", "app"), libraries=_LESSON_LIBRARIES)
 
 
 @cache
@@ -125,7 +135,9 @@ def city_app() -> str:
 def _inline_app(page: str, entry: str, styles: tuple[str, ...], libraries: tuple[str, ...] = ()) -> str:
     """Puts a page with its styles and scripts into one document, because chat hosts load nothing from the network."""
     parts = [f"<style>{_read(f'styles/{name}.css')}</style>" for name in styles]
-    parts += [f"<script>{_inline(_read(name))}</script>" for name in libraries if (WEB / name).exists()]
+    for name in libraries:
+        bundle = _read_library(name)
+        parts.append(f"<style>{bundle}</style>" if name.endswith(".css") else f"<script>{_inline(bundle)}</script>")
     parts.append(f'<script type="module">{_inline(_linked(entry))}</script>')
     return _read(page).replace("<!-- styles and scripts -->", "".join(parts))
 

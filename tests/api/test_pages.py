@@ -31,11 +31,10 @@ async def test_the_workers_policy_allows_eval_and_nothing_else(product):
     assert policy_of(worker) == {"default-src": "'none'", "script-src": "'unsafe-eval'"}
 
 
-def test_the_study_app_needs_neither_the_network_nor_node(monkeypatch):
-    monkeypatch.setattr(pages, "EDITOR", "vendor/never-built.js")
-    document = pages.study_app.__wrapped__()
+def test_the_study_app_loads_nothing_from_the_network():
+    document = pages.study_app()
     markup = re.sub(r"(<script[^>]*>).*?</script>", r"\1", document, flags=re.DOTALL)
-    assert re.findall(r"<script.*?>|<link|url\(|@import", markup) == ['<script type="module">']
+    assert re.findall(r"<script[^>]*src|<link|url\((?![\"']?data:|%23)|@import", markup) == []
     assert "ui/initialize" in document
 
 

@@ -9,6 +9,8 @@ ROOT = Path(__file__).parents[2]
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 HOSTILE = '<img src=x onerror="alert(1)"><b class=planted>bold</b>'
 
+POLLS = "**/api/sessions/*"
+
 STAGES = ("predict", "practice", "explain", "transfer")
 PLAN = {
     "summary": "From a guess to a working loop.",
@@ -33,6 +35,21 @@ JAVASCRIPT = {
     "language": "javascript",
     "tests": [{"label": "adds two", "expression": "sum([1, 2]) === 3"}],
 }
+
+
+TYPED = {
+    "type": "answer",
+    "title": "Derive",
+    "prompt": "Differentiate $x^3$.",
+    "kind": "expression",
+    "accepted": ["3x^2"],
+    "explanation": "The power comes down.",
+}
+CHART = {"type": "chart", "title": "Profit", "caption": "By month.", "points": [{"label": "May", "value": 4}]}
+
+needs_bundles = pytest.mark.skipif(
+    not (ROOT / "web/vendor/rendering.js").exists(), reason="This test needs the bundles: run `npm run build`."
+)
 
 
 def npm_file(path):
@@ -103,6 +120,36 @@ def write_code(place, code):
 def send_attempt(place):
     place.get_by_label("Fairly sure").check()
     button(place, "Send attempt").click()
+
+
+def code_in(place):
+    """The editor's text, once CodeMirror has taken over."""
+    return place.locator(".cm-content")
+
+
+def second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    return other
+
+
+def lose_the_next_reply(page, pattern):
+    """Lets one request reach the server, and cuts the connection before the reply."""
+
+    def lose(route):
+        route.fetch()
+        route.abort("connectionreset")
+
+    page.route(pattern, lose, times=1)
+
+
+def block_polling(page):
+    """Until `page.unroute(POLLS)`."""
+    page.route(POLLS, lambda route: route.abort())
+
+
+def without_node(page):
+    page.route("**/vendor/*", lambda route: route.fulfill(body=""))
 
 
 def say(page, text):

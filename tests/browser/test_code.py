@@ -3,7 +3,17 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.loopback import loopback
-from tests.browser.people import HTML, JAVASCRIPT, activity, button, heading, send_attempt, write_code
+from tests.browser.people import (
+    HTML,
+    JAVASCRIPT,
+    activity,
+    button,
+    heading,
+    needs_bundles,
+    send_attempt,
+    without_node,
+    write_code,
+)
 
 
 def run(page, code):
@@ -19,7 +29,7 @@ def test_an_endless_loop_is_stopped_and_the_next_run_works(visit, tutor):
 
     run(page, "function sum([a, b]) { return a + b }\nsetTimeout(() => console.log({ late: [1] }), 20) // done")
     expect(activity(page).locator(".checks .good")).to_contain_text("adds two")
-    expect(activity(page).locator("pre")).to_have_text('{"late":[1]}')
+    expect(activity(page).locator("pre")).to_have_text("{ late: [ 1 ] }")
 
 
 def test_a_mistake_in_the_code_is_shown_to_the_learner(visit, tutor):
@@ -28,6 +38,37 @@ def test_a_mistake_in_the_code_is_shown_to_the_learner(visit, tutor):
     expect(activity(page)).to_contain_text("SyntaxError")
     run(page, "const total = 0")
     expect(activity(page).locator(".checks .bad")).to_contain_text("sum is not defined")
+
+
+@needs_bundles
+def test_values_are_printed_as_node_prints_them_for_the_learner_and_the_tutor(visit, tutor):
+    page = visit(tutor.start(JAVASCRIPT))
+    run(page, "console.log([1, 2].map(n => { n * 2 }), [NaN, -Infinity], new Set([1]), /a+/g, { n: 1n, f() {} })")
+    printed = "[ undefined, undefined ] [ NaN, -Infinity ] Set(1) { 1 } /a+/g { n: 1n, f: [Function: f] }"
+    expect(activity(page).locator("pre")).to_have_text(printed)
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
+    assert tutor.attempts()[0]["runtimeEvidence"]["output"] == printed + "\n"
+
+
+def test_what_happens_later_is_shown_too(visit, tutor):
+    page = visit(tutor.start(JAVASCRIPT))
+    for code, shown in {
+        "async function go() { throw new Error('in async') } go()": "Error: in async",
+        "setTimeout(() => { null.x }, 10)": "TypeError",
+        "setTimeout(() => console.log(6 * 7), 2000)": "42",
+        "let n = 0; const id = setInterval(() => n++ < 2 ? console.log('tick', n) : clearInterval(id), 50)": "tick 2",
+        "setTimeout(() => {}, 60_000)": "a timer or a promise was still waiting",
+    }.items():
+        run(page, code)
+        expect(activity(page).locator(".outcome").first).to_contain_text(shown)
+
+
+def test_a_language_that_cannot_run_here_gets_the_editor_alone(visit, tutor):
+    page = visit(tutor.start(HTML | {"language": "Rust", "starterCode": "fn main() {}"}))
+    expect(activity(page)).to_contain_text("The panel does not run rust.")
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
 
 
 def test_the_worker_reaches_no_network(visit, tutor):
@@ -74,9 +115,6 @@ def test_the_preview_shows_styles_but_runs_no_script_and_reaches_no_network(visi
 
 
 def test_without_codemirror_a_textarea_indents_runs_and_lets_the_keyboard_out(visit, tutor):
-    def without_node(page):
-        page.route("**/codemirror.js", lambda route: route.fulfill(status=404))
-
     page = visit(tutor.start(JAVASCRIPT), before=without_node)
     editor = page.locator("textarea[aria-label='Your code']")
     editor.press_sequentially("function sum([a, b]) {\n")

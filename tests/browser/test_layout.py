@@ -70,7 +70,7 @@ def test_on_a_phone_study_is_a_drawer_and_the_stage_stays_in_view(visit, tutor):
 
 def test_the_pages_speak_the_browsers_language_until_another_is_chosen(visit):
     page = visit("/lesson", locale="pt-BR")
-    button(page, "Ver a demonstração").click()
+    button(page, "HTML: sua primeira página").click()
     expect(heading(page, "Sua primeira página")).to_be_visible()
     button(page, "English").click()
     expect(page.get_by_role("tab", name="Activity")).to_be_visible()

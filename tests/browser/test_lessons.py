@@ -19,7 +19,7 @@ from tests.browser.people import (
 
 def test_the_demo_lesson_walks_all_four_stages_with_no_model(visit):
     page = visit("/lesson")
-    button(page, "Try the demo lesson").click()
+    button(page, "HTML: your first page").click()
     stage = page.get_by_role("list", name="Stages").locator("[aria-current]")
 
     page.get_by_label("<b>My garden</b>").check()
@@ -239,24 +239,3 @@ def test_what_a_tutor_or_a_learner_wrote_stays_text(visit, tutor):
 
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     expect(page.locator(".planted, main img, a[href^=javascript]")).to_have_count(0)
-
-
-MARKDOWN = {
-    "**a *b* c** and `x **y**`": "<p><strong>a <em>b</em> c</strong> and <code>x **y**</code></p>",
-    "2 * 3 * 4, 2**3**2, snake_case_name, __init__": "<p>2 * 3 * 4, 2**3**2, snake_case_name, __init__</p>",
-    r"\*plain\* and ``a ` b``": "<p>*plain* and <code>a ` b</code></p>",
-    "`` `${a}` `` and ` b `": "<p><code>`${a}`</code> and <code> b </code></p>",
-    "## Title\r\ntext": "<h4>Title</h4><p>text</p>",
-    "```js\n  <b>\n\n- x": '<pre tabindex="0"><code>  &lt;b&gt;\n\n- x</code></pre>',
-    "3. a\n   - b\n\n4. c": '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ol>',
-    "> a\n\n---": "<blockquote><p>a</p></blockquote><hr>",
-    "|a|\n|-|\n|b\\|c|": "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td>b|c</td></tr></tbody></table>",
-}
-
-
-def test_markdown_is_read_as_tutors_write_it(visit, tutor):
-    bodies = [*MARKDOWN, ">" * 6000, "**a " * 2900, "- " * 5000 + "x", "[a](" * 2900]
-    page = visit(tutor.start(*({"type": "message", "title": "Note", "body": body} for body in bodies)))
-    messages = page.get_by_role("log").locator(".prose")
-    expect(messages).to_have_count(len(bodies))
-    assert [message.inner_html() for message in messages.all()[: len(MARKDOWN)]] == list(MARKDOWN.values())

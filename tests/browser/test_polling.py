@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.people import QUIZ, heading
+from tests.browser.people import POLLS, QUIZ, heading
 
 # Counted in the page, so that the count is right the moment the clock stops.
 COUNT_POLLS = """
@@ -16,8 +16,9 @@ SET_HIDDEN = """(hidden) => {
 }"""
 
 
-def opened(visit, tutor):
+def opened(visit, tutor, prepare=lambda page: None):
     def before(page):
+        prepare(page)
         page.clock.install(time=0)
         page.clock.pause_at(1000)
         page.add_init_script(COUNT_POLLS)
@@ -47,6 +48,16 @@ def test_polling_slows_down_when_nothing_happens(visit, tutor):
     expect(page.get_by_text("Offline.")).to_be_visible()  # That poll is over, so the next one is scheduled.
     assert polls_within(page, 15) == 0
     assert polls_within(page, 15) == 1
+
+
+def test_polling_is_no_faster_than_the_store_can_bear(visit, tutor):
+    def as_on_github(page):
+        view = page.request.get(tutor.lesson["url"].replace("/lesson#", "/api/sessions/")).json()
+        page.route(POLLS, lambda route: route.fulfill(json=view | {"minPollSeconds": 5}))
+
+    page = opened(visit, tutor, as_on_github)
+    assert polls_within(page, 4) == 0
+    assert polls_within(page, 2) == 1
 
 
 def test_polling_stops_while_the_tab_is_hidden_and_catches_up_on_return(visit, tutor):

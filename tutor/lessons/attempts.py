@@ -31,6 +31,7 @@ class RuntimeEvidence(LessonModel):
     checks: list[CheckResult] | None = omitted_if_none(max_length=20, description="One for each test")
     output: Annotated[str | None, _cut_to(4_000)] = omitted_if_none(description="What it printed")
     error: Annotated[str | None, _cut_to(2_000)] = omitted_if_none(description="Why it stopped")
+    unfinished: bool | None = omitted_if_none(description="A timer was still waiting")
     duration_ms: float | None = omitted_if_none(ge=0, allow_inf_nan=False, description="How long it ran")
 
 

@@ -11,6 +11,10 @@ export const t = translator({
     "I sent my attempt ({id}). Please look at it and continue the lesson.",
     "Enviei a minha tentativa ({id}). Dê uma olhada e continue a aula.",
   ],
+  sendFromChatBox: [
+    "Your attempt is saved. If a message is waiting in the chat box, send it so that your tutor looks.",
+    "Sua tentativa está salva. Se há uma mensagem esperando na caixa do chat, envie-a para o tutor olhar.",
+  ],
   tellTutor: [
     "Your attempt is saved. Tell your tutor in the chat that you sent it.",
     "Sua tentativa está salva. Avise o tutor no chat que você enviou.",

@@ -22,6 +22,7 @@ const PATHS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   cutlery: "M5 3v5a3 3 0 0 0 6 0V3M8 3v18M19 21V3c-3 2-4 6-4 11h4",
   diagram: "M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4",
+  download: "M12 4v11M7 10.5l5 5 5-5M5 20h14",
   external: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
   flag: "M5 21V4h13l-3 4.5 3 4.5H5",
   heart: "M12 20l-7-7a4.6 4.6 0 0 1 7-6 4.6 4.6 0 0 1 7 6z",
@@ -39,6 +40,7 @@ const PATHS = {
   shop: "M3 10l2-6h14l2 6zM5 10v10h14V10M10 20v-5h4v5",
   star: "M12 3.5l2.6 5.5 5.9.8-4.3 4.2 1 6-5.2-2.9L6.8 20l1-6-4.3-4.2 5.9-.8z",
   ticket: "M3 6h18v4a2 2 0 0 0 0 4v4H3v-4a2 2 0 0 0 0-4zM15 6v2M15 11v2M15 16v2",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
 };
 
 export function icon(name) {

@@ -36,11 +36,21 @@ function openStorage(area) {
     return [...all].filter((name) => name.startsWith(prefix));
   }
 
-  return { read, write, names };
+  function remove(name) {
+    unsaved.delete(name);
+    try {
+      window[area].removeItem(PREFIX + name);
+    } catch {
+      // Storage is blocked, so it holds nothing.
+    }
+  }
+
+  return { read, write, names, remove };
 }
 
 const browserStorage = openStorage("localStorage");
 export const storedNames = browserStorage.names;
+export const removeStored = browserStorage.remove;
 export const readStored = browserStorage.read;
 /** Returns whether the value will outlive the page. */
 export const writeStored = browserStorage.write;
@@ -50,8 +60,21 @@ const tabStorage = openStorage("sessionStorage");
 export const readForTab = tabStorage.read;
 export const writeForTab = tabStorage.write;
 
-/** Keeps what is typed in a control, and brings it back on the next visit. */
+/** Calls `listener` whenever another tab writes this value. */
+export function onStoredChange(name, listener, signal) {
+  addEventListener("storage", ({ key }) => key === PREFIX + name && listener(), { signal });
+}
+
+// A tab that showed an older draft would overwrite the newer one at its next keystroke.
+addEventListener("storage", ({ key }) => {
+  for (const control of document.querySelectorAll("[data-draft]")) {
+    if (key === PREFIX + control.dataset.draft) control.value = readStored(control.dataset.draft, "");
+  }
+});
+
+/** Keeps what is typed in a control, for the next visit and for other tabs. */
 export function keepDraft(control, name) {
+  control.dataset.draft = name;
   control.value = readStored(name, control.value);
   control.addEventListener("input", () => writeStored(name, control.value));
   return control;

@@ -1,15 +1,16 @@
 // The message box. What was typed leaves it only once the lesson shows the message, so no failure can lose it.
 
-import { h } from "../common/dom.js";
+import { h, put } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { outcomeArea, whileBusy } from "../common/states.js";
 import { keepDraft, setValue } from "../common/storage.js";
+import { pendingRequest } from "./requests.js";
 import { t } from "./strings.js";
 
 const MAX_MESSAGE = 12_000;
 const SUGGESTIONS = ["suggest.ready", "suggest.example", "suggest.again"];
 
-/** `deliver(text)` resolves once the message is stored and, with the built-in chat, answered. */
+/** `deliver({ body, requestId })` resolves once the message is stored and, with the built-in chat, answered. */
 export function createComposer(key, deliver) {
   const box = keepDraft(
     h("textarea", {
@@ -31,8 +32,7 @@ export function createComposer(key, deliver) {
     SUGGESTIONS.map((name) => h("button.small", { type: "button", onclick: () => suggest(name) }, t(name))),
   );
   const outcome = outcomeArea();
-  let sent = [];
-  let outgoing = null;
+  const pending = pendingRequest(`message.${key}`);
   let tutorBusy = false;
 
   function onkeydown(event) {
@@ -47,23 +47,30 @@ export function createComposer(key, deliver) {
     send(t(name));
   }
 
-  function send(text) {
-    if (!text.trim() || tutorBusy) return;
+  function send(body) {
+    if (!body.trim() || tutorBusy) return;
     whileBusy(button, outcome, async () => {
-      outgoing = { text, after: sent.length };
-      await deliver(text);
-      if (outgoing) stored();
+      const requestId = pending.idFor(body);
+      const isStillPending = () => pending.read()?.requestId === requestId;
+      try {
+        await deliver({ body, requestId });
+        if (isStillPending()) confirmPending();
+      } catch (error) {
+        if (isStillPending()) throw error; // Otherwise only the reply was lost, and the lesson shows the message.
+      }
     });
   }
 
-  function stored() {
-    if (box.value.startsWith(outgoing.text)) setValue(box, box.value.slice(outgoing.text.length).trimStart());
-    outgoing = null;
+  function confirmPending() {
+    const { content } = pending.read();
+    pending.clear();
+    if (box.value.startsWith(content)) setValue(box, box.value.slice(content.length).trimStart());
+    put(outcome);
   }
 
   function update({ blocks, progress, agent }) {
-    sent = blocks.filter(({ role }) => role === "learner");
-    if (outgoing && sent.slice(outgoing.after).some(({ body }) => body.trim() === outgoing.text.trim())) stored();
+    const pendingId = pending.read()?.requestId;
+    if (pendingId && blocks.some(({ requestId }) => requestId === pendingId)) confirmPending();
     tutorBusy = agent.session.active;
     button.classList.toggle("held", tutorBusy);
     suggestions.hidden =

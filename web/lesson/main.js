@@ -1,16 +1,22 @@
-// The lesson panel. The address after # says what is shown: nothing for a new lesson, "review", or a learner's key.
+// The lesson panel. The address after # says what is shown: nothing for a new lesson, a page, or a learner's key.
 
 import { focusOn, h, put } from "../common/dom.js";
 import { applyPreferences } from "../common/preferences.js";
 import { home } from "./home.js";
-import { reviews } from "./reviews.js";
-import { createShelf } from "./shelf.js";
+import { notebookPage } from "./notebook.js";
+import { reviewPage } from "./reviews.js";
+import { createLibrary } from "./library.js";
 import { createSidebar, menuButton } from "./sidebar.js";
 import { t } from "./strings.js";
 import { workspace } from "./workspace.js";
 
+const PAGES = new Map([
+  ["review", reviewPage],
+  ["notebook", notebookPage],
+]);
+
 applyPreferences();
-const shelf = createShelf();
+const library = createLibrary();
 const main = h("main");
 let leaving = new AbortController();
 let justMade = null;
@@ -23,14 +29,18 @@ function open({ key }) {
 function route() {
   leaving.abort();
   leaving = new AbortController();
-  const place = location.hash.slice(1);
+  const { signal } = leaving;
+  const [place, query] = location.hash.slice(1).split("?");
+  if (query) history.replaceState(null, "", `#${place}`);
   const bar = h("div.topbar", menuButton());
-  document.title = `${t(place === "review" ? "review" : "lessons")} · GTA7 City`;
-  if (place === "review") put(main, bar, reviews(shelf));
-  else if (place) put(main, workspace(place, shelf, place === justMade, leaving.signal));
-  else {
-    put(main, bar, home(shelf, open, leaving.signal));
-    shelf.refreshQuietly();
+  document.title = `${t(PAGES.has(place) ? place : "lessons")} · GTA7 City`;
+  if (PAGES.has(place)) {
+    put(main, bar, PAGES.get(place)(library, signal));
+  } else if (place) {
+    put(main, workspace(place, library, { isNew: place === justMade, carried: new URLSearchParams(query), signal }));
+  } else {
+    put(main, bar, home(library, open, signal));
+    library.refreshQuietly();
   }
   main.scrollTop = 0;
   justMade = null;
@@ -38,7 +48,7 @@ function route() {
 
 document.body.append(
   h("button.skip", { type: "button", onclick: () => focusOn(main) }, t("skip")),
-  createSidebar(shelf),
+  createSidebar(library),
   main,
 );
 addEventListener("hashchange", () => {

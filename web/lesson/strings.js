@@ -9,6 +9,14 @@ export const t = translator({
     "As aulas que você abrir neste navegador aparecem aqui.",
   ],
   hideLesson: ["Take “{title}” off this list", "Tirar “{title}” desta lista"],
+  unhideLesson: ["Put “{title}” back on the list", "Devolver “{title}” à lista"],
+  hiddenLessons: ["Taken off the list", "Tiradas da lista"],
+  olderLessons: ["Show older lessons", "Mostrar aulas mais antigas"],
+  deleteLesson: ["Delete this lesson", "Apagar esta aula"],
+  deleteLessonQuestion: [
+    "Delete “{title}”, with its review cards and notes? This cannot be undone.",
+    "Apagar “{title}”, com os cartões de revisão e as notas? Não dá para desfazer.",
+  ],
   loading: ["Loading…", "Carregando…"],
   retry: ["Try again", "Tentar de novo"],
   offline: [
@@ -45,10 +53,12 @@ export const t = translator({
   taughtBy: ["Your tutor answers right here, using {model}.", "Seu tutor responde aqui mesmo, usando {model}."],
   demoTitle: ["See how it works", "Veja como funciona"],
   demoText: [
-    "“Your first page” takes you through all four stages in HTML. It needs no model and no account.",
-    "“Sua primeira página” percorre as quatro etapas com HTML. Não precisa de modelo nem de conta.",
+    "A ten-minute lesson through all four stages, with no model and no account.",
+    "Uma aula de dez minutos pelas quatro etapas, sem modelo e sem conta.",
   ],
-  demoStart: ["Try the demo lesson", "Ver a demonstração"],
+  "demo.maths": ["Maths: the chain rule", "Matemática: a regra da cadeia"],
+  "demo.python": ["Python: list comprehensions", "Python: compreensões de lista"],
+  "demo.html": ["HTML: your first page", "HTML: sua primeira página"],
   notebook: ["Your notebook", "Seu caderno"],
   notebookText: [
     "This resume code opens your lessons and reviews in a new chat or another browser. Keep it to yourself.",
@@ -58,6 +68,32 @@ export const t = translator({
     "A notebook keeps your lessons and reviews together. You get its resume code with your first lesson.",
     "O caderno reúne as suas aulas e revisões. O código de retomada vem com a primeira aula.",
   ],
+  firstNotebookIsUsed: ["New lessons go into the first one.", "As novas aulas vão para o primeiro."],
+  forgetCode: ["Forget {code} in this browser", "Esquecer {code} neste navegador"],
+  forgetCodeQuestion: [
+    "Forget this code in this browser? Its lessons stay on the server, and you will need it to open them again: {code}",
+    "Esquecer este código neste navegador? As aulas ficam no servidor, e você vai precisar dele para abri-las de novo: {code}",
+  ],
+  noNotebookYet: ["No notebook in this browser", "Nenhum caderno neste navegador"],
+  memoryLead: [
+    "See what your tutors remember about you, and take your work with you.",
+    "Veja o que os tutores lembram sobre você e leve o seu trabalho.",
+  ],
+  memoryTitle: ["What your next tutor is told", "O que o próximo tutor fica sabendo"],
+  "memory.profile": ["About you", "Sobre você"],
+  "memory.notes": ["Your tutors' notes", "Notas dos tutores"],
+  "memory.lessons": ["Your latest lessons", "Suas últimas aulas"],
+  missed: ["{activity}: missed {n} {n:time|times}. {lastMiss}", "{activity}: errou {n} {n:vez|vezes}. {lastMiss}"],
+  noMemory: ["Nothing, beyond which review cards are due.", "Nada, além de quais cartões estão para revisar."],
+  forget: ["Forget", "Esquecer"],
+  forgetAll: ["Forget all of this", "Esquecer tudo isto"],
+  forgetAllQuestion: [
+    "Later tutors will be told none of this. Your lessons and cards stay.",
+    "Os próximos tutores não saberão nada disto. Suas aulas e cartões continuam.",
+  ],
+  exportTitle: ["Export", "Exportar"],
+  exportAnki: ["Cards for Anki", "Cartões para o Anki"],
+  exportJson: ["Everything as JSON", "Tudo em JSON"],
   resumeCode: ["Have a resume code?", "Tem um código de retomada?"],
   resume: ["Open that notebook", "Abrir esse caderno"],
   noSuchNotebook: [
@@ -75,6 +111,10 @@ export const t = translator({
   continueWithCode: [
     "Continue my lesson “{title}”. My resume code is {notebook}",
     "Continue a minha aula “{title}”. Meu código de retomada é {notebook}",
+  ],
+  codeIsMissing: [
+    "Say it in the chat where this lesson began. Another chat needs the resume code that your tutor gave you.",
+    "Diga isso no chat em que a aula começou. Outro chat precisa do código de retomada que o tutor deu a você.",
   ],
   chatOff: [
     "The built-in chat is off, so your tutor joins from ChatGPT, Claude or Codex. Whoever runs this server can turn it on with TUTOR_AGENT.",
@@ -117,6 +157,11 @@ export const t = translator({
   "pointer.activity": ["Activity", "Atividade"],
   "pointer.diagram": ["Diagram", "Diagrama"],
   "pointer.chart": ["Chart", "Gráfico"],
+  "pointer.plot": ["Plot", "Gráfico"],
+  cutShort: [
+    "This reply was cut short. Ask your tutor to go on.",
+    "Esta resposta foi cortada. Peça ao tutor para continuar.",
+  ],
   message: ["Message to your tutor", "Mensagem para o tutor"],
   messageHere: ["Ask, or think aloud…", "Pergunte ou pense em voz alta…"],
   sendMessage: ["Send message", "Enviar mensagem"],
@@ -170,5 +215,14 @@ export const t = translator({
   "rating.good.means": ["After a moment", "Depois de pensar"],
   "rating.easy": ["Easy", "Fácil"],
   "rating.easy.means": ["At once", "Na hora"],
+  ratedElsewhere: [
+    "“{concept}” was already rated or deleted somewhere else.",
+    "“{concept}” já foi avaliado ou apagado em outro lugar.",
+  ],
+  deleteCard: ["Delete the card “{concept}”", "Apagar o cartão “{concept}”"],
+  deleteCardQuestion: [
+    "Delete the card “{concept}”? This cannot be undone.",
+    "Apagar o cartão “{concept}”? Não dá para desfazer.",
+  ],
   comesBack: ["“{concept}” comes back {when}.", "“{concept}” volta {when}."],
 });

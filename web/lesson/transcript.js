@@ -2,11 +2,12 @@
 
 import { drawList, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { notice } from "../common/states.js";
 import { literal, markdown } from "../study/markdown.js";
 import { t } from "./strings.js";
 
 const NEAR_END_PX = 120;
-const MATERIALS = ["diagram", "chart"];
+const POINTER_ICONS = { diagram: "diagram", chart: "chart", plot: "chart" };
 
 /** `after` is shown under the messages, and scrolls with them. */
 export function createTranscript(showInStudy, after) {
@@ -14,21 +15,27 @@ export function createTranscript(showInStudy, after) {
   const element = h("div.transcript", { tabindex: 0 }, log, after);
   let height = 0;
 
-  function render({ id, type, role, title, body, chat }) {
+  function render({ id, type, role, title, body, chat, cutShort }) {
     if (type !== "message") {
-      const kind = MATERIALS.includes(type) ? type : "activity";
-      const label = h("span", h("span.muted", t(`pointer.${kind}`)), " ", title);
+      const kind = type in POINTER_ICONS ? type : "activity";
+      const label = h("span", h("span.muted", t(`pointer.${kind}`)), " ", literal(title));
       return h(
         "button.pointer",
         { type: "button", onclick: () => showInStudy(id) },
-        icon(kind === "activity" ? "pencil" : kind),
+        icon(POINTER_ICONS[type] ?? "pencil"),
         label,
         icon("arrow"),
       );
     }
     if (role === "learner")
       return h("article.message.learner", h("span.unseen", t("you")), h("div.verbatim", literal(body)));
-    return h("article.message.stack.tight", h("span.eyebrow", t("tutor")), !chat && h("h2", title), markdown(body));
+    return h(
+      "article.message.stack.tight",
+      h("span.eyebrow", t("tutor")),
+      !chat && h("h2", literal(title)),
+      markdown(body),
+      cutShort && notice("warn", t("cutShort")),
+    );
   }
 
   const isMessage = (each) => each.matches(".message");
@@ -41,7 +48,7 @@ export function createTranscript(showInStudy, after) {
     const opening = !log.hasChildNodes();
     const shown = blocks
       .filter(({ withdrawn }) => !withdrawn)
-      .map(({ id, type, role, title, body, chat }) => ({ id, type, role, title, body, chat }));
+      .map(({ id, type, role, title, body, chat, cutShort }) => ({ id, type, role, title, body, chat, cutShort }));
     const added = drawList(log, shown, render);
     // Someone reading further up is left alone. A new message is shown from its start, however long it is,
     // and the pointers after it never push that start out of view.

@@ -1,7 +1,7 @@
 // The learner's routes over HTTP. `lessonTransport` is what Study uses here; the MCP App has another.
 
 import { h } from "../common/dom.js";
-import { request } from "../common/http.js";
+import { request, siteUrl } from "../common/http.js";
 
 const TUTOR_TURN_MS = 300_000;
 
@@ -13,11 +13,19 @@ const cardPath = ({ lessonKey, id }) => `${lessonPath(lessonKey)}/reviews/${enco
 export const server = {
   agent: () => get("/api/agent"),
   startLesson: (fields) => post("/api/sessions", fields),
-  startDemo: (language) => post("/api/demo", { language }),
-  notebook: (notebook) => post("/api/notebook", { notebook }),
+  startDemo: (fields) => post("/api/demo", fields),
+  deleteLesson: (key) => request(lessonPath(key), { method: "DELETE" }),
+  notebook: (notebook, offset) => post("/api/notebook", { notebook, offset }),
+  memory: (notebook) => post("/api/notebook/memory", { notebook }),
+  forget: (notebook, item) => post("/api/notebook/forget", { notebook, item }),
+  exportNotebook: (notebook, offset) => post("/api/notebook/export", { notebook, offset, format: "json" }),
+  async exportCards(notebook) {
+    return (await request("/api/notebook/export", { body: { notebook, format: "anki" }, asText: true })).data;
+  },
   cards: async (key) => (await get(`${lessonPath(key)}/reviews`)).reviews,
   answerCard: (card, answer) => post(`${cardPath(card)}/answer`, { answer }),
   rateCard: (card, rating) => post(`${cardPath(card)}/rate`, { rating }),
+  deleteCard: (card) => request(cardPath(card), { method: "DELETE" }),
 };
 
 export function lessonTransport(key) {
@@ -32,21 +40,22 @@ export function lessonTransport(key) {
     },
     attempt: (attempt) => post(`${path}/attempts`, attempt),
     hint: (wanted) => post(`${path}/hints`, wanted),
-    message: (body) => post(`${path}/messages`, { body }),
+    readMaths: (typed) => post("/api/maths/read", typed),
+    message: (message) => post(`${path}/messages`, message),
     chat: (turn) => post(`${path}/chat`, turn, TUTOR_TURN_MS),
     cancel: () => post(`${path}/chat/cancel`, {}),
     loadCodeMirror,
-    workerUrl: "/exercise-worker.js",
+    workerUrl: () => siteUrl("/exercise-worker.js"),
   };
 }
 
 let loading;
 
-/** Half a megabyte, so it is fetched for the first code activity. An install without Node answers 404. */
+/** Half a megabyte, so it is fetched for the first code activity. It is empty in an install without Node. */
 function loadCodeMirror() {
   loading ??= new Promise((resolve) => {
-    const done = () => resolve(window.codemirror);
-    document.head.append(h("script", { src: "/assets/vendor/codemirror.js", onload: done, onerror: done }));
+    const done = () => resolve(globalThis.codemirror);
+    document.head.append(h("script", { src: siteUrl("/assets/vendor/codemirror.js"), onload: done, onerror: done }));
   });
   return loading;
 }

@@ -12,16 +12,25 @@ export function createTurns(transport, refresh) {
   const status = h("div", { "aria-live": "polite" });
   const clock = h("span.muted.small", { "aria-hidden": true });
   const outcome = outcomeArea();
-  const cancel = actionButton("button.quiet.small", t("cancel"), outcome, () => transport.cancel().finally(refresh));
-  const running = h("div.row", clock, cancel);
+  const cancelButton = actionButton("button.quiet.small", t("cancel"), outcome, cancel);
+  const running = h("div.row", clock, cancelButton);
   let agent = null;
-  let asking = false;
-  let owed = false;
-  let refused = null;
+  let isAsking = false;
+  /** A turn is to be asked for as soon as the tutor is free. */
+  let isQueued = false;
+  /** Why the last request failed, with the run that was the latest then. A newer run makes it stale. */
+  let refusal = null;
+
+  function cancel() {
+    isQueued = false;
+    return transport.cancel().finally(refresh);
+  }
 
   async function ask(turn) {
-    [asking, owed, refused] = [true, false, null];
-    put(outcome);
+    const { startedAt } = agent.session;
+    isAsking = true;
+    isQueued = false;
+    refusal = null;
     render();
     setTimeout(refresh, FIRST_LOOK_MS);
     try {
@@ -29,17 +38,18 @@ export function createTurns(transport, refresh) {
     } catch (error) {
       // A message that was not saved is the composer's to report: it still holds the text.
       if (turn.body && !error.details?.saved) throw error;
-      refused = error;
+      if (error.code === "conflict") isQueued = true;
+      else refusal = { error, startedAt };
     } finally {
       await refresh();
-      asking = false;
-      settle();
+      isAsking = false;
+      askIfQueued();
     }
   }
 
-  function settle() {
-    if (owed && agent.enabled && !asking && !agent.session.active) {
-      owed = false;
+  function askIfQueued() {
+    if (isQueued && agent.enabled && !isAsking && !agent.session.active) {
+      isQueued = false;
       if (agent.session.waiting) ask({ retry: true });
     }
     render();
@@ -48,11 +58,12 @@ export function createTurns(transport, refresh) {
   function render() {
     const { phase, active, lastError, startedAt, waiting: unanswered } = agent.session;
     const again = (label) => h("button", { type: "button", onclick: () => ask({ retry: true }) }, t(label));
+    const refused = refusal?.startedAt === startedAt ? refusal?.error : null;
     const error = refused ?? (phase === "failed" && { code: "agent_failed", message: lastError });
     running.hidden = !active;
     if (active) put(clock, t("seconds", { n: Math.max(0, Math.round((Date.now() - new Date(startedAt)) / 1000)) }));
-    draw(status, [phase, active, asking, unanswered, error.code, error.message], () => {
-      if (active || asking) return waiting(t(`phase.${active ? phase : "connecting"}`));
+    draw(status, [phase, active, isAsking, unanswered, error.code, error.message], () => {
+      if (active || isAsking) return waiting(t(`phase.${active ? phase : "connecting"}`));
       if (!agent.enabled || !unanswered) return null;
       if (error) return failure(error, h("p", t("nothingLost")), again("retry"));
       return notice(
@@ -65,15 +76,20 @@ export function createTurns(transport, refresh) {
 
   return {
     element: h("div.stack.tight", h("div.turn", status, running), outcome),
-    say: (body) => ask({ body }),
+    send: ask,
     /** Asks for a turn as soon as the tutor is free. */
-    owe() {
-      owed = true;
-      settle();
+    request() {
+      isQueued = true;
+      askIfQueued();
     },
     update(view) {
+      const { phase } = view.agent.session;
+      if (phase !== agent?.session.phase) {
+        put(outcome);
+        if (phase === "cancelled" && agent?.session.active) isQueued = false; // Perhaps from another tab.
+      }
       agent = view.agent;
-      settle();
+      askIfQueued();
     },
   };
 }

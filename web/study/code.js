@@ -1,78 +1,91 @@
-// The answer to a code activity: the editor, with a live preview for HTML or a test run for JavaScript.
+// The answer to a code activity: the editor, with a live preview for HTML or a run for a language that we can run.
 
 import { actionButton } from "../common/controls.js";
 import { draw, h, put } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { notice, outcomeArea } from "../common/states.js";
+import { textResponse } from "./answers.js";
 import { createEditor } from "./editor.js";
+import { codeBlock } from "./markdown.js";
 import { createPreview } from "./preview.js";
 import { checkList, runReport } from "./result.js";
-import { runJavaScript } from "./runner.js";
+import { canRun, createRunner } from "./runner.js";
 import { t } from "./strings.js";
 
 const PREVIEW_DELAY_MS = 250;
+const LANGUAGE_NAMES = { html: "HTML", javascript: "JavaScript", python: "Python", sql: "SQL" };
 
-/** Returns the element, and `evidence()`, which resolves to what the browser saw of the current code. */
-export function codeAnswer(block, draft, { transport, url }) {
-  const trial = block.language === "html" ? htmlTrial(draft) : javaScriptTrial(block, draft, transport.workerUrl, url);
-  const onChange = (answer) => {
-    draft.save({ answer });
-    trial.changed?.();
-  };
-  const editor = createEditor(
-    { value: draft.answer, language: block.language, onChange, onRun: trial.run },
-    transport.loadCodeMirror,
-  );
-  const heading = h("div.row.spread", h("span.eyebrow", t(block.language)), resetButton(editor, block, draft));
-  const goals = block.language === "html" ? block.checks : block.tests;
+/** Returns the element, `response()`, and `evidence()`, which resolves to what the browser saw of the current code. */
+export function codeAnswer(block, draft, lesson, signal) {
+  const output = outputFor(block, draft, lesson, signal);
+  function onChange(answer) {
+    if (answer !== draft.answer) draft.save({ answer });
+    output.onChange?.();
+  }
+  const options = { value: draft.answer, language: block.language, onChange, onRun: () => output.run?.() };
+  const editor = createEditor(options, lesson.transport.loadCodeMirror);
+  draft.bind(() => editor.replace(draft.answer));
+
+  const startOver = quietButton([icon("repeat"), t("startOver")], () => draft.replaceText(block.starterCode));
+  const heading = h("div.row.spread", h("span.eyebrow", languageName(block)), startOver);
+  const goals = [...block.checks, ...block.tests];
   const goalList = goals.length > 0 && h("div.stack.tight", h("span.eyebrow", t("goals")), checkList(goals));
   return {
-    element: h("div.stack", goalList, h("div.stack.tight", heading, editor.element), trial.element),
-    evidence: trial.evidence,
+    element: h("div.stack", goalList, h("div.stack.tight", heading, editor.element, setAside(draft)), output.element),
+    response: () => textResponse(draft),
+    evidence: output.evidence,
   };
 }
 
-/** Starting over can be taken back, so it needs no confirmation. */
-function resetButton(editor, { starterCode }, draft) {
-  let discarded = null;
-  const label = h("span");
-  const relabel = () => draw(label, discarded === null, (fresh) => t(fresh ? "startOver" : "undoStartOver"));
-  function onclick() {
-    const text = discarded ?? starterCode;
-    discarded = discarded === null && draft.answer !== starterCode ? draft.answer : null;
-    editor.replace(text);
-    relabel();
+const languageName = ({ language }) => LANGUAGE_NAMES[language] ?? language;
+
+const quietButton = (label, onclick) => h("button.quiet.small", { type: "button", onclick }, label);
+
+/** Code that was replaced is kept, and bringing it back sets the current code aside in its turn. */
+function setAside(draft) {
+  const element = h("div.set-aside");
+  const restore = (label, code) => quietButton(label, () => draft.replaceText(code));
+  function render([latest, ...older]) {
+    const versions = older.map((code) => h("div.stack.tight", codeBlock(code), restore(t("restoreVersion"), code)));
+    const summary = h("summary.muted.small", t("olderVersions", { n: older.length }));
+    return [latest && restore(t("undoStartOver"), latest), older.length > 0 && h("details", summary, versions)];
   }
-  relabel();
-  return h("button.quiet.small", { type: "button", onclick }, icon("repeat"), label);
+  draft.bind(() => draw(element, draft.setAside, render));
+  return element;
 }
 
-function htmlTrial(draft) {
+function outputFor(block, draft, lesson, signal) {
+  const language = languageName(block);
+  if (block.language === "html") return livePreview(draft);
+  if (!canRun(block.language)) return { element: h("p.muted.small", t("cannotRun", { language })) };
+  if (lesson.transport.workerUrl) return runButton(block, draft, lesson, signal);
+  return { element: notice("plain", h("p", t("cannotRunHere", { language })), lesson.panelLink("a", t("runInPanel"))) };
+}
+
+function livePreview(draft) {
   const preview = createPreview();
   const run = () => preview.show(draft.answer);
   let timer;
-  function changed() {
+  function onChange() {
     clearTimeout(timer);
     timer = setTimeout(run, PREVIEW_DELAY_MS);
   }
   run();
-  return { element: h("div.stack.tight", h("span.eyebrow", t("preview")), preview.element), run, changed };
+  return { element: h("div.stack.tight", h("span.eyebrow", t("preview")), preview.element), run, onChange };
 }
 
-function javaScriptTrial({ tests }, draft, workerUrl, panelUrl) {
-  if (!workerUrl) {
-    const link = h("a", { href: panelUrl, target: "_blank", rel: "noopener" }, t("runInPanel"));
-    return { element: notice("plain", h("p", t("cannotRunHere")), link), run: () => {} };
-  }
+function runButton(block, draft, { transport }, signal) {
+  const runner = createRunner(block, transport.workerUrl(block.language), { signal });
   const outcome = outcomeArea();
-  const runNow = () => runJavaScript(workerUrl, draft.answer, tests);
-  const button = actionButton("button", [icon("play"), t(tests.length ? "runTests" : "run")], outcome, async () => {
-    put(outcome, runReport(await runNow()));
+  const label = [icon("play"), t(block.tests.length ? "runTests" : "run")];
+  const button = actionButton("button", label, outcome, async () => {
+    put(outcome, runReport(await runner.run(draft.answer)));
     outcome.scrollIntoView({ block: "nearest" });
   });
+  /** Code that could not be run is sent all the same, for the tutor to read. */
   function evidence() {
     put(outcome);
-    return runNow();
+    return runner.run(draft.answer).catch(() => undefined);
   }
   return { element: h("div.stack", button, outcome), run: () => button.click(), evidence };
 }

@@ -4,28 +4,29 @@ import { h, newId, put } from "../common/dom.js";
 import { setValue } from "../common/storage.js";
 import { t } from "./strings.js";
 
-const INDENT = "  ";
-
 /** `loadCodeMirror` resolves to the bundle, or to nothing. Returns the element, and `replace(text)`. */
 export function createEditor({ value, language, onChange, onRun }, loadCodeMirror) {
+  const indent = language === "python" ? "    " : "  ";
   const help = h("p.muted.small.editor-keys", { id: newId() }, t("editorKeys"));
   const attributes = { "aria-label": t("yourCode"), "aria-describedby": help.id };
-  const textarea = plainEditor(attributes, onRun);
+  const textarea = plainEditor(attributes, indent, onRun);
   textarea.value = value;
   textarea.addEventListener("input", () => onChange(textarea.value));
   const frame = h("div.editor", textarea);
-  const editor = { element: h("div.stack.tight", frame, help), replace: (text) => setValue(textarea, text) };
+  const replace = (text) => text === textarea.value || setValue(textarea, text);
+  const editor = { element: h("div.stack.tight", frame, help), replace };
 
   loadCodeMirror().then((codemirror) => {
     if (!codemirror || document.activeElement === textarea) return;
     put(frame);
-    editor.replace = codemirror.mount(frame, { value: textarea.value, language, attributes, onChange, onRun }).replace;
+    const options = { value: textarea.value, language, indent, attributes, onChange, onRun };
+    editor.replace = codemirror.mount(frame, options).replace;
   });
   return editor;
 }
 
 /** The same keys as CodeMirror: Tab indents, Escape then Tab leaves, and Enter keeps the indentation. */
-function plainEditor(attributes, onRun) {
+function plainEditor(attributes, indent, onRun) {
   let leaving = false;
   function onkeydown(event) {
     if (event.isComposing) return;
@@ -38,7 +39,7 @@ function plainEditor(attributes, onRun) {
   function actionFor({ key, ctrlKey, metaKey, shiftKey }) {
     if (key === "Enter" && (ctrlKey || metaKey)) return onRun;
     if (key === "Enter") return () => type(`\n${currentIndent()}`);
-    return key === "Tab" && !shiftKey && !leaving ? () => type(INDENT) : null;
+    return key === "Tab" && !shiftKey && !leaving ? () => type(indent) : null;
   }
   const currentIndent = () =>
     textarea.value

@@ -15,13 +15,17 @@ export function createHints(lesson) {
   let block;
 
   async function reveal() {
-    await lesson.revealHint(block);
+    const shown = block.hints.length;
+    await lesson.revealHint(block).catch((error) => {
+      if (list.childElementCount === shown) throw error;
+    });
     if (list.lastElementChild) focusOn(list.lastElementChild);
   }
 
   function update({ blocks, progress }) {
     block = blocks.find(({ id }) => id === progress.activeBlockId);
     const { hints = [], hintsRemaining = 0 } = block ?? {};
+    if (hints.length !== list.childElementCount) put(outcome); // A hint whose reply was lost has arrived.
     const any = hints.length + hintsRemaining > 0;
     draw(intro, [any, Boolean(block), hintsRemaining > 0], () =>
       any

@@ -1,145 +1,85 @@
-// The Markdown that tutors write, turned straight into elements. HTML in it stays text, an image is only a link,
+// Turns the Markdown that tutors write straight into elements. HTML in it stays text, an image is only a link,
 // and a link leads only to http or https.
 
 import { h } from "../common/dom.js";
+import { FORMULA, matchedFormula } from "./formulas.js";
+import { CODE_SPAN, createParser, restorePipes } from "./markdown-parser.js";
 
-const MAX_DEPTH = 6;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
-const HEADING = /^#{1,6} +(\S.*)/;
-const RULE = /^ {0,3}([-*_])(?: *\1){2,} *$/;
-const QUOTE = /^ {0,3}> ?/;
-const ITEM = /^( *)(?:[-*+]|(\d{1,9})[.)]) +/;
-const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
+const FENCED_CODE = String.raw`^ *\`\`\`[^\`\n]*\n(?<fenced>[^]*?)\n? *\`\`\` *$\n?`;
+const LITERAL_MARKUP = new RegExp(`${FENCED_CODE}|${CODE_SPAN}|${FORMULA.dollars}`, "gm");
+const ANY_FORMULA = new RegExp(FORMULA.any);
 
-const CODE = /(?<!`)(?<ticks>`+)(?!`)(?<code>.+?)(?<!`)\k<ticks>(?!`)/g;
-const INLINE = new RegExp(
-  [
-    /\\(?<escaped>[\\`*_[\]()#|<>~!-])/,
-    CODE,
-    /!?\[(?<label>[^[\]]+)\]\((?<href>https?:\/\/(?:[^\s()]|\([^\s()]*\))+)\)/,
-    /(?<![\p{L}\d])\*\*(?<strong>\S(?:.*?\S)??\*?)\*\*/u,
-    /(?<![\p{L}\d*_])(?<mark>[*_])(?<emphasis>[^\s*_](?:.*?[^\s*_])??)\k<mark>(?![\p{L}\d*_])/u,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
-  "gu",
-);
+/** An install without Node has no parser, and shows the text as it was written, with its code marked. */
+const parser = globalThis.rendering && createParser(globalThis.rendering.MarkdownIt);
 
 export function markdown(text) {
-  return h("div.prose", blocks(text.split(/\r\n?|\n/), 0));
+  return parser ? build(h("div.prose"), parser.parse(text, {})) : h("div.prose.verbatim", literal(text));
 }
 
-/** One line's worth: code, emphasis and links. */
-export const inline = (text, depth = 0) => (depth > MAX_DEPTH ? [text] : spans(text, INLINE, depth));
+/** Renders one line's worth: code, formulas, emphasis and links. */
+export function inline(text) {
+  return parser ? build(h("span"), parser.parseInline(text, {})) : literal(text);
+}
 
-/** For a quiz option or a learner's words, where * and \ may be the very point: only code is marked up. */
-export const literal = (text) =>
-  text.split("\n").some((line) => FENCE.test(line)) ? markdown(text) : spans(text, CODE, 0);
-
-function spans(text, pattern, depth) {
+/** Marks up only code and formulas. It suits a quiz option or a learner's words, where * and \ may be the point. */
+export function literal(text) {
   const parts = [];
   let end = 0;
-  for (const match of text.matchAll(pattern)) {
-    parts.push(text.slice(end, match.index), span(match.groups, depth + 1));
+  for (const match of text.matchAll(LITERAL_MARKUP)) {
+    parts.push(text.slice(end, match.index), literalMarkup(match));
     end = match.index + match[0].length;
   }
   return [...parts, text.slice(end)];
 }
 
-function span({ escaped, code, label, href, strong, emphasis }, depth) {
-  if (code) return h("code", code.replace(/^ (`.*|.*`) $/, "$1"));
-  if (href) return h("a", { href, title: href, target: "_blank", rel: "noopener noreferrer" }, inline(label, depth));
-  if (strong) return h("strong", inline(strong, depth));
-  return escaped ?? h("em", inline(emphasis, depth));
-}
-
-// Each reader below removes its own lines from the front of `lines`.
-
-function blocks(lines, depth) {
-  if (depth > MAX_DEPTH) return [h("p", lines.join("\n"))];
-  const found = [];
-  while (lines.length) {
-    if (lines[0].trim()) found.push((readerOf(lines) ?? paragraph)(lines, depth + 1));
-    else lines.shift();
-  }
-  return found;
-}
-
-function readerOf([line, next = ""]) {
-  if (FENCE.test(line)) return fenced;
-  if (HEADING.test(line)) return heading;
-  if (RULE.test(line)) return rule;
-  if (QUOTE.test(line)) return quote;
-  if (ITEM.test(line)) return list;
-  return line.includes("|") && TABLE_RULE.test(next) ? table : null;
-}
-
-function takeWhile(lines, belongs) {
-  const taken = [];
-  while (lines.length && belongs(lines[0])) taken.push(lines.shift());
-  return taken;
-}
-
-const indentOf = (line) => line.length - line.trimStart().length;
-const dedent = (line, width) => line.slice(Math.min(width, indentOf(line)));
-
-function paragraph(lines) {
-  return h("p", inline(takeWhile(lines, (line) => line.trim() && !readerOf(lines)).join("\n")));
-}
-
-function heading(lines) {
-  return h("h4", inline(lines.shift().match(HEADING)[1]));
-}
-
-function rule(lines) {
-  lines.shift();
-  return h("hr");
-}
-
-function fenced(lines) {
-  const [opening, fence] = lines.shift().match(FENCE);
-  const code = takeWhile(lines, (line) => !line.trim().startsWith(fence));
-  lines.shift();
-  return codeBlock(code.map((line) => dedent(line, indentOf(opening))).join("\n"));
-}
-
-/** Focusable, so that the keyboard can scroll it. */
+/** The block is focusable, so that the keyboard can scroll it. */
 export const codeBlock = (code) => h("pre", { tabindex: 0 }, h("code", code));
 
-function quote(lines, depth) {
-  const quoted = takeWhile(lines, (line) => QUOTE.test(line)).map((line) => line.replace(QUOTE, ""));
-  return h("blockquote", blocks(quoted, depth));
+function literalMarkup(match) {
+  const { fenced, code } = match.groups;
+  if (fenced !== undefined) return codeBlock(fenced);
+  return code ? h("code", code.replace(/^ (`.*|.*`) $/, "$1")) : matchedFormula(match);
 }
 
-function list(lines, depth) {
-  const [, indent, start] = lines[0].match(ITEM);
-  const items = [];
-  for (let marker; (marker = lines[0]?.match(ITEM)) && !marker[2] === !start;) {
-    const first = lines.shift().slice(marker[0].length);
-    const rest = takeWhile(lines, (line) => !line.trim() || indentOf(line) > indent.length + 1);
-    items.push(h("li", blocks([first, ...rest.map((line) => dedent(line, marker[0].length))], depth)));
+/** Appends markdown-it's flat list of opening, closing and content tokens to `root`, as a tree. */
+function build(root, tokens) {
+  const open = [root];
+  for (const token of tokens) {
+    if (token.nesting < 0) open.pop();
+    else if (token.nesting > 0) open.push(open.at(-1).appendChild(container(token)));
+    else if (token.type === "inline") build(open.at(-1), token.children);
+    else open.at(-1).append(leaf(token));
   }
-  return h(start ? "ol" : "ul", { start }, items);
+  return root;
 }
 
-function table(lines) {
-  const cells = (line) =>
-    line
-      .trim()
-      .replace(/^\||\|$/g, "")
-      .split(/(?<!\\)\|/);
-  const row = (tag, line) =>
-    h(
-      "tr",
-      cells(line).map((cell) => h(tag, inline(cell.trim().replaceAll("\\|", "|")))),
-    );
-  const [head, , ...body] = takeWhile(lines, (line) => line.includes("|"));
-  return h(
-    "table",
-    h("thead", row("th", head)),
-    h(
-      "tbody",
-      body.map((line) => row("td", line)),
-    ),
-  );
+function container(token) {
+  if (token.type === "link_open") return link(token.attrGet("href"));
+  if (token.type === "heading_open") return h("h4");
+  if (token.type === "table_open") return h("table", { tabindex: 0 });
+  return h(token.tag, { start: token.attrGet("start"), style: token.attrGet("style") });
 }
+
+function leaf(token) {
+  const content = restorePipes(token.content);
+  switch (token.type) {
+    case "code_inline":
+      return h("code", content);
+    case "fence":
+    case "code_block":
+      return codeBlock(content.replace(/\n$/, ""));
+    case "formula":
+      return content.match(ANY_FORMULA) ? matchedFormula(content.match(ANY_FORMULA)) : content;
+    case "image":
+      return link(token.attrGet("src"), content || token.attrGet("src"));
+    case "softbreak":
+    case "hardbreak":
+      return "\n";
+    case "hr":
+      return h("hr");
+    default:
+      return content;
+  }
+}
+
+const link = (href, ...label) => h("a", { href, title: href, target: "_blank", rel: "noopener noreferrer" }, label);

@@ -7,6 +7,8 @@ import { notice } from "../common/states.js";
 import { readStored, writeStored } from "../common/storage.js";
 import { t } from "./strings.js";
 
+export const storedNotes = (key) => readStored(`notes.${key}`, "");
+
 export function notes(key) {
   const name = `notes.${key}`;
   const status = h("div", { "aria-live": "polite" });
@@ -20,8 +22,8 @@ export function notes(key) {
     oninput: () => report(writeStored(name, textarea.value)),
   });
   // Another tab may have written since.
-  const load = () => (textarea.value = readStored(name, ""));
-  textarea.addEventListener("focus", () => textarea.value === readStored(name, "") || load());
+  const load = () => (textarea.value = storedNotes(key));
+  textarea.addEventListener("focus", () => textarea.value === storedNotes(key) || load());
   load();
   report(true);
   return h("div.stack.tight", field(t("yourNotes"), textarea), status);

@@ -7,33 +7,37 @@ const PACE = [
   { idleMs: Infinity, everyMs: 20_000 },
 ];
 const AFTER_FAILURE_MS = 5000;
+const AFTER_RATE_LIMIT_MS = 30_000;
 
 /**
- * `onView` gets every view, changed or not. `onTrouble` gets an error, then null once it is over.
+ * `onView` gets every view, changed or not. `onError` gets an error, then null once it is over.
  * After `sleepAfterMs` with no change and no touch, polling rests until the next touch.
+ * Returns a function that polls at once.
  */
-export function follow(fetchView, { onView, onTrouble, signal, sleepAfterMs = Infinity }) {
-  let timer,
-    asked = 0,
-    answered = 0,
-    cursor = -1;
+export function startPolling(fetchView, { onView, onError, signal, sleepAfterMs = Infinity }) {
+  let timer;
+  let lastAsked = 0;
+  let lastAnswered = 0;
+  let cursor = -1;
+  let minPauseMs = 0;
   let activeAt = Date.now();
 
   async function refresh() {
     clearTimeout(timer);
-    const turn = ++asked;
-    let view,
-      trouble = null;
+    const number = ++lastAsked;
+    let view;
+    let error = null;
     try {
       view = await fetchView();
-    } catch (error) {
-      trouble = error;
+      minPauseMs = view.minPollSeconds * 1000;
+    } catch (thrown) {
+      error = thrown;
     }
-    if (signal?.aborted || turn < answered) return;
-    answered = turn;
-    if (turn === asked && trouble?.code !== "not_found")
-      schedule(view?.cursor > cursor || view?.agent?.session?.active, trouble);
-    onTrouble(trouble);
+    if (signal.aborted || number < lastAnswered) return;
+    lastAnswered = number;
+    if (view?.cursor > cursor || view?.agent.session.active) activeAt = Date.now();
+    if (number === lastAsked && error?.code !== "not_found") schedule(error);
+    onError(error);
     // Another instance of the server may still hold an older copy.
     if (view && view.cursor >= cursor) {
       cursor = view.cursor;
@@ -41,12 +45,12 @@ export function follow(fetchView, { onView, onTrouble, signal, sleepAfterMs = In
     }
   }
 
-  function schedule(lively, trouble) {
-    if (lively) activeAt = Date.now();
+  function schedule(error) {
     const idleMs = Date.now() - activeAt;
     if (document.hidden || idleMs > sleepAfterMs) return;
     const { everyMs } = PACE.find((step) => idleMs < step.idleMs);
-    timer = setTimeout(refresh, Math.max(everyMs, trouble ? AFTER_FAILURE_MS : 0));
+    const afterErrorMs = error?.code === "rate_limited" ? AFTER_RATE_LIMIT_MS : AFTER_FAILURE_MS;
+    timer = setTimeout(refresh, Math.max(everyMs, minPauseMs, error ? afterErrorMs : 0));
   }
 
   /** Looks now, and expects more soon. */
@@ -59,7 +63,7 @@ export function follow(fetchView, { onView, onTrouble, signal, sleepAfterMs = In
   document.addEventListener("visibilitychange", () => (document.hidden ? clearTimeout(timer) : hurry()), { signal });
   for (const type of ["online", "focus"]) addEventListener(type, hurry, { signal });
   addEventListener("pointerdown", wake, { signal });
-  signal?.addEventListener("abort", () => clearTimeout(timer));
+  signal.addEventListener("abort", () => clearTimeout(timer));
   refresh();
   return hurry;
 }

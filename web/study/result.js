@@ -6,40 +6,50 @@ import { badge, notice } from "../common/states.js";
 import { codeBlock, literal, markdown } from "./markdown.js";
 import { t } from "./strings.js";
 
-const TONES = { passed: "good", needs_work: "warn", pending_review: "plain", recorded: "plain" };
+const TONES = { passed: "good", needs_work: "warn" };
 const ICONS = { passed: "check", needs_work: "repeat", pending_review: "clock", recorded: "check" };
 
-function verdictOf({ result, review }, demo) {
-  if (review) return review.passed ? "passed" : "needs_work";
-  return demo && result.status === "pending_review" ? "recorded" : result.status;
+/** Gives each attempt of the view its `verdict`. Only the lesson's latest attempt can still be waiting for review. */
+export function withVerdicts(view) {
+  const latestOf = new Map(view.attempts.map(({ id, blockId }) => [blockId, id]));
+  function verdictOf({ id, blockId, result, review }) {
+    if (review) return review.passed ? "passed" : "needs_work";
+    if (result.status !== "pending_review") return result.status;
+    if (view.demo) return "recorded";
+    if (id === view.progress.lastAttemptId) return "pending_review";
+    return latestOf.get(blockId) === id ? "unreviewed" : "amended";
+  }
+  return { ...view, attempts: view.attempts.map((attempt) => ({ ...attempt, verdict: verdictOf(attempt) })) };
 }
 
-export function verdictBadge(attempt, demo) {
-  const verdict = verdictOf(attempt, demo);
-  return badge(TONES[verdict], t(`verdict.${verdict}`));
-}
+export const verdictBadge = ({ verdict }) => badge(TONES[verdict] ?? "plain", t(`verdict.${verdict}`));
 
-export function resultCard(block, attempt, demo) {
-  const verdict = verdictOf(attempt, demo);
-  const { result, review, runtimeEvidence } = attempt;
+export function resultCard(block, { id, verdict, result, review, runtimeEvidence }) {
   const part = (title, content) => h("div.stack.tight", h("span.eyebrow", t(title)), content);
   return h(
-    `div.result.stack.${TONES[verdict]}`,
-    h("p.verdict", icon(ICONS[verdict]), t(`verdict.${verdict}`)),
+    `div.result.stack.${TONES[verdict] ?? "plain"}`,
+    { "data-attempt": id },
+    h("p.verdict", icon(ICONS[verdict] ?? "info"), t(`verdict.${verdict}`)),
     review ? part("tutorReview", markdown(review.feedback)) : h("p", t(sentenceFor(block, verdict))),
     result.checks?.length > 0 && part("automaticChecks", checkList(result.checks)),
-    block.explanation && result.status === "passed" && markdown(block.explanation),
+    block.explanation && verdict === "passed" && markdown(block.explanation),
     runtimeEvidence && part("browserRun", runReport(runtimeEvidence)),
   );
 }
 
-function sentenceFor({ type }, verdict) {
-  return verdict === "passed" || verdict === "needs_work" ? `result.${type}.${verdict}` : `result.${verdict}`;
+function sentenceFor({ type, multiple }, verdict) {
+  const kind = multiple ? "multiple" : type;
+  return verdict in TONES ? `result.${kind}.${verdict}` : `result.${verdict}`;
 }
 
-export function answerOf(block, { answer, choice }) {
+function answerOf(block, { answer, choice, choices }) {
   if (block.type === "code") return codeBlock(answer);
-  return h("p.answer.verbatim", block.type === "quiz" ? literal(block.options[choice]) : answer);
+  if (block.type !== "quiz") return h("p.answer.verbatim", block.type === "answer" ? answer : literal(answer));
+  return (choices ?? [choice]).map((position) => h("div.answer.verbatim", literal(block.options[position])));
+}
+
+export function unsentDraft(block, answer) {
+  return answer && h("div.stack.tight", h("span.eyebrow", t("unsentDraft")), answerOf(block, { answer }));
 }
 
 export function sentAnswer(block, attempt) {
@@ -69,13 +79,13 @@ export function checkList(checks) {
   return h("ul.checks.bare", checks.map(row));
 }
 
-export function runReport({ status, checks, output, error }) {
+export function runReport({ status, checks, output, error, unfinished }) {
   return h(
     "div.stack.tight",
-    status === "timeout" && notice("warn", t("stopped")),
+    (unfinished || status === "timeout") && notice("warn", t(unfinished ? "stillWaiting" : "stopped")),
     error && notice("bad", h("span.verbatim", error)),
     checks?.length > 0 && checkList(checks),
     output && [h("span.eyebrow", t("output")), codeBlock(output)],
-    status === "passed" && !checks?.length && !output && h("p.muted", t("ranQuietly")),
+    status === "passed" && !checks?.length && !output && !unfinished && h("p.muted", t("ranQuietly")),
   );
 }

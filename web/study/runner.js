@@ -1,33 +1,38 @@
-// Runs a learner's JavaScript in a Worker that is used once and ended, whatever the code does.
+// Runs a learner's code in a Worker, which is ended if the code keeps it busy for too long.
 
 import { RequestError } from "../common/http.js";
 
-const TIME_LIMIT_MS = 1500;
+const TIME_LIMITS_MS = { javascript: 1500 };
 
-/** Resolves to runtime evidence: `{ status, checks?, output, error?, durationMs }`. */
-export function runJavaScript(workerUrl, code, tests) {
-  const worker = new Worker(workerUrl);
-  let timer,
-    startedAt,
-    output = "";
-  return new Promise((resolve, reject) => {
-    const finish = (result) => resolve({ ...result, output, durationMs: Math.round(performance.now() - startedAt) });
-    worker.onmessage = ({ data }) => {
-      if (startedAt === undefined) {
-        // The clock starts once the Worker has loaded: a slow network is not the learner's endless loop.
-        startedAt = performance.now();
-        timer = setTimeout(finish, TIME_LIMIT_MS, { status: "timeout" });
-        worker.postMessage({ code, tests });
-      } else if (data.status) finish(data);
-      else output = data.output;
-    };
-    worker.onerror = (event) => {
-      event.preventDefault();
-      if (startedAt === undefined) reject(new RequestError({ code: "offline" }));
-      else finish({ status: "error", error: event.message });
-    };
-  }).finally(() => {
-    clearTimeout(timer);
-    worker.terminate();
-  });
+export const canRun = (language) => Object.hasOwn(TIME_LIMITS_MS, language);
+
+/** `run(code)` resolves to runtime evidence: `{ status, checks?, output, error?, unfinished?, durationMs }`. */
+export function createRunner({ language, tests }, workerUrl) {
+  function run(code) {
+    const worker = new Worker(workerUrl);
+    let timer, startedAt;
+    let output = "";
+    return new Promise((resolve, reject) => {
+      const finish = (result) => resolve({ ...result, output, durationMs: Math.round(performance.now() - startedAt) });
+      function restartTimer() {
+        clearTimeout(timer);
+        timer = setTimeout(finish, TIME_LIMITS_MS[language], { status: "timeout" });
+      }
+      worker.onmessage = ({ data }) => {
+        if (data.ready) {
+          // The clock starts once the Worker has loaded: a slow network is not the learner's endless loop.
+          startedAt = performance.now();
+          restartTimer();
+          worker.postMessage({ code, tests });
+        } else if (data.alive) restartTimer();
+        else if (data.status) finish(data);
+        else output = data.output;
+      };
+      worker.onerror = () => reject(new RequestError({ code: "offline" }));
+    }).finally(() => {
+      clearTimeout(timer);
+      worker.terminate();
+    });
+  }
+  return { run };
 }

@@ -33,9 +33,10 @@ export function createStages() {
 }
 
 function nextStep({ status, stage, lastAttemptId }, agent) {
+  if (agent.enabled && agent.session.phase === "failed" && agent.session.waiting) return "next.failed";
   if (status === "completed") return "next.completed";
   if (status === "awaiting_attempt") return lastAttemptId ? "next.again" : `next.${stage}`;
-  return agent?.session?.active ? "next.working" : `next.${status}`;
+  return agent.session.active ? "next.working" : `next.${status}`;
 }
 
 /** The same in one line, for a list of lessons. */

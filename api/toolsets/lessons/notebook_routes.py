@@ -57,7 +57,7 @@ class CardList(ResultModel):
 
 
 class NotebookView(CardList):
-    notebook: str | None = Field(description="The resume code that was given, in its usual spelling")
+    notebook: str | None = Field(description="Its resume code, in the usual spelling")
     lesson_keys: list[str] = Field(description="Of all its lessons, not only this page's")
     lessons: list[LessonListing]
     next_offset: int | None
@@ -70,7 +70,7 @@ async def view_notebook(call: Call, wanted: PageRequest) -> NotebookView:
     page = await notebooks(call).page(notebook, wanted.offset)
     base_url = await panel_url(call)
     return NotebookView(
-        notebook=await notebooks(call).code_for(wanted.notebook) if wanted.notebook else None,
+        notebook=await notebooks(call).code_for(wanted.notebook),
         lesson_keys=[key_of(session_id) for session_id in notebook.sessions],
         lessons=[listing(lesson, base_url) for lesson in page.lessons],
         next_offset=page.next_offset,

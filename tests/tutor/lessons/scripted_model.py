@@ -75,6 +75,11 @@ class ScriptedModel:
     def release(self):
         self._released.set()
 
+    def hold_again(self):
+        """Lets go of what hangs now, and makes the next `hangs()` step wait."""
+        self.release()
+        self.hanging, self._released = threading.Event(), threading.Event()
+
     def tool_results(self):
         return [json.loads(line["content"]) for line in self.requests[-1]["messages"] if line["role"] == "tool"]
 

@@ -174,6 +174,13 @@ async def test_the_built_in_tutor_remembers_the_learner(room, model):
     assert "Counts from one." in model.requests[-1]["messages"][1]["content"]
 
 
+async def test_a_failed_turn_is_no_longer_owed_once_another_tutor_has_answered(room, model):
+    await room.post("chat", body="Hello?")
+    assert (await status(room))["waiting"]
+    await room.add(MESSAGE)
+    assert not (await status(room))["waiting"]
+
+
 async def test_a_model_that_never_answers_is_given_up_on(room, model, monkeypatch):
     monkeypatch.setattr(runs, "TURN_SECONDS", 0.05)
     model.script(hangs())

@@ -35,6 +35,7 @@ async def test_on_github_an_action_is_one_commit_and_looking_is_none(start, gith
     await room.call("get_events")
     succeeded(await room.learner.http.post("/api/demo", json={}))
     assert len(github.commits) - before == 6
+    assert (await room.view())["minPollSeconds"] == 5
 
 
 async def test_a_write_whose_answer_was_lost_is_not_made_twice(start, github):

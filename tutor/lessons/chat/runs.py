@@ -39,12 +39,13 @@ def is_active(lesson: Lesson, run_id: str) -> bool:
 
 
 def needs_turn(lesson: Lesson) -> bool:
+    run = lesson.chat.run
     for event in reversed(lesson.events[lesson.chat.answered :]):
         if event.type in ("learner_message", "attempt_submitted"):
             return True
         if event.type == "session_created":
             return lesson.origin == "form"
-        if event.type in TUTOR_EVENTS and lesson.chat.run is None:
+        if event.type in TUTOR_EVENTS and (run is None or (run.phase in _ENDINGS and event.at > run.updated_at)):
             return False  # The tutor in the learner's own chat has answered.
     return False
 
