@@ -141,7 +141,7 @@ class ItemCarrier:
             return 3
         if mentions(list(subject), "booking nouns") and not topics & _topics(form.tool.name) & group("things"):
             return 0
-        if topics & self._other_subjects:
+        if topics & self._other_subjects or mentions(name_words(parameter.name), "numbers"):
             return 0
         return 2 if topics & related(self.subject) else int(parameter.required)
 
