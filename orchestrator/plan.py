@@ -88,7 +88,7 @@ class Plan:
 
     @property
     def needs(self) -> list[Need]:
-        return collect_needs(self.waiting, self.query.request.language)
+        return collect_needs(self.waiting, self.query.request.language, self.steps)
 
 
 def milliseconds_since(started: float) -> int:

@@ -48,6 +48,8 @@ def _vocabulary_kinds(sentence: Sentence, terms: Sequence[Term], mentions: Seque
 
 def _kinds_by_their_noun(sentence: Sentence, terms: Sequence[Term]) -> Iterator[Detail]:
     """Yields the unlisted words in "Georgian food", "raça shiba" and "aula de esgrima"."""
+    for match in sentence.find("genre_of_film film"):
+        yield _detail(sentence, match.start, match.marks[0].end, ("movie", "genre"))
     for term in terms:
         if is_listed(term.topics) or not sentence.is_content(term.start):
             continue

@@ -62,6 +62,10 @@ class _NameFinder:
         sentence = self._sentence
         lead = start - 1 if sentence.before(start, "opening_quote") else start
         cue = sentence.before(lead, "names", over="the")
+        if sentence.holds(start, end, "versus"):
+            return "title", "team", "artist"
+        if sentence.at(start, "honorific"):
+            return "doctor", "dentist", "therapist", "professional"
         if sentence.at(end, "acts"):
             return ("actor",)
         own_noun = self._noun_before.get(end)
@@ -78,10 +82,14 @@ class _NameFinder:
             roles += [*_BEFORE_A_THING, "title"]
         elif cue:
             roles += cue.value.split()
-        return tuple(roles) or _WITH_NO_CUE
+        # One capitalised word may be anything, such as whom the person greets.
+        is_vouched_for = end > start + 1 or lead < start or sentence.before(lead, "liking", over="the")
+        return tuple(roles) or (_WITH_NO_CUE if is_vouched_for else ())
 
     def may_be_a_place(self, start: int, end: int, *, has_subject: bool) -> bool:
         sentence = self._sentence
+        if sentence.holds(start, end, "versus"):
+            return False
         if end in self._noun_before or end in self._noun_at or self._introducing_noun(start):
             return sentence.before(start, "towards", "out_of") is not None and end not in self._noun_before
         has_place_word = any(sentence.at(at, "place_word") for at in range(start, end))
@@ -110,7 +118,9 @@ class _NameFinder:
         opens_sentence = start == 0 or (sentence.before(start, "stop") and not self._introducing_noun(start))
         if opens_sentence and not (sentence.at(start, "name") and self._is_capitalised(start + 1)):
             return None
-        if start in self._noun_at and not sentence.before(start, "names", "opening_quote"):  # "the Album Blue"
+        if start in self._noun_at and not (
+            sentence.before(start, "names", "opening_quote") or sentence.at(start, "honorific")
+        ):  # "the Album Blue"
             return None
         end = self._run_end(start)
         telling = [at for at in range(start, end) if sentence.is_content(at)]
@@ -124,7 +134,8 @@ class _NameFinder:
     def _run_end(self, start: int) -> int:
         sentence, end = self._sentence, start + 1
         while end < start + _MAX_NAME_LENGTH:
-            link = sentence.at(end, "inside_name") or (len(sentence.keys[end - 1]) == 1 and sentence.at(end, "dot"))
+            is_shortened = len(sentence.keys[end - 1]) == 1 or sentence.before(end, "shortened", "honorific")
+            link = sentence.at(end, "inside_name") or (is_shortened and sentence.at(end, "dot"))
             at = link.end if link and not self._is_capitalised(end) else end
             is_number = at == end and self._is_free(at) and sentence.keys[at].isdigit()
             # A surname is often typed without its capital.

@@ -137,6 +137,12 @@ class Sentence:
         """Whether the word here has a capital that the start of a sentence does not explain."""
         return at > 0 and self.is_content(at) and self.tokens[at].text.istitle() and not self.before(at, "stop")
 
+    def is_hyphenated(self, at: int) -> bool:
+        """Returns whether the word here is joined to the one before it by a hyphen, as in "Embu-guaçu"."""
+        if not 0 < at < len(self.tokens) or self.tokens[at].text[0].isupper():
+            return False
+        return self.text[self.tokens[at - 1].end : self.tokens[at].start] == "-" and not self.claimed[at]
+
     def is_plural(self, at: int) -> bool:
         return self.tokens[at].word.endswith("s") and self.tokens[at].word != self.keys[at]
 

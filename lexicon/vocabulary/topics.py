@@ -16,7 +16,7 @@ Group = Literal["aspects", "things", "roles", "properties", "counted", "features
 _UNLISTED = "?"
 """Opens the topic of an unlisted word, so that no stem is mistaken for a listed topic."""
 _KINDS_HEADING = "kinds of "
-_OTHER_HEADINGS = ("filler", "related", "optional in values")
+_OTHER_HEADINGS = ("filler", "related", "opposites", "optional in values")
 _ENDINGS = ("ing", "able", "ed", "ado", "ada", "e", "o", "a")
 _SHORTEST_STEM = 4
 
@@ -85,6 +85,17 @@ def is_listed(topics: Topics) -> bool:
 
 def kind_of(topic: str) -> KindOf | None:
     return _tables().kinds.get(topic)
+
+
+def parents_of(topics: Topics) -> Topics:
+    """Returns what these topics are kinds of: jazz is a kind of music."""
+    return frozenset(parent for kind in map(kind_of, topics) if kind for parent in kind.parents)
+
+
+def opposites(topics: Topics) -> Topics:
+    """Returns the topics that say the contrary: what is free has no fee."""
+    pairs = read_lists("topics")["opposites"]
+    return frozenset(other for pair in pairs for one, other in (pair, pair[::-1]) if one in topics)
 
 
 def translate(text: str, language: Literal["en", "pt"]) -> str | None:

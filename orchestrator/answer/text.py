@@ -69,7 +69,9 @@ class _Writer(Wording):
         needs = self._plan.needs
         if not needs:
             return
-        entities = dict.fromkeys(f"{one_line(step.entity.name)} [{step.entity.id}]" for step in self._plan.waiting)
+        asking = {fill.entity_id for need in needs for fill in need.fills}
+        planned = (planned.entity for planned in self._plan.entities if planned.entity.id in asking)
+        entities = (f"{one_line(entity.name)} [{entity.id}]" for entity in planned)
         yield self.say("needs", entities=", ".join(islice(entities, _MAX_WAITING_NAMED)))
         for need in needs:
             options = f" {as_json([option.value for option in need.options])}" if need.options else ""

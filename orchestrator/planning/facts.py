@@ -3,15 +3,17 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from lexicon.replies.values import read_date, read_money, read_time
 from lexicon.sentences.request import Fact, Request, Slots
 from lexicon.tools.arguments.facts import flatten
+from lexicon.tools.arguments.keys import SLOT_KEYS
 from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.tools.arguments.signature import read_name_meaning
+from lexicon.tools.arguments.wording import read_name
 from lexicon.vocabulary.topics import topics_in
 from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.tokens import tokenize
@@ -31,26 +33,20 @@ _SLOTS = {
     "date": "date", "endDate": "end_date", "time": "time", "endTime": "end_time", "area": "area", "origin": "origin",
     "destination": "destination",
 }  # fmt: skip
-_KEY_OF_CONCEPT = {"max_price": "maxPricePerPerson", "end_date": "endDate", "end_time": "endTime"}
 
 
 def with_facts(request: Request, given: Mapping[str, object], today: dt.date) -> Request:
     """Returns the request with these facts, which win over its sentence and over its earlier facts."""
     _check_size(given)
     slots, facts = request.slots, []
-    named = [Fact(name, value, _concept(name, value)) for name, value in _stated(given)]
-    # The usual names come last, so that the answer to a question replaces the value that did not fit.
-    for fact in sorted(named, key=lambda fact: fact.name in _SLOTS):
+    for fact in sorted((Fact(name, value, _concept(name, value)) for name, value in _stated(given)), key=_weight):
         changes = _slot_changes(fact, today) if fact.concept in _SLOTS else {}
         slots = with_stated(slots, **changes)
         facts.append(fact._replace(unreadable=fact.concept in _SLOTS and not changes))
-    if any(
-        fact.concept == "people" and "adult" in topics_in(fact.name) and not fact.unreadable for fact in facts[::-1]
-    ):
-        is_total_given = any(fact.concept == "people" and "adult" not in topics_in(fact.name) for fact in facts)
-        slots = slots if is_total_given else replace(slots, people=(slots.people or 0) + (slots.children or 0))
-    preferences = replace(request.preferences, allergens=(*request.preferences.allergens, *_allergens(facts)))
-    return replace(request, slots=slots, facts=(*request.facts, *facts), preferences=preferences)
+    parties = [fact for fact in facts if fact.concept == "people" and not fact.unreadable]
+    if parties and "adult" in topics_in(parties[-1].name):
+        slots = replace(slots, people=(slots.people or 0) + (slots.children or 0))
+    return replace(request, slots=slots, facts=(*request.facts, *facts))
 
 
 def with_stated(slots: Slots, **values: Any) -> Slots:
@@ -58,15 +54,6 @@ def with_stated(slots: Slots, **values: Any) -> Slots:
     if "date" in values:
         values["last_date"] = None
     return replace(slots, **values, stated=slots.stated.union(values))
-
-
-def _allergens(facts: Iterable[Fact]) -> Iterator[str]:
-    """Yields what facts such as `allergies` name, so that items with it are left out even if no tool takes it."""
-    for fact in facts:
-        if "allergen" in topics_in(fact.name):
-            values = fact.value if isinstance(fact.value, list) else [fact.value]
-            named = (name.strip() for value in values if isinstance(value, str) for name in value.split(","))
-            yield from filter(None, named)
 
 
 def _check_size(given: Mapping[str, object]) -> None:
@@ -105,12 +92,23 @@ def _stated(given: Mapping[str, object]) -> Iterator[tuple[str, object]]:
             yield name.strip(), tidy
 
 
+def _weight(fact: Fact) -> tuple[bool, int]:
+    """Orders the facts for one slot, weakest first: `origin_airport` yields to `origin_city`.
+
+    A usual name is strongest, so that the answer to a question replaces the value that did not fit.
+    """
+    return fact.name in _SLOTS, read_name_meaning(fact.name, numeric=_is_number(fact.value)).strength
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) or (isinstance(value, str) and value.isdecimal())
+
+
 def _concept(name: str, value: object) -> str | None:
     """Returns the key of the slot that a fact fills, the personal detail that it is, "query", or None."""
     if name in _SLOTS:
         return name
-    is_number = isinstance(value, int | float) or (isinstance(value, str) and value.isdecimal())
-    meaning = read_name_meaning(name, numeric=is_number)
+    meaning = read_name_meaning(name, numeric=_is_number(value))
     if meaning.concept in PERSONAL_CONCEPTS:
         return meaning.concept
     if _EMAIL.search(str(value)):
@@ -123,7 +121,7 @@ def _concept(name: str, value: object) -> str | None:
         return {"from": "origin", "to": "destination", None: "area"}[meaning.side]
     if name.lower() in ("from", "to") and isinstance(value, str) and not value[0].isdigit():
         return "origin" if name.lower() == "from" else "destination"
-    key = _KEY_OF_CONCEPT.get(meaning.concept or "", meaning.concept)
+    key = SLOT_KEYS.get(meaning.concept or "", meaning.concept)
     return key if key in _SLOTS or key == "query" else None
 
 
@@ -141,7 +139,7 @@ def _slot_changes(fact: Fact, today: dt.date) -> dict[str, Any]:
         changes = {slot: read_time(text)}
     elif slot == "budget":
         money = read_money(text)
-        per = "total" if "total" in fact.name.lower() else "person"
+        per = _budget_per(fact.name)
         is_amount = money and money.amount <= _MAX_AMOUNT
         changes = {slot: money.amount, "budget_per": per, "currency": money.currency} if money and is_amount else {}
     elif slot in ("area", "origin", "destination"):
@@ -149,6 +147,13 @@ def _slot_changes(fact: Fact, today: dt.date) -> dict[str, Any]:
     else:
         changes = {slot: _count(text, least=0 if slot == "children" else 1)}
     return {name: each for name, each in changes.items() if each is not None} if changes.get(slot) is not None else {}
+
+
+def _budget_per(name: str) -> str:
+    """A bare `budget` is the party's, as it is in a sentence. A price is each person's."""
+    marks = read_name(name).marks
+    is_total = "each" not in marks and ("group" in marks or "whole budget" in marks)
+    return "total" if is_total else "person"
 
 
 def _count(text: str, *, least: int) -> int | None:

@@ -1,6 +1,6 @@
 """Merges the required parameters that have no value into needs: one question for each missing thing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from pydantic import Field
@@ -9,6 +9,7 @@ from common.results import ResultModel, omitted_if_none
 from lexicon.sentences.request import Language
 from lexicon.tools.arguments import Binding, Parameter, arguments_of, missing_of
 from lexicon.tools.arguments.choices import MAX_OPTION_LENGTH
+from lexicon.tools.arguments.keys import SLOT_KEYS
 from orchestrator.planning.questions import label_of, question_for, reason_for
 from orchestrator.records.entity import Entity
 
@@ -90,18 +91,49 @@ class _Gap(NamedTuple):
     binding: Binding
 
 
-def collect_needs(calls: Iterable[FilledCall], language: Language) -> list[Need]:
-    """Returns one need for all the missing parameters that mean the same, in the order that a person would ask."""
+def collect_needs(calls: Iterable[FilledCall], language: Language, ready: Iterable[FilledCall] = ()) -> list[Need]:
+    """Returns one need for all the missing parameters that mean the same, in the order that a person would ask.
+
+    The `ready` calls lack nothing. A fact is asked for again if one of them turns it down and no call takes it.
+    """
     gaps: dict[str, list[_Gap]] = {}
+    calls, ready = list(calls), list(ready)
+    missing = (_Gap(call, binding) for call in calls for binding in missing_of(call.bindings))
+    for gap in (*missing, *_turned_down([*calls, *ready] if ready else [])):
+        for key in gap.binding.asks:
+            gaps.setdefault(key, []).append(gap)
+    _merge_implied(gaps)
+    _merge_like_enums(gaps)
+    order = [*_SCHEMAS, *(key for key in gaps if key not in _SCHEMAS | _PERSONAL_SCHEMAS), *_PERSONAL_SCHEMAS]
+    return [_need(key, gaps[key], language) for key in order if key in gaps]
+
+
+def _turned_down(calls: Sequence[FilledCall]) -> Iterator[_Gap]:
+    taken = {binding.fact for call in calls for binding in call.bindings if binding.sent}
     for call in calls:
-        for binding in missing_of(call.bindings):
-            for key in binding.asks:
-                gaps.setdefault(key, []).append(_Gap(call, binding))
+        for binding in call.bindings:
+            # The city applies a party, a budget or a date to the items itself, unless it cannot read it.
+            is_lost = binding.fault == "unreadable" or (binding.rejected and binding.concept not in SLOT_KEYS)
+            if is_lost and binding.fact and binding.fact not in taken and not binding.parameter.required:
+                yield _Gap(call, binding)
+
+
+def _merge_implied(gaps: dict[str, list[_Gap]]) -> None:
     for key, other_key in _ANSWERED_BY.items():
         if other_key in gaps and key in gaps and not any(gap.binding.rejected for gap in gaps[key]):
             gaps[other_key] += gaps.pop(key)
-    order = [*_SCHEMAS, *(key for key in gaps if key not in _SCHEMAS | _PERSONAL_SCHEMAS), *_PERSONAL_SCHEMAS]
-    return [_need(key, gaps[key], language) for key in order if key in gaps]
+
+
+def _merge_like_enums(gaps: dict[str, list[_Gap]]) -> None:
+    """Merges required enums that list the same values under other names. An answer finds each by its value."""
+    first_with: dict[frozenset[str], str] = {}
+    for key, found in list(gaps.items()):
+        parameters = [gap.binding.parameter for gap in found]
+        calls = {id(gap.call) for gap in found}
+        if all(each.concept == "choice" and each.values and each.required for each in parameters):
+            first = first_with.setdefault(frozenset(value for each in parameters for value in each.values), key)
+            if first != key and calls.isdisjoint(id(gap.call) for gap in gaps[first]):
+                gaps[first] += gaps.pop(key)
 
 
 def _need(key: str, gaps: Sequence[_Gap], language: Language) -> Need:

@@ -43,7 +43,7 @@ def label_of(value: object, language: Language) -> str:
 def reason_for(binding: Binding, entity_name: str, language: Language) -> str:
     """Says why the value that was given is not sent. It never repeats the value, which may be personal."""
     reasons = _texts()[language]["reasons"]
-    fault = next((fault for fault in reasons if fault in binding.reason), "other")
+    fault = binding.fault if binding.fault in reasons else "other"
     limit = next(iter(binding.parameter.said(fault)), "")
     return reasons[fault].format(entity=_quotable(entity_name), limit=_quotable(str(limit)))
 

@@ -7,11 +7,12 @@ the vaguer ones ("no", "na") a capital letter too: "no Cambuí" is a place, and 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from lexicon.sentences.sentence import Mark, Sentence
+from lexicon.sentences.sentence import Mark, Match, Sentence
 from lexicon.vocabulary.vocabulary import Vocabulary
 
 _MAX_NAME_LENGTH = 5
 _MAX_UNCAPITALISED_NAME_LENGTH = 3
+_INFINITIVE_ENDINGS = ("ar", "er", "ir")
 
 Span = tuple[int, int]
 
@@ -43,11 +44,26 @@ def _end_after(sentence: Sentence, listed: dict[int, int], sure: str, vague: str
     for match in sentence.find(f"{sure}|{vague} the?"):
         start = match.end
         end = _name_end(sentence, listed, start)
+        if end == start and match.get(sure) and not match.get("the"):
+            end = _uncapitalised_end(sentence, match)
         is_place = start in listed or (match.get(sure) and not _is_subject(sentence, start, end))
         is_elsewhere = sentence.before(start, "in_the", "in", "far_from") and match.marks[0].end - match.start == 1
         if end > start and is_place and not is_elsewhere and not sentence.before(start, "far_from"):
             return start, end
     return None
+
+
+def _uncapitalised_end(sentence: Sentence, cue: Match) -> int:
+    """Reads the town in "ônibus pra cunha amanhã": unlisted words between a word for travel and the end of a phrase."""
+    end = _plain_end(sentence, cue.end)
+    follows_travel = sentence.before(cue.start, "known", "going") or sentence.before(cue.end, "known")
+    closes_phrase = end == len(sentence) or sentence.claimed[end] or sentence.at(end, "after_place", "comma", "stop")
+    may_be_a_verb = end > cue.end and sentence.keys[cue.end].endswith(_INFINITIVE_ENDINGS)
+    return (
+        end
+        if follows_travel and closes_phrase and not may_be_a_verb and not sentence.before(cue.end, "of")
+        else cue.end
+    )
 
 
 def _joined_ends(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[tuple[Span, Span]]:
@@ -164,8 +180,9 @@ def _capitalised_end(sentence: Sentence, start: int) -> int:
             break
         if not (sentence.is_content(at) or is_initials or sentence.at(at, "place_word")):
             break
-        end = at = at + 1
-        if link := sentence.at(at, "name_link") or (sentence.before(at, "shortened") and sentence.at(at, "dot")):
+        end = at = at + 1 + sentence.is_hyphenated(at + 1)
+        link = sentence.at(at, "name_link") or (sentence.before(at, "shortened") and sentence.at(at, "dot"))
+        if link:
             at = link.end
     return end
 

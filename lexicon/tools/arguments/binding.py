@@ -19,8 +19,10 @@ class Binding:
     reason: str
     essential: bool = False
     """It is required, is fixed by a hint, or carries an allergy or a diet. No second try drops it."""
-    rejected: bool = False
-    """A value was given for it, and does not fit."""
+    fault: str | None = None
+    """If a value was given and cannot be sent, a word for why: mostly the keyword of the schema that it breaks."""
+    fact: str | None = None
+    """The name of the fact that its value is, or would have been."""
     is_asked_for: bool = False
     """The value is from the sentence or a fact, rather than fixed or a default."""
     asks: tuple[str, ...] = ()
@@ -31,6 +33,11 @@ class Binding:
         return self.parameter.name
 
     @property
+    def rejected(self) -> bool:
+        """Whether a value was given for it and does not fit."""
+        return self.fault is not None
+
+    @property
     def concept(self) -> Concept | None:
         return self.parameter.concept
 
@@ -38,22 +45,22 @@ class Binding:
 class NoValue(Exception):
     """Says why a parameter gets nothing."""
 
-    def __init__(self, reason: str, *, rejected: bool = False, asks: tuple[str, ...] = ()) -> None:
+    def __init__(self, reason: str, *, fault: str | None = None, asks: tuple[str, ...] = ()) -> None:
         super().__init__(reason)
-        self.rejected, self.asks = rejected, asks
+        self.fault, self.asks = fault, asks
 
 
 def first_fitting(forms: Sequence[object], parameter: Parameter) -> object:
     """Returns the first form of a value that the parameter's schema takes."""
-    reasons = []
+    misfits = []
     for form in forms:
-        reason = misfit(form, parameter.shapes)
-        if reason is None:
+        found = misfit(form, parameter.shapes)
+        if found is None:
             return form
-        reasons.append(reason)
+        misfits.append(found)
     # That a value is out of bounds says more than that its other forms are of the wrong type.
-    reason = min(reasons, key=lambda reason: reason.startswith("it takes"), default="it is empty")
-    raise NoValue(f"the value does not fit: {reason}", rejected=True)
+    keyword, reason = min(misfits, key=lambda found: found.keyword == "type", default=("type", "it is empty"))
+    raise NoValue(f"the value does not fit: {reason}", fault=keyword)
 
 
 def arguments_of(bindings: Iterable[Binding]) -> dict[str, Any]:

@@ -7,8 +7,11 @@ from lexicon.sentences.request import Detail, Language, Part, Request, SaidTerm
 from lexicon.tools.arguments.keys import place_key
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
-from lexicon.vocabulary.topics import Topics, group, kind_of, related, topics_in
+from lexicon.vocabulary.topics import Topics, group, kind_of, opposites, related, topics_in
 from lexicon.words.normalize import keys
+
+MAX_DETAILS = 24
+"""For one part of a request."""
 
 _MAX_SUBJECT_TERMS = 5
 _IN_NAME, _IN_DESCRIPTION, _IN_TOOL, _RELATED = 40, 30, 20, 10
@@ -51,25 +54,37 @@ def said_about(request: Request, part: Part | None) -> Said:
         return Said(refused=refused)
     foreign = {word for other in request.parts for word in other.words}.difference(part.words)
     terms = [term for term in request.terms if term.wanted and foreign.isdisjoint(term.words)]
-    details = tuple(detail for detail in request.details if foreign.isdisjoint(detail.words))
+    details = tuple(detail for detail in request.details if foreign.isdisjoint(detail.words))[:MAX_DETAILS]
     incidental = _topics(term for term in terms if term.is_incidental)
     return Said(_topics(terms) - refused, refused, incidental, details, tuple(terms))
 
 
 def flag_value(parameter: Parameter, signature: Signature, said: Said) -> bool | None:
     """Returns what the sentence says of the feature that a boolean stands for, or None if it says nothing."""
-    label = parameter.label
-    for terms in (label.name_terms, label.description_terms):
-        telling = [term for term in terms if term.isdisjoint(signature.subject) and not term <= group("things")]
-        listed = [term for term in telling if not term.isdisjoint(group("features", "diets"))]
-        needed = listed or telling
-        if needed and all(not term.isdisjoint(said.wanted) for term in needed):
+    needed = _feature_terms(parameter.label.name_terms, signature)
+    described = _feature_terms(parameter.label.description_terms, signature)
+    wordings = [needed]
+    if not any(map(_is_feature, needed)):
+        # A description lists features as alternatives: "vegetarian or vegan dishes".
+        wordings += [[term] for term in described] if any(map(_is_feature, described)) else [described]
+    wanted, refused = said.wanted | opposites(said.refused), said.refused | opposites(said.wanted)
+    for terms in filter(None, wordings):
+        if all(not term.isdisjoint(wanted) for term in terms):
             return not parameter.negated
-        if needed and all(not term.isdisjoint(said.refused) for term in needed):
+        if all(not term.isdisjoint(refused) for term in terms):
             return parameter.negated
-        if listed:
-            break
     return None
+
+
+def _feature_terms(terms: Sequence[Topics], signature: Signature) -> list[Topics]:
+    """Returns the terms that a request must have: the listed features, or else all that are not about the tool."""
+    telling = [term for term in terms if term.isdisjoint(signature.subject) and not term <= group("things")]
+    features = [term for term in telling if _is_feature(term)]
+    return [term for term in features if "free" not in term] or features or telling
+
+
+def _is_feature(term: Topics) -> bool:
+    return not term.isdisjoint(group("features", "diets"))
 
 
 def match_details(

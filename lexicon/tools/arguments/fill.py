@@ -11,13 +11,13 @@ from lexicon.sentences.request import Fact, Part, Request
 from lexicon.tools.arguments.binding import Binding, NoValue, first_fitting
 from lexicon.tools.arguments.choices import Option
 from lexicon.tools.arguments.details import detail_forms, flag_value, match_details, said_about
-from lexicon.tools.arguments.facts import fit_fact, flatten, match_facts
-from lexicon.tools.arguments.keys import key_of
+from lexicon.tools.arguments.facts import fit_fact, flatten, match_facts, value_forms
+from lexicon.tools.arguments.keys import SLOT_KEYS, key_of
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.slot_values import SlotValues
-from lexicon.vocabulary.topics import Topics, group, kind_of, topics_in
+from lexicon.vocabulary.topics import Topics, group, parents_of, topics_in
 from lexicon.words.identifiers import spelled
 
 _UNSTATED = {
@@ -68,7 +68,10 @@ class _Filler:
     def __init__(self, signature: Signature, request: Request, part: Part | None, options: FillOptions) -> None:
         self._signature, self._request, self._part, self._options = signature, request, part or Part(), options
         currency = options.currency or request.slots.currency
-        self._slots = SlotValues(request.slots, signature, options.timezone, currency, options.price_in_cents)
+        is_nightly = request.preferences.budget_is_nightly
+        self._slots = SlotValues(
+            request.slots, signature, options.timezone, currency, options.price_in_cents, is_nightly
+        )
         self._said = said_about(request, part)
         self._fixed = dict(flatten(options.fixed))
         facts = [fact for fact in request.facts if options.personal or fact.concept not in PERSONAL_CONCEPTS]
@@ -81,13 +84,17 @@ class _Filler:
 
     def bind(self, parameter: Parameter) -> Binding:
         is_fixed = any(self._fixed_within(parameter))
+        fact = None if is_fixed else self._fact_name(parameter)
         try:
             value, reason = self._value(parameter, is_fixed=is_fixed)
         except NoValue as lack:
-            asks = lack.asks or (key_of(parameter, self._signature),) if parameter.required else ()
-            return Binding(parameter, None, False, str(lack), rejected=lack.rejected, asks=asks)
+            may_be_asked = parameter.required or lack.fault
+            asks = (lack.asks or (key_of(parameter, self._signature),)) if may_be_asked else ()
+            return Binding(parameter, None, False, str(lack), fault=lack.fault, fact=fact, asks=asks)
         essential = is_fixed or parameter.required_in is not None or _is_about_diet(parameter, value)
-        return Binding(parameter, value, True, reason, essential, is_asked_for=not is_fixed and reason != _DEFAULT)
+        return Binding(
+            parameter, value, True, reason, essential, fact=fact, is_asked_for=not is_fixed and reason != _DEFAULT
+        )
 
     def _value(self, parameter: Parameter, *, is_fixed: bool) -> tuple[object, str]:
         if is_fixed:
@@ -101,10 +108,21 @@ class _Filler:
         try:
             return self._from_request(parameter), parameter.reason
         except NoValue as lack:
-            defaults = [] if parameter.required_in is None or lack.rejected else self._defaults(parameter)
+            defaults = [] if parameter.required_in is None or lack.fault else self._defaults(parameter)
             if not defaults:
                 raise
             return first_fitting(defaults, parameter), _DEFAULT
+
+    def _fact_name(self, parameter: Parameter) -> str | None:
+        fact = self._fact_for.get(parameter.path) or self._slot_fact(parameter)
+        return fact.name if fact else None
+
+    def _slot_fact(self, parameter: Parameter) -> Fact | None:
+        """Returns the latest fact for the slot that a parameter takes."""
+        if not self._facts or (parameter.concept not in SLOT_KEYS and parameter.concept != "area"):
+            return None
+        key = key_of(parameter, self._signature)
+        return next((fact for fact in reversed(self._facts) if fact.concept == key), None)
 
     def _fixed_within(self, parameter: Parameter) -> Iterator[str]:
         """Yields the names of the fixed values for this parameter, or for members that its schema does not list."""
@@ -146,9 +164,9 @@ class _Filler:
 
     def _slot(self, parameter: Parameter) -> object:
         key = key_of(parameter, self._signature)
-        meant = [fact for fact in self._facts if fact.concept == key]
-        if meant and meant[-1].unreadable:
-            raise NoValue(f"the fact {meant[-1].name[:40]} cannot be read as its value", rejected=True)
+        fact = self._slot_fact(parameter)
+        if fact and fact.unreadable:
+            raise NoValue(f"the fact {fact.name[:40]} cannot be read as its value", fault="unreadable")
         forms = self._slots.forms(parameter)
         if not forms and parameter.path in self._detail_for:
             return self._detail(parameter)
@@ -170,7 +188,7 @@ class _Filler:
         if value is None:
             raise NoValue("the request says nothing of it")
         self._topics_taken |= parameter.label.named - self._signature.subject
-        return first_fitting([value], parameter)
+        return first_fitting(list(value_forms(value, parameter)), parameter)
 
     def _choice(self, parameter: Parameter) -> object:
         found = self._options_asked(parameter)
@@ -197,8 +215,7 @@ class _Filler:
         found = parameter.choices.chosen(wanted, said.refused)
         if found or not parameter.required:
             return found
-        parents = frozenset(parent for kind in map(kind_of, wanted) if kind for parent in kind.parents)
-        parents |= topics_in(" ".join(self._part.tags))
+        parents = parents_of(wanted) | topics_in(" ".join(self._part.tags))
         return parameter.choices.chosen(parents - self._signature.subject or parents, said.refused)
 
     def _refused_words(self, parameter: Parameter) -> object:
@@ -240,7 +257,7 @@ class _Filler:
             raise NoValue("the request states no name")
         first, _, rest = names[-1].partition(" ")
         if parameter.concept == "last_name" and not rest:
-            raise NoValue("it takes a surname, and the name has none", rejected=True)
+            raise NoValue("it takes a surname, and the name has none", fault="surname")
         return first_fitting([first if parameter.concept == "first_name" else rest.strip()], parameter)
 
 

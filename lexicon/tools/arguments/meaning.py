@@ -67,10 +67,15 @@ def counts_tickets(name: Wording, description: Wording, tool: Wording) -> bool:
 
 def _terminal(name: Wording, description: Wording) -> Meaning | None:
     """Reads `departure_port` and `from`, "Airport", as the ends of a journey."""
-    side = _first_mark(name, *_SIDES) or _first_mark(description, *_SIDES)
+    side = side_of(name) or side_of(description)
     is_terminal = "terminal" in name.marks | description.qualifiers or "place code" in description.marks
     is_id = any(word.text in ("id", "uuid") for word in name.words)
     return Meaning("area", "it is one end of the journey", side=side) if side and is_terminal and not is_id else None
+
+
+def side_of(wording: Wording) -> Side | None:
+    """Returns which end of a journey the words speak of."""
+    return _first_mark(wording, *_SIDES)
 
 
 def _by_bare_words(name: Wording, description: Wording) -> Meaning:
@@ -172,7 +177,7 @@ def _price(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
 def _area(meaning: Meaning, name: Wording, description: Wording) -> Meaning:
     # A request's area is most often a neighbourhood, then a town, and hardly ever an address.
     closeness = 2 * ("quarter" in name.marks) or "town" in name.marks
-    side = _first_mark(name, *_SIDES) or _first_mark(description, *_SIDES)
+    side = side_of(name) or side_of(description)
     return meaning._replace(strength=10 * closeness + meaning.strength, side=side)
 
 

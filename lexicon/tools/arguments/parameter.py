@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from lexicon.sentences.request import Language
 from lexicon.tools.arguments.choices import Choices
@@ -13,6 +13,10 @@ from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.tools.arguments.schema import Path, Shape
 from lexicon.vocabulary.topics import Topics
 from lexicon.words.identifiers import Unit
+
+PricedPer = Literal["person", "night", "total"]
+
+JOURNEYS = frozenset({"flight", "bus", "train", "boat", "ride"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +43,8 @@ class Parameter:
     takes_code: bool = False
     """It is a place that must be given by its code, as an airport's often is."""
     unit: Unit = field(default_factory=Unit)
-    for_group: bool = False
-    """It is a price for the whole party."""
+    priced_per: PricedPer | None = None
+    """What a price is for, where the parameter says."""
     layouts: tuple[str, ...] = ()
     """How a date or a time is written, best first."""
     negated: bool = False
@@ -92,11 +96,17 @@ class Signature:
     """The language of its descriptions."""
     has_window: bool = False
     """Its two dates bound a search, rather than a stay, a hire or a round trip."""
+    has_both_ends: bool = False
+    """It takes an origin and a destination."""
 
     def has(self, *concepts: Concept) -> bool:
         return any(parameter.concept in concepts for parameter in self.parameters)
 
     @property
-    def has_both_ends(self) -> bool:
-        """Whether it takes an origin and a destination."""
-        return {"from", "to"} <= {parameter.side for parameter in self.parameters}
+    def is_for_journeys(self) -> bool:
+        return not self.subject.isdisjoint(JOURNEYS)
+
+    @property
+    def prices_a_unit(self) -> bool:
+        """Whether it offers what a party shares, such as rooms or cars, so that a price is not for each person."""
+        return not self.subject.isdisjoint(("hotel", "home", "stay", "car", "rental"))

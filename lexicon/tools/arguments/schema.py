@@ -77,6 +77,12 @@ class ObjectSchema:
     may_be_empty: bool
 
 
+class Misfit(NamedTuple):
+    keyword: str
+    """The keyword of the schema that a value breaks."""
+    reason: str
+
+
 class Field(NamedTuple):
     """A parameter, or a member of a nested object."""
 
@@ -149,32 +155,38 @@ def describe(shapes: Sequence[Shape]) -> str:
     return ""
 
 
-def misfit(value: object, shapes: Sequence[Shape]) -> str | None:
+def misfit(value: object, shapes: Sequence[Shape]) -> Misfit | None:
     """Returns why no shape takes the value, or None if it fits."""
-    reasons = [_shape_misfit(value, shape) for shape in shapes]
-    fitting = [shape for shape, reason in zip(shapes, reasons, strict=True) if reason is None]
+    misfits = [_shape_misfit(value, shape) for shape in shapes]
+    fitting = [shape for shape, found in zip(shapes, misfits, strict=True) if found is None]
     if len(fitting) > 1 and any(shape.said("oneOf") for shape in fitting):
-        return "it fits more than one alternative of oneOf"
-    return None if fitting else next(filter(None, reasons), "its schema cannot be read")
+        return Misfit("oneOf", "it fits more than one alternative of oneOf")
+    return None if fitting else next(filter(None, misfits), Misfit("schema", "its schema cannot be read"))
 
 
-def _shape_misfit(value: Any, shape: Shape) -> str | None:
+def _shape_misfit(value: Any, shape: Shape) -> Misfit | None:
     kind = _TYPE_OF.get(type(value))
     if kind not in shape.types or (kind == "number" and not math.isfinite(value)):
-        return "it takes " + " or ".join(sorted(shape.types))
-    if not all(any(_is_same(value, allowed) for allowed in enum) for enum in shape.enums):
-        return "it is not one of the allowed values"
-    if keyword := _breaks_bound(len(value) if isinstance(value, str | list) else value, kind, shape):
-        return f"it breaks {keyword}"
+        return Misfit("type", "it takes " + " or ".join(sorted(shape.types)))
+    if not all(value in enum and any(_is_same(value, allowed) for allowed in enum) for enum in shape.enums):
+        return Misfit("enum", "it is not one of the allowed values")
+    keyword = _breaks_bound(len(value) if isinstance(value, str | list) else value, kind, shape)
+    if keyword:
+        return Misfit(keyword, f"it breaks {keyword}")
     if isinstance(value, list):
         return _list_misfit(value, shape)
     if isinstance(value, dict):
-        is_constrained = any(any(shape.said(keyword)) for keyword in _OBJECT_KEYWORDS)
-        is_closed = any(allowed is not True and allowed != {} for allowed in shape.said("additionalProperties"))
-        return "its members cannot be checked" if is_constrained or is_closed else None
+        return _object_misfit(shape)
     if isinstance(value, str):
         return _text_misfit(value, shape)
     return None if isinstance(value, bool) else _step_misfit(value, shape)
+
+
+def _object_misfit(shape: Shape) -> Misfit | None:
+    """An object is sent whole only where the schema takes any object. Others are filled member by member."""
+    is_constrained = any(any(shape.said(keyword)) or 0 in shape.said(keyword) for keyword in _OBJECT_KEYWORDS)
+    is_closed = any(allowed is not True and allowed != {} for allowed in shape.said("additionalProperties"))
+    return Misfit("properties", "its members cannot be checked") if is_constrained or is_closed else None
 
 
 def _is_same(value: object, allowed: object) -> bool:
@@ -192,29 +204,31 @@ def _breaks_bound(size: Any, kind: str, shape: Shape) -> str | None:
     return None
 
 
-def _list_misfit(values: list[object], shape: Shape) -> str | None:
+def _list_misfit(values: list[object], shape: Shape) -> Misfit | None:
     if shape.said("prefixItems") or shape.said("contains"):
-        return "its entries cannot be checked"
+        return Misfit("items", "its entries cannot be checked")
     if any(shape.said("uniqueItems")) and any(value in values[:place] for place, value in enumerate(values)):
-        return "it breaks uniqueItems"
+        return Misfit("uniqueItems", "it breaks uniqueItems")
     return next(filter(None, (misfit(value, shape.items) for value in values)), None)
 
 
-def _text_misfit(text: str, shape: Shape) -> str | None:
+def _text_misfit(text: str, shape: Shape) -> Misfit | None:
     for name in shape.said("format"):
         if isinstance(name, str) and not (name in _FORMATS and _FORMATS[name].fullmatch(text)):
-            return f"it is not in the format {name[:40]}"
+            return Misfit("format", f"it is not in the format {name[:40]}")
     for pattern in shape.said("pattern"):
         matched = matches(pattern, text) if isinstance(pattern, str) else None
+        if matched is None:
+            return Misfit("pattern", "its pattern is too complex to check")
         if not matched:
-            return "its pattern is too complex to check" if matched is None else "it does not match the pattern"
+            return Misfit("pattern", "it does not match the pattern")
     return None
 
 
-def _step_misfit(number: float, shape: Shape) -> str | None:
+def _step_misfit(number: float, shape: Shape) -> Misfit | None:
     for step in shape.said("multipleOf"):
         if type(step) in (int, float) and step > 1e-9 and abs(math.remainder(number, min(step, 1e300))) > 1e-6:
-            return "it breaks multipleOf"
+            return Misfit("multipleOf", "it breaks multipleOf")
     return None
 
 

@@ -15,10 +15,11 @@ from lexicon.tools.arguments.choices import (
     read_options,
     without_negation,
 )
+from lexicon.tools.arguments.facts import as_boolean
 from lexicon.tools.arguments.labels import Label, read_label
-from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning
+from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning, side_of
 from lexicon.tools.arguments.moments import date_layouts, shows_date_and_time, time_layouts, zoned_layouts
-from lexicon.tools.arguments.parameter import Parameter, Signature
+from lexicon.tools.arguments.parameter import JOURNEYS, Parameter, PricedPer, Signature
 from lexicon.tools.arguments.personal import personal_concept
 from lexicon.tools.arguments.schema import Field, Path, Shape, describe, read_fields, read_object
 from lexicon.tools.arguments.wording import Wording, first_sentence, read_description, read_name
@@ -31,6 +32,7 @@ MAX_PARAMETERS = 100
 
 _MONEY_WORD = re.compile(r"[a-z]+\$?|[€£]")
 _COUNTED_SLOTS: dict[str, Concept] = {"child": "children", "room": "rooms", "night": "nights", "day": "nights"}
+_MEASURES = frozenset({"rating", "stars", "year"})
 _MAX_DESCRIPTION_READ = 300
 
 
@@ -55,11 +57,15 @@ def read_signature(input_schema: object, vocabulary: Vocabulary, name: str = "",
         subject=topics_in(about) & group("things"),
         language=_language([description[:_MAX_DESCRIPTION_READ], *(each.description for each in parameters[:10])]),
         has_window=_has_window(parameters, about),
+        has_both_ends=_has_both_ends(parameters),
     )
 
 
 def read_name_meaning(name: str, *, numeric: bool) -> Meaning:
     """Returns what a name means with no description to go by, as a fact's has none."""
+    personal = personal_concept(name)
+    if personal:
+        return Meaning(personal, "it is a detail of the person who books")
     return _meaning(name, "", read_label(name), (), numeric=numeric)
 
 
@@ -68,12 +74,15 @@ def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabula
     label = read_label(name, first_sentence(prose))
     parameter = Parameter(field.path, None, "its schema cannot be read", field.shapes, field.required_in, prose, label)
     types = {kind for shape in parameter.plain_shapes for kind in shape.types}
-    if types == {"boolean"}:
+    values = _values(parameter.plain_shapes)
+    parameter = replace(parameter, values={spelled(value): value for value in values})
+    if types == {"boolean"} or (
+        len(values) == 2 and set(map(as_boolean, values)) == {True, False} and "1" not in values
+    ):
         return _as_flag(parameter, name)
     if types.isdisjoint(("string", "integer")):
         return replace(parameter, reason="it takes neither text nor a number") if field.shapes else parameter
 
-    values = _values(parameter.plain_shapes)
     named, described = read_name(name), read_description(prose)
     if spelled(name) in aliases:
         meaning = Meaning(cast("Concept", aliases[spelled(name)]), "matched by the keeper's alias", strength=100)
@@ -88,7 +97,6 @@ def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabula
         parameter,
         concept=meaning.concept,
         reason=meaning.reason,
-        values={spelled(value): value for value in values},
         strength=meaning.strength,
         side=meaning.side,
         is_town="town" in named.marks | described.head.marks,
@@ -129,8 +137,11 @@ def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, num
     personal = personal_concept(name, first_sentence(prose), formats)
     # A look-up's `address` is often only where to search.
     is_where_to_search = personal == "address" and not described.marks.isdisjoint(("town", "quarter", "searching"))
+    side = side_of(named)
+    if personal == "address" and side:
+        return Meaning("area", "it is one end of the journey", side=side)
     if personal and not (is_where_to_search and meaning.concept == "area"):
-        return Meaning(personal, "it is a detail of the person who books", side=meaning.side)
+        return Meaning(personal, "it is a detail of the person who books")
     if meaning.concept == "people" and "child" in label.named:
         meaning = Meaning()
     if meaning.concept or ("setting" in named.head.marks and label.aspect != "kind"):
@@ -142,12 +153,9 @@ def _by_label(label: Label, *, numeric: bool) -> Meaning | None:
     """Returns the meaning of a parameter that takes no slot of the sentence."""
     if label.aspect == "id":
         return Meaning("id", "it takes an id, which only another tool's result has")
-    if numeric or label.aspect == "count" or label.named & {"rating", "stars", "year"}:
-        counted = (label.named & group("counted")) or (label.topics & group("counted"))
-        slot = _COUNTED_SLOTS.get(min(counted)) if len(counted) == 1 else None
-        is_length = slot != "nights" or label.named <= {*_COUNTED_SLOTS, "duration", *group("things")}
-        is_count = label.topics.isdisjoint(("price", "age"))
-        return Meaning(slot if slot and is_length and is_count else "count", "matched by what it counts")
+    is_measure = label.aspect is None and not label.named.isdisjoint(_MEASURES) and not _is_cast(label)
+    if numeric or label.aspect == "count" or is_measure:
+        return Meaning(_counted_slot(label) or "count", "matched by what it counts")
     has_role = any(term <= group("roles", "things") and term & group("roles") for term in label.name_terms)
     if label.aspect == "kind":
         return Meaning("kind", "the request names a kind of it")
@@ -156,6 +164,21 @@ def _by_label(label: Label, *, numeric: bool) -> Meaning | None:
     if label.named & group("properties", "things"):
         return Meaning("kind", "the request names a kind of it")
     return None
+
+
+def _is_cast(label: Label) -> bool:
+    """Tells a film's `star` from a hotel's."""
+    return "actor" in label.named and not label.topics.isdisjoint(("movie", "series", "show"))
+
+
+def _counted_slot(label: Label) -> Concept | None:
+    """Returns the slot of a count of children, rooms or nights. A "room rating" or a "child's age" counts none."""
+    counted = (label.named & group("counted")) or (label.topics & group("counted"))
+    if len(counted) != 1 or "bedroom" in label.topics or not label.topics.isdisjoint({*_MEASURES, "price", "age"}):
+        return None
+    slot = _COUNTED_SLOTS.get(min(counted))
+    is_length = label.named <= {*_COUNTED_SLOTS, "duration", *group("things")}
+    return slot if slot != "nights" or is_length else None
 
 
 def _as_flag(parameter: Parameter, name: str) -> Parameter:
@@ -167,9 +190,9 @@ def _as_flag(parameter: Parameter, name: str) -> Parameter:
 def _among_siblings(parameters: list[Parameter], about: str) -> Iterator[Parameter]:
     """Yields the parameters with the meanings that only their neighbours show."""
     has_day = any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters)
-    has_both_ends = {"from", "to"} <= {each.side for each in parameters}
+    has_both_ends = _has_both_ends(parameters)
     takes_id = any(each.concept == "id" and each.required for each in parameters)
-    is_journey = not topics_in(about).isdisjoint(("flight", "bus", "train", "boat", "ride", "trip"))
+    is_journey = not topics_in(about).isdisjoint({*JOURNEYS, "trip"})
     bare_ends = {spelled(each.name) for each in parameters if each.concept is None and "string" in each.types}
     for parameter in parameters:
         if has_day and parameter.reason == ASKS_WHEN and parameter.concept == "date":
@@ -192,6 +215,10 @@ def _as_other_end(parameter: Parameter, parameters: Sequence[Parameter]) -> Para
     if len(places) != 1 or places[0].side is None:
         return parameter
     return replace(parameter, side="to" if places[0].side == "from" else "from")
+
+
+def _has_both_ends(parameters: Sequence[Parameter]) -> bool:
+    return {"from", "to"} <= {parameter.side for parameter in parameters}
 
 
 def _has_window(parameters: Sequence[Parameter], about: str) -> bool:
@@ -269,7 +296,12 @@ def _with_unit(parameter: Parameter, name: str, named: Wording, described: Wordi
     by_prose = next((unit for unit in units if unit != Unit()), Unit())
     unit = Unit(by_name.currency or by_prose.currency, by_name.cents or by_prose.cents)
     marks = named.marks if named.marks & {"group", "each"} else described.marks
-    return replace(parameter, unit=unit, for_group="group" in marks and "each" not in marks)
+    per: PricedPer | None = "person" if "each" in marks else None
+    if per is None and not parameter.label.topics.isdisjoint(("night", "day")):
+        per = "night"
+    elif per is None and ("group" in marks or "stay" in parameter.label.topics):
+        per = "total"
+    return replace(parameter, unit=unit, priced_per=per)
 
 
 def _with_layouts(parameter: Parameter, named: Wording, described: Wording) -> Parameter:

@@ -26,6 +26,7 @@ class SlotValues:
     currency: str | None
     """What a price parameter is in, unless it names a currency."""
     price_in_cents: bool
+    budget_is_nightly: bool
 
     def forms(self, parameter: Parameter) -> list[object]:
         match parameter.concept:
@@ -49,7 +50,7 @@ class SlotValues:
             case "area":
                 place = self._place(parameter)
                 if place and parameter.takes_code and not _CODE.fullmatch(place):
-                    raise NoValue("it takes a code, and the request has a name", rejected=True)
+                    raise NoValue("it takes a code, and the request has a name", fault="code")
                 return _or_in_a_list([parameter.values.get(spelled(place), place)] if place else [])
         return []
 
@@ -69,13 +70,22 @@ class SlotValues:
         if expected and slots.currency and expected != slots.currency:
             raise NoValue(f"it is in {expected} and the budget in {slots.currency}; currencies are never converted")
         amount = slots.max_price_per_person or 0
-        if parameter.for_group and slots.budget_per == "person":
-            if slots.people is None:
-                raise NoValue("it is a total, and the request states no party size", asks=("people",))
-            amount *= slots.people
-        elif parameter.for_group:
-            amount = slots.budget
+        if parameter.priced_per in ("night", "total") or (
+            parameter.priced_per is None and self.signature.prices_a_unit
+        ):
+            amount = self._for_the_party(slots.budget, is_sure=parameter.priced_per is not None)
+        if self.budget_is_nightly and parameter.priced_per == "total":
+            if slots.nights is None:
+                raise NoValue("it is for the whole stay, and the request states no length", asks=("nights",))
+            amount *= slots.nights
         return round(amount * 100) if parameter.unit.cents or self.price_in_cents else round(amount, 2)
+
+    def _for_the_party(self, budget: float, *, is_sure: bool) -> float:
+        if self.slots.budget_per != "person":
+            return budget
+        if self.slots.people is None and is_sure:
+            raise NoValue("it is a total, and the request states no party size", asks=("people",))
+        return budget * (self.slots.people or 1)
 
     def _start(self, parameter: Parameter) -> list[object]:
         slots, is_window = self.slots, self.signature.has_window
@@ -91,7 +101,7 @@ class SlotValues:
             day = slots.end_date or slots.last_date or slots.date
             return self._moment(parameter, day, slots.end_time or _END_OF_DAY, ("date", "endTime"))
         if slots.date and slots.end_date and slots.end_date < slots.date:
-            raise NoValue("the end is before the start", rejected=True)
+            raise NoValue("the end is before the start", fault="order")
         return self._moment(parameter, slots.end_date, slots.end_time, ("endDate", "endTime"))
 
     def _moment(
@@ -105,7 +115,7 @@ class SlotValues:
         weekdays = sorted(parameter.values[name] for name in weekday_names(date) if name in parameter.values)
         forms: list[object] = [*weekdays, *write_moment(parameter.layouts, date, time, self.timezone)]
         if not forms:
-            raise NoValue("it wants a weekday, and does not list this one's spelling", rejected=True)
+            raise NoValue("it wants a weekday, and does not list this one's spelling", fault="enum")
         return forms
 
     def _place(self, parameter: Parameter) -> str | None:
