@@ -53,16 +53,13 @@ def _by_things(label: Label, parameter: Parameter, signature: Signature, aspect:
     if aspect is None or (label.aspect is None and not shared):
         return 0
     # "Name of the director of the movie" is not the movie's name.
-    if (
-        aspect != "kind"
-        and not _is_bare(parameter)
-        and not (label.named & parameter.label.named and _is_plain(parameter))
-    ):
+    if aspect != "kind" and not _is_bare(parameter):
         return 0
     is_about_the_tool = not parameter.label.things and not label.things.isdisjoint(signature.subject)
     if label.things and not (shared or is_about_the_tool):
         return 0
-    return 2 + 2 * shared + _is_bare(parameter)
+    has_no_role = aspect == "name" and parameter.label.topics.isdisjoint(group("roles"))
+    return 2 + 2 * shared + _is_bare(parameter) + _IN_NAME * has_no_role
 
 
 def _is_bare(parameter: Parameter) -> bool:
@@ -72,10 +69,6 @@ def _is_bare(parameter: Parameter) -> bool:
     described = frozenset[str]().union(*label.description_terms)
     is_bare_name = not label.own_terms and (bool(label.named) or described.isdisjoint(properties))
     return is_bare_name or (described.isdisjoint(properties) and not described.isdisjoint(group("things")))
-
-
-def _is_plain(parameter: Parameter) -> bool:
-    return parameter.label.named.isdisjoint(group("roles", "counted", "properties"))
 
 
 def _closeness(topics: Topics, parameter: Parameter) -> int:

@@ -83,6 +83,9 @@ def _by_bare_words(name: Wording, description: Wording) -> Meaning:
     if "searching" in name.marks and all(word.marks & {"searching", "link"} for word in name.words):
         return Meaning("query", "matched by its name")
     said = name.marks | description.marks
+    opens_with_where = any("where" in word.marks for word in description.words[:1])
+    if opens_with_where and said.isdisjoint(("other", "not area", "date", "time")):
+        return Meaning("area", "it asks where", side=side_of(name))
     noun = "date" if said.isdisjoint(("time", "alarm")) else "time"
     asks_when = any("when" in word.marks for word in (*name.words, *description.words[:1]))
     if asks_when and said.isdisjoint(("other", f"not {noun}")):

@@ -17,6 +17,8 @@ from lexicon.words.identifiers import Unit
 PricedPer = Literal["person", "night", "total"]
 
 JOURNEYS = frozenset({"flight", "bus", "train", "boat", "ride"})
+SHARED_THINGS = frozenset({"hotel", "home", "stay", "car", "rental"})
+"""What a party takes together, for a span of days."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,4 +111,4 @@ class Signature:
     @property
     def prices_a_unit(self) -> bool:
         """Whether it offers what a party shares, such as rooms or cars, so that a price is not for each person."""
-        return not self.subject.isdisjoint(("hotel", "home", "stay", "car", "rental"))
+        return not self.subject.isdisjoint(SHARED_THINGS)

@@ -17,11 +17,12 @@ from lexicon.tools.arguments.choices import (
 )
 from lexicon.tools.arguments.facts import as_boolean
 from lexicon.tools.arguments.labels import Label, read_label
-from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Meaning, Side, counts_tickets, read_meaning, side_of
+from lexicon.tools.arguments.meaning import Concept, Meaning, counts_tickets, read_meaning, side_of
 from lexicon.tools.arguments.moments import date_layouts, shows_date_and_time, time_layouts, zoned_layouts
-from lexicon.tools.arguments.parameter import JOURNEYS, Parameter, PricedPer, Signature
+from lexicon.tools.arguments.parameter import Parameter, PricedPer, Signature
 from lexicon.tools.arguments.personal import personal_concept
 from lexicon.tools.arguments.schema import Field, Path, Shape, describe, read_fields, read_object
+from lexicon.tools.arguments.siblings import has_both_ends, has_window, read_together
 from lexicon.tools.arguments.wording import Wording, first_sentence, read_description, read_name
 from lexicon.vocabulary.topics import group, terms_in, topics_in
 from lexicon.vocabulary.vocabulary import Vocabulary
@@ -46,7 +47,7 @@ def read_signature(input_schema: object, vocabulary: Vocabulary, name: str = "",
     unread = f"only the first {MAX_PARAMETERS} parameters are read"
     parameters += [Parameter(field.path, None, unread, (), field.required_in) for field in leaves[MAX_PARAMETERS:]]
     about = f"{name[:MAX_NAME_LENGTH]} {first_sentence(description[:_MAX_DESCRIPTION_READ])}"
-    parameters = list(_among_siblings(parameters, about))
+    parameters = read_together(parameters, topics_in(about))
     offered = [each for each in parameters if each.concept == "choice" and not each.choices.avoids]
     values = {option.value for parameter in offered for option in parameter.choices.options}
     return Signature(
@@ -56,8 +57,8 @@ def read_signature(input_schema: object, vocabulary: Vocabulary, name: str = "",
         objects=tuple(_required_objects(fields)),
         subject=topics_in(about) & group("things"),
         language=_language([description[:_MAX_DESCRIPTION_READ], *(each.description for each in parameters[:10])]),
-        has_window=_has_window(parameters, about),
-        has_both_ends=_has_both_ends(parameters),
+        has_window=has_window(parameters, about),
+        has_both_ends=has_both_ends(parameters),
     )
 
 
@@ -142,9 +143,9 @@ def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, num
         return Meaning("area", "it is one end of the journey", side=side)
     if personal and not (is_where_to_search and meaning.concept == "area"):
         return Meaning(personal, "it is a detail of the person who books")
-    if meaning.concept == "people" and "child" in label.named:
+    if meaning.concept == "people" and ("child" in label.named or "parking" in label.topics):
         meaning = Meaning()
-    if meaning.concept or ("setting" in named.head.marks and label.aspect != "kind"):
+    if meaning.concept or ("setting" in named.head.marks and label.aspect not in ("kind", "count")):
         return meaning
     return _by_label(label, numeric=numeric) or meaning
 
@@ -184,52 +185,10 @@ def _counted_slot(label: Label) -> Concept | None:
 def _as_flag(parameter: Parameter, name: str) -> Parameter:
     text, negated = without_negation(name)
     label = read_label(text, first_sentence(parameter.description))
+    # The description of `no_ticket_needed` says "free" outright.
+    features = group("features", "diets")
+    negated = negated and not (label.named.isdisjoint(features) and "free" in label.topics)
     return replace(parameter, concept="flag", reason="the request says so", label=label, negated=negated)
-
-
-def _among_siblings(parameters: list[Parameter], about: str) -> Iterator[Parameter]:
-    """Yields the parameters with the meanings that only their neighbours show."""
-    has_day = any(each.concept == "date" and each.reason != ASKS_WHEN for each in parameters)
-    has_both_ends = _has_both_ends(parameters)
-    takes_id = any(each.concept == "id" and each.required for each in parameters)
-    is_journey = not topics_in(about).isdisjoint({*JOURNEYS, "trip"})
-    bare_ends = {spelled(each.name) for each in parameters if each.concept is None and "string" in each.types}
-    for parameter in parameters:
-        if has_day and parameter.reason == ASKS_WHEN and parameter.concept == "date":
-            # Beside a parameter for the day, "When the show starts" asks for the hour.
-            yield replace(parameter, concept="time", layouts=time_layouts(""))
-        elif takes_id and parameter.concept == "name" and not parameter.label.topics:
-            yield replace(parameter, concept="customer_name", reason="the item goes by its id, so this is the person")
-        elif parameter.name in ("from", "to") and bare_ends >= {"from", "to"} and (is_journey or has_day):
-            side = cast("Side", parameter.name)
-            yield replace(parameter, concept="area", reason="it is one end of the journey", side=side)
-        elif parameter.concept == "area" and parameter.side is None and is_journey and not has_both_ends:
-            yield _as_other_end(parameter, parameters)
-        else:
-            yield parameter
-
-
-def _as_other_end(parameter: Parameter, parameters: Sequence[Parameter]) -> Parameter:
-    """Of a journey's two places, one that does not say which end it is, is the end that the other is not."""
-    places = [each for each in parameters if each.concept == "area" and each is not parameter]
-    if len(places) != 1 or places[0].side is None:
-        return parameter
-    return replace(parameter, side="to" if places[0].side == "from" else "from")
-
-
-def _has_both_ends(parameters: Sequence[Parameter]) -> bool:
-    return {"from", "to"} <= {parameter.side for parameter in parameters}
-
-
-def _has_window(parameters: Sequence[Parameter], about: str) -> bool:
-    ends = [parameter for parameter in parameters if parameter.concept == "end_date"]
-    dates = [parameter for parameter in parameters if parameter.concept in ("date", "end_date")]
-    prose = " ".join([about, *(first_sentence(parameter.description) for parameter in dates)])
-    names = [read_name(_telling_name(parameter.path)) for parameter in ends]
-    are_bare = all(word.marks & {"range", "date", "time", "link"} for name in names for word in name.words)
-    is_booked = any("booked span" in wording.marks for wording in (read_description(prose), *names))
-    is_implied = any("implied" in name.marks for name in names)
-    return bool(ends) and are_bare and not (is_booked or is_implied)
 
 
 def _required_objects(fields: Sequence[Field]) -> Iterator[Path]:
@@ -268,7 +227,8 @@ def _with_choices(
     avoids = "avoid" in named.marks or _says_avoid(described)
     if parameter.concept == "query" and not values and "avoid" not in named.marks:
         return parameter
-    if "setting" in named.marks | described.head.marks and "kind" not in named.marks and values:
+    is_setting = "setting" in named.marks or ("setting" in described.head.marks and parameter.label.aspect != "kind")
+    if is_setting and "kind" not in named.marks and values:
         return replace(parameter, concept=None, reason="it sets how to answer, not what to look for")
     if "unclear" in named.marks and not avoids:
         return replace(parameter, concept=None, reason="it does not say whether its values are wanted or avoided")

@@ -134,8 +134,14 @@ class SlotValues:
 
     def _only_end(self, parameter: Parameter) -> str | None:
         """Returns where a journey leads, for a tool that is about what is there."""
-        is_wanted = parameter.required or "destination" in self.slots.stated
-        return self.slots.destination if is_wanted and place_key(parameter, self.signature) == "area" else None
+        slots = self.slots
+        if place_key(parameter, self.signature) != "area":
+            return None
+        if slots.destination:
+            return slots.destination if parameter.required or "destination" in slots.stated else None
+        # A car is hired where the caller says that it is picked up.
+        is_hire = not self.signature.subject.isdisjoint(("car", "rental"))
+        return slots.origin if is_hire and parameter.side != "to" else None
 
 
 def _number(number: float | None) -> list[object]:

@@ -73,12 +73,17 @@ def read_description(description: str) -> Wording:
     if words and "other question" in words[0].marks:
         head = words[0]._replace(marks=frozenset({"other", "weak"}))
     near = words[: end if head.noun == "people" else end + _QUALIFYING_REACH]
-    return Wording(words, head, sure, _marks(near), _marks(marked(name_parts(description))))
+    return Wording(words, head, sure, _marks(near), marks_in(description))
 
 
 def first_sentence(description: str) -> str:
     """Returns the first sentence, less a label such as "Optional:" before it."""
     return _SENTENCE_END.split(_LABEL.sub("", description), maxsplit=1)[0]
+
+
+def marks_in(text: str) -> frozenset[str]:
+    """Returns the marks of all the words of a name or of prose."""
+    return _marks(marked(name_parts(text)))
 
 
 def marked(parts: Iterable[str]) -> tuple[Word, ...]:

@@ -1,6 +1,7 @@
 """Plans a request against one tool, with no server."""
 
 import datetime as dt
+import json
 from zoneinfo import ZoneInfo
 
 from lexicon.vocabulary.vocabulary import load_vocabulary
@@ -35,3 +36,27 @@ def steps_of(request, listed, *, entity_id="shop", hints=None):
     planner = Planner(request, INDEX.vocabulary, "BRL", ZONE)
     plan = planner.visit(Chosen(entity, list(range(len(request.parts)))), [listed])
     return [*plan.steps, *plan.waiting]
+
+
+def rows_of(path):
+    """Returns the cells of each line of a table that is not blank or a comment."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [[cell.strip() for cell in line.split("|")] for line in lines if line and not line.startswith("#")]
+
+
+def node_of(kind, description):
+    """Returns the schema of a table's row: a type, "date-time", or an enum's values with " = " before a default."""
+    kind, _, default = kind.partition(" = ")
+    node = {"type": kind}
+    if "," in kind:
+        node = {"type": "string", "enum": kind.split(", ")}
+    elif kind == "date-time":
+        node = {"type": "string", "format": kind}
+    return node | {"description": description} | ({"default": default} if default else {})
+
+
+def parsed(value):
+    try:
+        return json.loads(value)
+    except ValueError:
+        return value

@@ -1,41 +1,22 @@
-import json
 from pathlib import Path
 
 import pytest
 
-from tests.orchestrator.planning.planning import request_of, steps_of, tool
+from tests.orchestrator.planning.planning import node_of, parsed, request_of, rows_of, steps_of, tool
 
 
-def node_of(kind, description):
-    kind, _, default = kind.partition(" = ")
-    if "," in kind:
-        node = {"type": "string", "enum": kind.split(", ")}
-    elif kind == "date-time":
-        node = {"type": "string", "format": kind}
-    else:
-        node = {"type": kind}
-    return node | {"description": description} | ({"default": default} if default else {})
-
-
-def values_of(text):
-    def parsed(value):
-        try:
-            return json.loads(value)
-        except ValueError:
-            return value
-
+def values_of(text=""):
     return {name: parsed(value) for name, _, value in (pair.partition("=") for pair in text.split("&") if pair)}
 
 
 def errands():
-    for line in (Path(__file__).parent / "errands.txt").read_text(encoding="utf-8").splitlines():
-        first, second, third, *_ = [cell.strip() for cell in f"{line}||".split("|")]
+    for first, second, *third in rows_of(Path(__file__).with_name("errands.txt")):
         if first.startswith("tool "):
             listed = tool(first.removeprefix("tool "), {}, description=second)
         elif first.startswith(">"):
-            yield pytest.param(listed, first[2:], values_of(second), values_of(third), id=first[2:])
-        elif first and not first.startswith("#"):
-            listed.input_schema["properties"][first.rstrip("*")] = node_of(second, third)
+            yield pytest.param(listed, first[2:], values_of(second), values_of(*third), id=first[2:])
+        else:
+            listed.input_schema["properties"][first.rstrip("*")] = node_of(second, *third)
             listed.input_schema["required"].extend([first[:-1]] if first.endswith("*") else [])
 
 
