@@ -27,6 +27,7 @@ class ForwardedCall:
 
 async def forward(city: City, entity: Entity, call: ForwardedCall, require_keeper: Callable[[], None]) -> CallOutcome:
     deadline = city.client.deadline()
+    await city.known_tools.preload([entity])
     tool = await _find_tool(city, entity, call.tool, deadline)
     if entity.has_login and not visitor_may_use_credentials(entity, tool):
         require_keeper()  # It would act with the city's login.

@@ -172,7 +172,11 @@ class EntityClient:
         except InputRequiredError as stop:
             kept = _keep_session(state, mcp_session, earlier) if is_new else earlier
             waiting = replace(
-                kept, call_digest=call.digest(), request_state=stop.request_state, answers=dict(call.answers)
+                kept,
+                call_digest=call.digest(),
+                request_state=stop.request_state,
+                waiting_id=stop.waiting_id,
+                answers=dict(call.answers),
             )
             return CallOutcome(None, stop.questions, await self._sealer.seal(entity, waiting))
         except BaseException:
@@ -307,7 +311,7 @@ def _continue_call(call: ToolCall, earlier: Continuation) -> None:
     """Gives a call that stopped at a question its state and its earlier answers back."""
     if earlier.call_digest and earlier.call_digest == call.digest():
         call.answers = {**earlier.answers, **call.answers}
-        call.request_state = earlier.request_state
+        call.request_state, call.waiting_id = earlier.request_state, earlier.waiting_id
     elif call.answers:
         raise EntityError(
             "invalid", "Send answers with the same tool and arguments as the call that asked, and with its `session`."

@@ -21,6 +21,7 @@ from orchestrator.client.single_flight import SingleFlight
 from orchestrator.client.tool_cache import ToolCache
 from orchestrator.client.tool_list import Discovery, EntityTool, list_tools
 from orchestrator.client.transports.headers import mirrored_arguments
+from orchestrator.client.waiting_calls import WaitingCalls
 
 MAX_CALLS_IN_FLIGHT = 64
 MAX_REMEMBERED_SESSIONS = 1000
@@ -40,6 +41,7 @@ class EntityState:
         self._clock = clock
         self._listing: SingleFlight[tuple[EntityTool, ...]] = SingleFlight()
         self._revalidation: SingleFlight[tuple[EntityTool, ...]] = SingleFlight()
+        self._waiting_calls = WaitingCalls()
         self._breakers = Breakers(clock, trial_s=server.timeout_s)
         self._queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
         self._callers_sessions: deque[tuple[int, Agreement]] = deque(maxlen=MAX_REMEMBERED_SESSIONS)
@@ -87,6 +89,7 @@ class EntityState:
         """Callers' sessions stay open, since another instance may go on with them."""
         await self._listing.cancel()
         await self._revalidation.cancel()
+        await self._waiting_calls.aclose()
         await self.shared_session.end()
         await self.server.background.aclose()
         await self.server.transport.aclose()
@@ -124,11 +127,13 @@ class EntityState:
             {"name": call.name, "arguments": dict(call.arguments)},
             call.repeatable,
             mirrored_arguments(self.tool_cache.schema_of(call.name), call.arguments),
-            call.elicit if call.is_for_user else None,
+            can_elicit=call.is_for_user,
         )
         time_left_s = deadline - asyncio.get_running_loop().time()
         try:
             async with asyncio.timeout_at(deadline), queue:
+                if call.is_for_user and session.can_elicit:
+                    return await self._waiting_calls.run(session, call, request)
                 return await call_tool(session, call, request)
         except TimeoutError:
             waited_s = max(self.server.timeout_s, round(time_left_s))

@@ -35,6 +35,7 @@ class Continuation:
     call_digest: str | None = None
     """The call that stopped at a question. The fields below belong to that call alone."""
     request_state: str | None = None
+    waiting_id: int | None = None
     answers: dict[str, Message] = field(default_factory=dict)
 
 

@@ -1,7 +1,6 @@
-"""Calling a tool that may stop to ask the user something. The answer comes in a later request, on any instance.
+"""Calls a tool that may stop to ask the user something. The answer comes in a later request, on any instance.
 
-In 2026 the tool returns its questions, and is called again with the answers. Before that, it asks in the middle of
-the call and waits. We cancel such a call at the question. The later call is then answered as soon as it asks the same.
+In 2026 the tool returns its questions, and is called again with the answers. For earlier servers see `waiting_calls`.
 """
 
 import asyncio
@@ -13,7 +12,7 @@ from typing import Any
 
 from common.errors import Gta7Error
 from orchestrator.client.errors import URL_ELICITATION_REQUIRED, EntityError, EntityRefusedError, quote
-from orchestrator.client.messages import Message, default_response, is_request, nests_too_deep, too_deep
+from orchestrator.client.messages import Message, nests_too_deep, too_deep
 from orchestrator.client.server import MODERN_VERSION
 from orchestrator.client.session import Request, Session
 
@@ -38,10 +37,14 @@ class EntityQuestion:
 class InputRequiredError(Gta7Error):
     """The tool stopped to ask the user something. It never leaves the entity client."""
 
-    def __init__(self, questions: list[EntityQuestion], request_state: str | None = None) -> None:
+    def __init__(
+        self, questions: list[EntityQuestion], request_state: str | None = None, waiting_id: int | None = None
+    ) -> None:
         super().__init__("input_required", f"The tool stopped to ask the user: {quote(questions[0].message)}.")
         self.questions = tuple(questions[:MAX_QUESTIONS])
         self.request_state = request_state
+        self.waiting_id = waiting_id
+        """The id of the request, if the call is still open."""
 
 
 @dataclass(slots=True)
@@ -53,19 +56,11 @@ class ToolCall:
     """Whether a caller chose the arguments, and can answer questions."""
     answers: Answers = field(default_factory=dict)
     request_state: str | None = None
+    waiting_id: int | None = None
 
     def digest(self) -> str:
         """Identifies the tool together with its arguments."""
         return _digest([self.name, self.arguments])
-
-    def elicit(self, message: Message) -> Message | None:
-        """Responds to a question in the middle of the call if the user has answered it, and stops the call if not."""
-        question = _read_question(None, message.get("params"))
-        if question is None or not is_request(message):
-            return default_response(message)
-        if question.key not in self.answers:
-            raise InputRequiredError([question])
-        return {"jsonrpc": "2.0", "id": message["id"], "result": self.answers[question.key]}
 
 
 async def call_tool(session: Session, call: ToolCall, request: Request) -> Message:
@@ -97,7 +92,7 @@ async def _result_or_questions(session: Session, request: Request) -> Message:
         if refusal.rpc_code != URL_ELICITATION_REQUIRED or not isinstance(refusal.data, dict):
             raise
         asked = refusal.data.get("elicitations")
-        questions = [_read_question(None, params) for params in asked] if isinstance(asked, list) else []
+        questions = [read_question(None, params) for params in asked] if isinstance(asked, list) else []
         if not any(questions):
             raise
         raise InputRequiredError([question for question in questions if question]) from None
@@ -110,7 +105,7 @@ def _questions_in(requests: Any) -> list[EntityQuestion]:
     questions = []
     for key, request in requests.items() if isinstance(requests, dict) else ():
         is_elicitation = isinstance(request, dict) and request.get("method") == "elicitation/create"
-        questions.append(_read_question(key, request.get("params")) if is_elicitation else None)
+        questions.append(read_question(key, request.get("params")) if is_elicitation else None)
     if not questions or None in questions:
         raise EntityError(
             "entity_refused",
@@ -119,7 +114,7 @@ def _questions_in(requests: Any) -> list[EntityQuestion]:
     return [question for question in questions if question]
 
 
-def _read_question(key: str | None, params: Any) -> EntityQuestion | None:
+def read_question(key: str | None, params: Any) -> EntityQuestion | None:
     """Without a `key` it is named after its content, so that an answer never serves for a question that has changed."""
     if not isinstance(params, dict) or nests_too_deep(params):
         return None

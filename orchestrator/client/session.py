@@ -7,7 +7,6 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from common.errors import Gta7Error
 from orchestrator.client.errors import (
     INVALID_PARAMS,
     METHOD_NOT_FOUND,
@@ -30,8 +29,12 @@ class Request:
     repeatable: bool = True
     mirrored: Mapping[str, str] = field(default_factory=dict)
     """The headers that a 2026 server wants for the arguments."""
-    elicit: Responder | None = None
-    """Responds to the server's questions for the user. Without it, we say that we cannot ask."""
+    can_elicit: bool = False
+    """Whether a 2026 server is told that it may return questions for the user."""
+    on_question: Responder | None = None
+    """Gets the questions that an earlier server asks during the request."""
+    id: int | None = None
+    """The id under which it was last sent."""
     may_have_landed: bool = False
     """The session keeps this up to date, for a caller who stops waiting."""
 
@@ -41,7 +44,7 @@ class Session:
         """A `resumed` session is from a caller's handle. It is never replaced, since it holds their cart."""
         self.agreement = resumed
         self._server = server
-        self._can_elicit = can_elicit
+        self.can_elicit = can_elicit
         self._is_resumed = resumed is not None
         self._refused_version: str | None = None
         self._negotiation: SingleFlight[Agreement] = SingleFlight()
@@ -55,7 +58,7 @@ class Session:
         except EntityError as error:
             is_lost = await self._is_lost(agreement, error)
             if is_lost and self._is_resumed and not error.may_have_landed:
-                raise session_expired(f"The entity has ended that session. {error}") from None
+                raise session_expired(f"The entity has ended that session (HTTP {error.status}).") from None
             if is_lost or error.code == "entity_not_mcp":
                 self._forget(agreement, error)
             was_unread = isinstance(error, SessionLostError) or error.status == 404
@@ -70,6 +73,16 @@ class Session:
             if error.status == 404 and agreement.session_id and error.code == "entity_not_mcp":
                 raise session_lost("HTTP 404") from None
             raise
+
+    def send_response(self, response: Message) -> None:
+        """Sends our response to one of the server's own requests, in the background."""
+        if self.agreement:
+            self._server.background.start(self._server.transport.send(Exchange(response, self.agreement.headers)))
+
+    async def cancel_request(self, request_id: int) -> None:
+        """Tells the entity to stop working on a request that another instance may have sent."""
+        notification = self._server.notify(await self.open(), "notifications/cancelled", requestId=request_id)
+        await self._server.background.start_and_wait(notification)
 
     async def end(self) -> None:
         """Ends the session at the entity, without waiting for its answer."""
@@ -89,15 +102,16 @@ class Session:
             raise
 
     async def _negotiate(self) -> Agreement:
-        self.agreement = await self._server.negotiate(ELICITATION if self._can_elicit else {}, self._refused_version)
+        self.agreement = await self._server.negotiate(ELICITATION if self.can_elicit else {}, self._refused_version)
         return self.agreement
 
     async def _send(self, agreement: Agreement, request: Request) -> Message:
-        capabilities = ELICITATION if request.elicit else {}
+        capabilities = ELICITATION if request.can_elicit else {}
         exchange = self._server.prepare(agreement, request.method, request.params, capabilities, request.mirrored)
         exchange.repeatable = request.repeatable
         exchange.respond = lambda message: self._respond(request, message)
-        exchange.listens = bool(request.elicit and self._can_elicit and agreement.session_id)
+        exchange.listens = bool(request.on_question and agreement.session_id)
+        request.id = exchange.message["id"]
         try:
             result = result_of(await self._server.transport.send(exchange))
         except EntityError as error:
@@ -105,11 +119,9 @@ class Session:
             if error.status is None and error.may_have_landed and error.rpc_code is None:
                 self._cancel(agreement, exchange)
             raise
-        except (asyncio.CancelledError, Gta7Error) as interruption:
+        except asyncio.CancelledError:
             request.may_have_landed |= exchange.sent
             self._cancel(agreement, exchange)
-            if self._cancellation and isinstance(interruption, Gta7Error):
-                await asyncio.wait([self._cancellation])  # The tool must not go on while its question is with the user.
             raise
         request.may_have_landed = self._server.is_protocol_confirmed = True
         return result
@@ -117,8 +129,8 @@ class Session:
     def _respond(self, request: Request, message: Message) -> Message | None:
         if message["method"] == "notifications/tools/list_changed":
             self._server.on_tools_changed()
-        if message["method"] == "elicitation/create" and request.elicit:
-            return request.elicit(message)
+        if message["method"] == "elicitation/create" and request.on_question:
+            return request.on_question(message)
         return default_response(message)
 
     def _cancel(self, agreement: Agreement, exchange: Exchange) -> None:

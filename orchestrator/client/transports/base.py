@@ -18,7 +18,7 @@ class Exchange:
     repeatable: bool = True
     """Whether sending it twice does no harm."""
     respond: Responder = default_response
-    """Gets what the server sends before its reply, and returns our response. What it raises ends the exchange."""
+    """Gets what the server sends before its reply, and returns our response to it, if there is one yet."""
     listens: bool = False
     """Whether `respond` also gets what the server sends meanwhile on the session's own stream."""
     sent: bool = False

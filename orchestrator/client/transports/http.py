@@ -232,20 +232,12 @@ class HttpTransport:
         """Holds the session's own stream open during a call, because many servers ask their questions there."""
         is_open = asyncio.Event()
         listener = asyncio.create_task(self._listen(exchange, is_open))
-        tasks: list[asyncio.Task[object]] = [listener]
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(is_open.wait(), OPTIONAL_GET_WAIT_S)
-            post = asyncio.create_task(self._post(exchange))
-            tasks.append(post)
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            if not post.done():
-                listener.result()  # It raises what `exchange.respond` raised.
-            return await post
+            return await self._post(exchange)
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            listener.cancel()
 
     async def _listen(self, exchange: Exchange, is_open: asyncio.Event) -> None:
         with suppress(EntityError):

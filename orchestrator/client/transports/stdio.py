@@ -9,10 +9,17 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from common.errors import Gta7Error
 from common.processes import kill_process_group
 from orchestrator.client.errors import EntityError, SessionLostError
-from orchestrator.client.messages import MAX_REPLY_BYTES, Message, decode, default_response, encode, too_large
+from orchestrator.client.messages import (
+    MAX_REPLY_BYTES,
+    Message,
+    decode,
+    default_response,
+    encode,
+    is_request,
+    too_large,
+)
 from orchestrator.client.transports.base import Exchange, Received
 
 EXIT_WAIT_S = 1
@@ -71,7 +78,7 @@ class _Server:
         self.session_id = str(process.pid)
         self._process = process
         self._input = process.stdin
-        self._waiting: dict[str, tuple[Exchange, asyncio.Future[Message | Gta7Error]]] = {}
+        self._waiting: dict[str, tuple[Exchange, asyncio.Future[Message | EntityError]]] = {}
         self._listener = asyncio.create_task(self._listen(process.stdout))
 
     def is_running(self) -> bool:
@@ -81,16 +88,16 @@ class _Server:
         message = exchange.message
         self._input.write(encode(message) + b"\n")
         exchange.sent = True
-        if "id" not in message:
+        if not is_request(message):
             return {}
         key = str(message["id"])
-        waiter: asyncio.Future[Message | Gta7Error] = asyncio.get_running_loop().create_future()
+        waiter: asyncio.Future[Message | EntityError] = asyncio.get_running_loop().create_future()
         self._waiting[key] = (exchange, waiter)
         try:
             outcome = await waiter
         finally:
             del self._waiting[key]
-        if isinstance(outcome, Gta7Error):
+        if isinstance(outcome, EntityError):
             raise outcome
         return outcome
 
@@ -133,14 +140,9 @@ class _Server:
             if str(message.get("id")) in waiting:
                 waiting[str(message["id"])][1].set_result(message)
             return
-        # Nothing says which call a server's request belongs to, so it goes to a call only when no other is under way.
-        calls = [entry for entry in waiting.values() if entry[0].message["method"] == "tools/call"]
-        respond = calls[0][0].respond if len(calls) == 1 else default_response
-        try:
-            response = respond(message)
-        except Gta7Error as interruption:
-            calls[0][1].set_result(interruption)
-            return
+        # Nothing says which call a server's request belongs to. There is one user, so it goes to their latest call.
+        calls = [exchange for exchange, _ in waiting.values() if exchange.message["method"] == "tools/call"]
+        response = calls[-1].respond(message) if calls else default_response(message)
         if response:
             self._input.write(encode(response) + b"\n")
 

@@ -90,21 +90,22 @@ async def test_a_stateless_entity_needs_no_handshake_and_no_handle_for_a_caller(
 
 
 @pytest.mark.parametrize("era", ["2026", "handshake"])
-async def test_the_sdks_two_questions_are_answered_from_other_instances_and_it_books_once(connect, era):
+@pytest.mark.parametrize("instances", ["one", "many"])
+async def test_the_sdks_two_questions_are_answered_and_it_books_once(connect, era, instances):
     booked = []
     app = sdk_server.build_asking(booked).streamable_http_app()
     answers = iter([WINDOW, {"action": "accept", "content": {"sure": True}}])
     async with serving(app if era == "2026" else without_the_new_era(app)) as entity:
-        asked, more = [], {}
-        while True:
-            client = connect(secret=SECRET)
+        asked, more, clients = [], {}, [connect(secret=SECRET) for _ in range(3)]
+        for client in clients if instances == "many" else clients[:1] * 3:
             outcome = await client.call_in_session(entity, "book_seat", {"show": "Tosca"}, **more)
-            await client.aclose()
             if not outcome.questions:
                 break
             [question] = outcome.questions
             asked.append((question.message, list(question.schema["properties"]), list(booked)))
             more = {"session": outcome.session, "answers": {question.key: next(answers)}}
+        for client in clients:
+            await client.aclose()
     assert asked == [("Which seat?", ["seat"], []), ("Book the window seat?", ["sure"], [])]
     assert (outcome.result["content"][0]["text"], booked) == ("Booked", [("Tosca", "window")])
 
@@ -139,16 +140,39 @@ async def test_a_question_reaches_the_caller_of_call_entity_tool(product, stage,
     asked = (await product.result("call_entity_tool", **call))["structuredContent"]
     [question] = asked["questions"]
     assert (asked["error"]["code"], question["requestedSchema"]) == ("input_required", FORM["requestedSchema"])
-    assert actor.methods[-1] == "notifications/cancelled"
     call |= {"session": asked["session"], "answers": {question["key"]: {"seat": "window"}}}
     assert (await product.refusal("call_entity_tool", **call, arguments={"seats": 9}))["code"] == "invalid"
     assert not (await product.result("call_entity_tool", **call))["isError"]
-    assert actor.seen[-1].message["result"] == WINDOW
+    assert (actor.seen[-1].message["result"], actor.methods.count("tools/call")) == (WINDOW, 1)
 
 
-async def test_an_answer_does_not_serve_for_a_question_that_has_changed(stage, client):
+@pytest.mark.parametrize(("is_error", "calls"), [(False, 1), (True, 2)])
+async def test_a_tool_that_stopped_waiting_is_called_again_only_if_it_failed(stage, client, is_error, calls):
+    actor = asking(stage.add(sessions=set()), FORM)
+    asked = await client.call_in_session(actor.entity(), "book_seat", {})
+    [call] = [x for x in actor.seen if x.method == "tools/call"]
+    call.chunk(event(call.reply({"isError": is_error})))
+    await until(call.reader.at_eof)
+    await asyncio.sleep(0.01)
+    answers = {asked.questions[0].key: WINDOW}
+    done = await client.call_in_session(actor.entity(), "book_seat", {}, session=asked.session, answers=answers)
+    assert done.result == ({"heard": WINDOW} if is_error else {"isError": False})
+    assert actor.methods.count("tools/call") == calls
+
+
+async def test_another_instance_cancels_the_waiting_call_before_it_repeats_it(stage, connect):
+    actor = asking(stage.add(sessions=set()), FORM)
+    asked = await connect(secret=SECRET).call_in_session(actor.entity(), "book_seat", {})
+    more = {"session": asked.session, "answers": {asked.questions[0].key: WINDOW}}
+    assert (await connect(secret=SECRET).call_in_session(actor.entity(), "book_seat", {}, **more)).result
+    first, cancellation, _ = (x.message for x in actor.seen if x.method in ("tools/call", "notifications/cancelled"))
+    assert cancellation["params"] == {"requestId": first["id"]}
+
+
+async def test_an_answer_does_not_serve_for_a_question_that_has_changed(stage, connect):
     actor = asking(stage.add(), FORM | {"message": "Pay 80?"})
-    first = await client.call_in_session(actor.entity(), "book_seat", {})
+    client = connect(secret=SECRET)
+    first = await connect(secret=SECRET).call_in_session(actor.entity(), "book_seat", {})
     asking(actor, FORM | {"message": "Pay 120?"})
     answers = {first.questions[0].key: WINDOW}
     second = await client.call_in_session(actor.entity(), "book_seat", {}, session=first.session, answers=answers)

@@ -97,9 +97,10 @@ async def test_only_the_keeper_acts_with_the_login(city):
     assert "Deleted" in text_of(await city.result("call_entity_tool", entityId="club", tool="delete_menu", **KEEPER))
 
 
-async def test_racing_instances_spend_a_refresh_token_once(city, start, server):
+async def test_racing_instances_spend_a_refresh_token_once(start, server, backend):
+    city, *instances = (start(**PATIENT, **backend) for _ in range(5))
+    await city.call("register_entity", id="club", name="Club", endpoint=f"{server}/mcp", **KEEPER)
     await sign_in(city)
-    instances = [start(**PATIENT) for _ in range(4)]
     for refreshes in (1, 2):
         control(server, clear=["access"])
         replies = await asyncio.gather(*(search(instance) for instance in instances * 3))
