@@ -36,5 +36,6 @@ async def disconnect(city: City, entity: Entity) -> LoginStatus:
 
 
 async def _start_using_login(city: City, entity: Entity) -> None:
-    await city.registry.update(entity.id, {"oauth": True})
-    city.client.forget(entity)
+    connected = await city.registry.update(entity.id, {"oauth": True})
+    city.client.forget(connected)
+    await city.known_tools.refresh([connected])  # Its tools could not be listed before.

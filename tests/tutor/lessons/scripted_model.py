@@ -3,7 +3,8 @@
 import json
 import threading
 import uuid
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.http_server import LoopbackServer, json_response
 
 KEY = "a-model-key-for-tests"
 
@@ -45,13 +46,12 @@ def hangs(then=None):
     return "hang", then or says("Too late.")
 
 
-class ScriptedModel:
+class ScriptedModel(LoopbackServer):
     def __init__(self):
+        super().__init__(self._respond)
         self.requests, self.headers, self.steps = [], [], []
         self.hanging, self._released = threading.Event(), threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.url += "/v1"
         self.env = {
             "TUTOR_AGENT": "compatible",
             "TUTOR_AGENT_URL": self.url,
@@ -59,14 +59,9 @@ class ScriptedModel:
             "TUTOR_AGENT_KEY": KEY,
         }
 
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.release()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__()
 
     def script(self, *steps):
         """A step may also be a function of the request that returns one."""
@@ -94,21 +89,7 @@ class ScriptedModel:
             return body
         return status, body
 
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        found = self.path == "/v1/chat/completions"
-        status, body = self.server.model.answer(request, self.headers) if found else fails(404)
-        payload = json.dumps(body).encode()
-        try:
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(payload)))
-            self.end_headers()
-            self.wfile.write(payload)
-        except ConnectionError:
-            pass  # The turn was cancelled.
-
-    def log_message(self, *_):
-        pass
+    def _respond(self, request):
+        is_found = request.path == "/v1/chat/completions"
+        status, body = self.answer(request.json(), request.headers) if is_found else fails(404)
+        return json_response(body, status)
