@@ -16,7 +16,7 @@ const KINDS = {
   priceUnit: { values: ["person", "night", "day", "item", "total"] },
 };
 
-/** Returns `{ element, read, write, suggestTools }`. `onChange` runs after each edit. */
+/** Returns the editor's element and its methods. `onChange` runs after each edit. */
 export function createHintsEditor(initialHints, onChange = () => {}) {
   const toolNames = h("datalist", { id: newId() });
   const list = h("div.stack.tight");
@@ -49,6 +49,15 @@ export function createHintsEditor(initialHints, onChange = () => {}) {
   }
 
   const read = () => fromRows([...list.children].map((row) => readers.get(row)()));
+  const add = (hints) => write(fromRows([...toRows(hints), ...toRows(read())]));
+
+  function notYetGiven(hints) {
+    const given = toRows(read());
+    const isGiven = ({ tool, kind, key }) =>
+      given.some((row) => row.tool === tool && row.kind === kind && row.key === key);
+    return fromRows(toRows(hints).filter((row) => !isGiven(row)));
+  }
+
   const onclick = () => addRow({ tool: EVERY_TOOL, kind: "priceUnit" }).querySelector("input").focus();
   const addButton = h("button.small", { type: "button", onclick }, icon("plus"), t("hint.add"));
   const element = h(
@@ -60,7 +69,7 @@ export function createHintsEditor(initialHints, onChange = () => {}) {
   // The browser cannot point at an empty control inside a closed fold.
   element.addEventListener("invalid", () => (element.open = true), { capture: true });
   write(initialHints);
-  return { element, read, write, suggestTools };
+  return { element, read, write, add, notYetGiven, suggestTools };
 }
 
 function createRow(hint, toolListId) {

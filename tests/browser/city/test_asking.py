@@ -58,10 +58,11 @@ def test_the_party_day_budget_and_order_change_without_retyping_and_survive_a_re
     answer = ask(page, "dinner for 2")
     answer.get_by_label("People").fill("6")
     answer.get_by_label("Day").fill(NEXT_MONTH)
+    answer.get_by_label("Time").fill("20:15")
     answer.get_by_label("Budget per person").fill("70")
     with page.expect_request("**/orchestrate") as sent:
         page.keyboard.press("Enter")
-    assert sent.value.post_data_json["date"] == NEXT_MONTH
+    assert sent.value.post_data_json.items() >= {"date": NEXT_MONTH, "time": "20:15"}.items()
     expect(answer.locator(".calls")).to_contain_text(re.compile("partySize: 6.*maxPrice: 70"))
     expect(answer.get_by_label("Budget per person")).to_be_focused()
     assert prices(answer) != sorted(prices(answer))

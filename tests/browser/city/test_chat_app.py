@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.city.support import card
+from tests.browser.city.support import cancel, card, give_name
 from tests.browser.loopback import loopback
 from tests.browser.people import PHONE, Tutor, button
 from tests.browser.test_accessibility import faults
 from tests.browser.test_app import DEFAULT_POLICY, host_script  # noqa: F401
+from tests.support.product import KEEPER, WORD
 
 EVENING = {"request": "dinner for 2 tomorrow, then a show"}
 
@@ -30,6 +31,28 @@ def show(visit, city, host_script):  # noqa: F811
 
     with loopback(pages={"/view": resource["text"]}, policies={"/view": DEFAULT_POLICY}) as host:
         yield show
+
+
+@pytest.mark.parametrize("drop", [None, "structuredContent"])
+def test_a_visitor_goes_from_a_sentence_to_a_cancelled_booking(show, tables, drop):
+    chat, view = show(EVENING | KEEPER, drop=drop, viewState=None)
+    button(view.locator(".combination", has_text="Trattoria Azul").first, "Book all").click()
+    give_name(view)
+    button(view, "Confirm").dblclick()
+    expect(view.get_by_text("RES-7781").first).to_be_visible()
+    chat.wait_for_function("""window.modelContext.includes('"status":"booked"')""")
+    state = chat.evaluate("viewState")
+    assert state["bookings"][0]["bookingId"] in chat.evaluate("modelContext")
+    assert WORD not in str(state) + chat.evaluate("modelContext")
+
+    # The chat is opened again later, and hands the view the state that it saved.
+    chat, view = show(EVENING, viewState=state)
+    cancel(view)
+    expect(view.get_by_text("The booking is cancelled.")).to_be_visible()
+    chat.wait_for_function("""window.modelContext.includes('"status":"cancelled"')""")
+    assert [name for name, _ in tables.calls if name != "search_restaurants"] == ["book_table", "cancel_reservation"]
+    button(view, "Back").click()
+    expect(button(view, "Your bookings (1)")).to_be_visible()
 
 
 def test_a_change_keeps_the_models_arguments_and_the_model_is_told(show, tables):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.city.support import expect_only_text, tool
+from tests.browser.city.support import card, expect_only_text, tool
 from tests.browser.people import HOSTILE, button, heading
 from tests.support.product import KEEPER
 
@@ -118,3 +118,34 @@ def test_a_tag_is_taken_as_the_page_shows_it_and_a_refusal_is_in_portuguese(visi
     button(page, "Enviar").first.click()
     expect(page.get_by_text("está à espera da zeladoria.")).to_be_visible()
     assert stored(call, "marmitas")["tags"] == ["food", "health"]
+
+
+def test_with_no_tags_an_author_previews_a_real_answer_and_corrects_it_with_a_hint(fill_in, call, shop):
+    shop.tools = [tool("list_desserts", "Our ice creams and cakes.")]
+    shop.items = [{"name": "Mango sorbet", "price": 1200}]
+    page = fill_in("Gelados", tags="")
+    page.get_by_label("Something a visitor might ask").fill("an ice cream")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Your entity is in this answer.")).to_be_visible()
+    expect(card(page, "Mango sorbet")).to_contain_text("R$1,200")
+
+    page.get_by_text("Hints", exact=True).click()
+    button(page, "Add a hint").click()
+    page.get_by_label("Kind").select_option("Prices are in")
+    button(page, "Preview").click()
+    expect(card(page, "Mango sorbet").locator(".price strong")).to_have_text("R$12")
+    assert call("submission_status", id="gelados")["status"] == "unknown"
+
+    page.reload()
+    submit(page)
+    assert stored(call, "gelados").items() >= {"tags": ["dessert"], "hints": {"*": {"priceIn": "cents"}}}.items()
+
+
+def test_a_server_with_no_clear_storefront_is_offered_the_hint_that_lets_it_in(fill_in, call, shop):
+    shop.tools = [tool("zumbo")]
+    page = fill_in("Zumbo")
+    button(page, "Submit").click()
+    button(page, "Use these hints").click()
+    submit(page)
+    assert stored(call, "zumbo")["hints"] == {"zumbo": {"storefront": True}}
+    expect(button(page, "Use these hints")).to_have_count(0)

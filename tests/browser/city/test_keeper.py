@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.city.support import expect_only_text, tool, unlock
 from tests.browser.people import HOSTILE, button, heading
+from tests.orchestrator.client import oauth_server, test_oauth
 from tests.support.product import KEEPER, WORD
 
 CHANGED = "This changed after you read it"
@@ -84,6 +85,28 @@ def test_approving_changes_accepts_only_the_tools_that_were_read(open_desk, call
     assert call("list_city_tools", entityId="doces")["entities"][0]["drift"]["added"] == ["list_cakes", "charge_card"]
 
 
+def test_the_keeper_renames_an_entity_edits_its_hints_and_removes_it(open_desk, call, register, shop):
+    register(shop, "Doces", "dessert")
+    call("update_entity", id="doces", patch={"hints": {"*": {"arguments": {"page": "1", "size": 20}}}}, **KEEPER)
+    page = open_desk()
+    entity = row(page, "Entities", "doces")
+    button(entity, "Edit").click()
+    entity.get_by_label("Name").fill("Doces Finos")
+    button(entity, "Add a hint").click()
+    entity.get_by_label("Tool").last.fill("list_desserts")
+    entity.get_by_label("Value").last.select_option("An item")
+    call("update_entity", id="doces", patch={"description": "Changed elsewhere."}, **KEEPER)
+    button(entity, "Save").click()
+    expect(heading(entity, "Doces Finos")).to_be_visible()
+    saved = call("get_entity", id="doces")["entity"]
+    assert saved["description"] == "Changed elsewhere."
+    assert saved["hints"] == {"*": {"arguments": {"page": "1", "size": 20}}, "list_desserts": {"priceUnit": "item"}}
+
+    button(entity, "Remove").click()
+    button(entity, "Yes, remove").click()
+    expect(entity).to_have_count(0)
+
+
 def test_the_keeper_sees_counts_of_what_nobody_offered_and_never_a_sentence(open_desk, call):
     for request in ("a haircut for Zuleide", "I want a haircut", "a haircut tomorrow"):
         call("orchestrate", request=request)
@@ -141,3 +164,39 @@ def test_the_magic_word_is_never_stored_and_leaving_locks_the_desk(open_desk, li
     page.go_back()
     expect(page.get_by_label("Magic word")).to_have_value("")
     expect(heading(page, "Residents")).to_have_count(0)
+
+
+def test_the_keeper_rereads_an_entitys_tools_and_hears_when_that_fails(open_desk, register, shop):
+    register(shop, "Doces", "dessert")
+    page = open_desk()
+    entity = row(page, "Entities", "Doces")
+    expect(entity).to_contain_text("Online")
+    shop.tools.append(tool("list_cakes"))
+    button(entity, "Reread tools").click()
+    expect(page.get_by_text("Doces lists 2 tools now.")).to_be_visible()
+    shop.status = 500
+    button(entity, "Reread tools").click()
+    expect(entity).to_contain_text("Its tools could not be read.")
+
+
+def test_the_keeper_connects_an_entity_behind_oauth_and_disconnects_it(open_desk, call):
+    with test_oauth.running("--no-registration") as server:
+        test_oauth.control(server)
+        call("register_entity", id="club", name="Club", endpoint=f"{server}/mcp", tags=["food"], **KEEPER)
+        page = open_desk()
+        entity = row(page, "Entities", "Club")
+        button(entity, "Connect…").click()
+        connect = entity.get_by_role("button", name="Connect", exact=True)
+        connect.click()
+        test_oauth.control(server, redirect_uri=entity.locator(".copyable code").inner_text())
+        entity.get_by_label("Client id").fill(oauth_server.CLIENT_ID)
+        entity.get_by_label("Client secret").fill(oauth_server.CLIENT_SECRET)
+        connect.click()
+        entity.get_by_role("link", name="Sign in at").click()
+        expect(page.get_by_text("The city is signed in to Club.")).to_be_visible()
+        expect(entity).to_contain_text("Online")
+
+        button(entity, "Login").click()
+        button(entity, "Disconnect").click()
+        expect(page.get_by_text("The city is signed out of Club.")).to_be_visible()
+        assert call("entity_login_status", id="club", **KEEPER)["status"] == "not_connected"

@@ -32,7 +32,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
     }
   }
 
-  /** Books `choice`, which is `{ picks, title, day }`, from the answer that `values` gave. */
+  /** Books `choice`, which is `{ picks, title, tags, day }`, from the answer that `values` gave. */
   function start(values, choice) {
     const existing = bookings.covering(choice);
     const bookAgain = () => startNew(values, choice);
@@ -59,7 +59,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
         Object.assign(typedFacts, answers);
         return prepare();
       }
-      put(view, renderPicks(steps), renderNeedsForm(needs, typedFacts, t("continue"), onAnswer));
+      put(view, renderPicks(withTags(steps, choice)), renderNeedsForm(needs, typedFacts, t("continue"), onAnswer));
     }
 
     return load(view, prepare);
@@ -77,7 +77,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
 
   function show(view, entry, booking, options) {
     const { status, bookingId } = booking;
-    bookings.setStatus(bookingId, status);
+    bookings.update(booking);
     if (!view.isConnected) return;
     if (bookingId) onOpen(entry);
 
@@ -93,7 +93,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
         showAgain(await callTool("confirm_booking", { bookingId, facts }));
       } catch (error) {
         if (!["offline", "unavailable"].includes(error.code)) {
-          bookings.setStatus(bookingId, status);
+          bookings.update(booking);
           throw error;
         }
         put(outcome, failure(error, h("p", t("safeToConfirmAgain"))));
@@ -104,7 +104,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
       showAgain(await callTool("cancel_booking", { bookingId, facts }));
     }
 
-    const plainButton = (label, onclick) => onclick && h("button", { type: "button", onclick }, t(label));
+    const plainButton = (label, work) => work && actionButton("button", t(label), outcome, work);
     const cancelLabels = { question: t("reallyCancel"), yes: t("yesCancel"), no: t("keepBooking") };
     const isUndoable = (step) => step.cancellable || step.status === "needs";
     const canCancel = !["ready", "sending"].includes(status) && booking.steps.some(isUndoable);
@@ -126,7 +126,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
       renderHeadline(booking),
       booking.warning && notice("warn", booking.warning),
       overlaps.map((other) => notice("warn", t("alreadyBooked", other))),
-      renderSteps(booking),
+      renderSteps({ ...booking, steps: withTags(booking.steps, entry) }),
       hasQuestions && renderNeedsForm(booking.needs, typedFacts, t("continue"), onAnswer),
       h("div.row.booking-buttons", buttons),
       outcome,
@@ -140,14 +140,19 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
   }
 
   function forgetButton({ bookingId }) {
-    function onclick() {
+    function forget() {
       bookings.remove(bookingId);
       panel.close();
     }
-    return h("button.quiet", { type: "button", onclick }, t("forget"));
+    return actionButton("button.quiet", t("forget"), outcomeArea(), forget);
   }
 
   return { start, open };
+}
+
+/** Gives each step's item the tag that its card had, for the same icon. */
+function withTags(steps, { tags }) {
+  return steps.map((step) => ({ ...step, item: step.item && { ...step.item, tag: tags?.[step.item.ref] } }));
 }
 
 function renderHeadline({ status, steps, needs }) {

@@ -34,8 +34,7 @@ export function createBookingsButton({ callTool, panel, bookings, openBooking })
   }
 
   async function refreshStatus({ bookingId }) {
-    const { status } = await callTool("get_booking", { bookingId });
-    bookings.setStatus(bookingId, status);
+    bookings.update(await callTool("get_booking", { bookingId }));
   }
 
   bookings.subscribe(update);

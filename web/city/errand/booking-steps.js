@@ -31,7 +31,7 @@ export function renderPicks(steps) {
 export function renderSteps({ status, steps, total }) {
   const rows = steps.map((step) => h("li.stack.tight", renderStepItem(step), renderStepState(step, status)));
   const showsTotal = ["ready", "booked"].includes(status);
-  return [h("ol.booking-steps.bare", rows), showsTotal && renderTotal(total, steps)];
+  return [h("ol.booking-steps.bare", rows), showsTotal && renderTotal(total)];
 }
 
 function renderStepState(step, bookingStatus) {
@@ -45,7 +45,12 @@ function renderStepItem({ item, entityName }) {
 
 function renderPlan(step) {
   return [
-    h("div.sent", h("p.eyebrow", t("willSend", step)), renderArguments(step)),
+    h(
+      "div.sent",
+      h("div.row.spread", h("p.eyebrow", t("willSend", step)), fictionalBadge([step.item ?? {}])),
+      renderArguments(step),
+    ),
+    step.caution && notice("warn", step.caution),
     !step.cancellable && h("p.muted.small", t("cannotCancel", step)),
   ];
 }
@@ -64,30 +69,26 @@ function renderOutcome(step) {
   return [
     h(
       "div.row.spread",
-      h("div.row", statusBadge(status), reference && h("span.small", t("reference"), " ", h("code", reference))),
+      h(
+        "div.row",
+        statusBadge(status),
+        fictionalBadge([step.item ?? {}]),
+        reference && h("span.small", t("reference"), " ", h("code", reference)),
+      ),
       status !== "cancelled" && renderLink("a.button.small", url, t("openLink")),
     ),
     t.has(`step.${status}`) && h("p.small", t(`step.${status}`, step)),
     cancelProblem && notice("warn", h("strong", t("notCancelled", step)), h("p.small", cancelProblem)),
     isStanding && !step.cancellable && !cancelProblem && h("p.muted.small", t("cannotCancel", step)),
+    (isStanding || status === "unknown") && h("div.sent", renderArguments(step)),
     hasFailed && reply,
-    status !== "skipped" &&
-      h(
-        "details.small",
-        h("summary.muted", t("whatWasSent")),
-        h("div.sent", renderArguments(step), !hasFailed && reply),
-      ),
+    !hasFailed && reply && h("details.small", h("summary.muted", t("whatWasAnswered")), reply),
   ];
 }
 
-function renderTotal(total, steps) {
-  const items = steps.map(({ item }) => item ?? {});
+function renderTotal(total) {
   const amount = total && h("strong.total", formatMoney(total.amount, total.currency));
-  return h(
-    "div.row.spread",
-    h("span.row", t("totalForAll"), fictionalBadge(items)),
-    amount || h("span.muted", t("totalUnknown")),
-  );
+  return h("div.row.spread", h("span", t("totalForAll")), amount || h("span.muted", t("totalUnknown")));
 }
 
 /** Lists the arguments of all the step's calls, and then what the entity assumes for those that are not sent. */

@@ -64,6 +64,7 @@ export function createErrand({ callTool, panel, bookings, onChange, compact = fa
       const choice = {
         picks: picks.map(({ ref }) => ref),
         title: picks.map(({ name }) => name).join(" + "),
+        tags: Object.fromEntries(picks.map(({ ref, tag }) => [ref, tag])),
         day: picks[0].date ?? answer.slots.date,
       };
       const onclick = () => flow.start({ today: today(), ...values }, choice);

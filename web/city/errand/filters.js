@@ -1,4 +1,4 @@
-// What the city understood, as controls: the party, day, budget and order change without retyping the request.
+// What the city understood, as controls: the party, day, time, budget and order change without retyping the request.
 
 import { field, form } from "../../common/controls.js";
 import { h, put } from "../../common/dom.js";
@@ -16,6 +16,7 @@ export function createFilters(refine) {
   const inputs = {
     people: h("input", { type: "number", min: 1, max: 100_000, placeholder: t("any") }),
     date: h("input", { type: "date" }),
+    time: h("input", { type: "time" }),
     maxPricePerPerson: h("input", { type: "number", min: 0, step: "any", placeholder: t("any") }),
   };
   const apply = h("button", t("update"));
@@ -62,6 +63,7 @@ export function createFilters(refine) {
     "div.filter-fields",
     field(t("people"), inputs.people),
     field(t("date"), inputs.date),
+    field(t("fact.time"), inputs.time),
     field(t("budgetEach"), inputs.maxPricePerPerson),
     answeredFields,
     field(t("sort"), sort),
@@ -85,8 +87,8 @@ function readInput(input) {
   return input.type === "number" ? input.valueAsNumber : input.value;
 }
 
-function labelOf({ key, question }) {
-  return t.has(`fact.${key}`) ? t(`fact.${key}`) : question;
+function labelOf({ key, question, reason = "" }) {
+  return t.has(`fact.${key}`) ? t(`fact.${key}`) : question.replace(reason, "");
 }
 
 function renderSummary({ tags, slots, request }) {

@@ -114,4 +114,5 @@ function renderPrice({ price, currency, priceUnit, tag }) {
   );
 }
 
-const formatWhen = ({ date, time }) => joinFacts(date && formatDay(date), time);
+/** Joins the day and the time with spaces that do not break. */
+const formatWhen = ({ date, time }) => joinFacts(date && formatDay(date), time).replaceAll(" ", "\u00a0");

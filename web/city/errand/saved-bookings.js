@@ -1,4 +1,4 @@
-// The bookings that were confirmed here. An entry is `{ bookingId, picks, title, day, status }`: no name or phone.
+// The bookings that were confirmed here. An entry is `{ bookingId, picks, title, tags, day, status }`.
 
 const ACTIVE_STATUSES = ["sending", "needs", "booked", "handoff", "partial", "unknown"];
 
@@ -23,11 +23,14 @@ export function createSavedBookings({ read, write }) {
     add: (entry) => replace([entry, ...without(entry.bookingId)]),
     remove: (bookingId) => replace(without(bookingId)),
 
-    setStatus(bookingId, status) {
+    /** Notes a booking's status. A pick that was not booked is dropped, so that its card offers Book again. */
+    update({ bookingId, status, steps }) {
       const entries = read();
       const saved = entries.find((entry) => entry.bookingId === bookingId);
       if (!saved || saved.status === status) return;
-      replace(entries.with(entries.indexOf(saved), { ...saved, status }));
+      const unbooked = steps.filter((step) => ["failed", "skipped"].includes(step.status));
+      const picks = saved.picks.filter((ref) => !unbooked.some(({ item }) => item?.ref === ref));
+      replace(entries.with(entries.indexOf(saved), { ...saved, status, picks }));
     },
 
     /** Finds an active booking that holds all of these picks. */

@@ -131,7 +131,7 @@ export const t = translator({
   checking: ["Checking…", "Consultando…"],
   continue: ["Continue", "Continuar"],
   willSend: ["To be sent to {entityName}", "A enviar para {entityName}"],
-  whatWasSent: ["What was sent and answered", "O que foi enviado e respondido"],
+  whatWasAnswered: ["The answer in full", "A resposta completa"],
   totalForAll: ["Total for everyone", "Total para todos"],
   confirm: ["Confirm", "Confirmar"],
   changeDetails: ["Change details", "Alterar dados"],

@@ -13,7 +13,7 @@ import { createDialogPanel } from "./dialog-panel.js";
 import { renderSkyline } from "./skyline.js";
 import { t } from "./strings.js";
 
-const EXAMPLES = ["example.evening", "example.vegan", "example.free"];
+const EXAMPLES = ["example.evening", "example.trip", "example.vegan", "example.free"];
 const FIRST_ITEMS = 6;
 const BOOKINGS_KEY = "bookings.v1";
 const ERRAND_KEY = "errand.v1";

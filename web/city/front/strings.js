@@ -15,6 +15,7 @@ export const t = translator({
     "Dinner for 4 on Saturday, then a show, up to R$ 200 each",
     "Jantar pra 4 no sábado e depois um show, até R$ 200 por pessoa",
   ],
+  "example.trip": ["A bus to Paraty and a hotel there for 2", "Ônibus para Paraty e uma pousada lá, pra 2"],
   "example.vegan": ["A vegan lunch in Centro", "Almoço vegano no Centro"],
   "example.free": ["Something free to do on Sunday", "Algo grátis pra fazer no domingo"],
   close: ["Close", "Fechar"],

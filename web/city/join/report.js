@@ -2,40 +2,45 @@
 
 import { copyable } from "../../common/controls.js";
 import { h } from "../../common/dom.js";
+import { formatList } from "../../common/i18n.js";
 import { notice } from "../../common/states.js";
 import { renderItemRow } from "../errand/items.js";
 import { renderFacts } from "../format.js";
 import { tagBadges } from "../tags.js";
 import { t } from "./strings.js";
 
-/** `useHints` gets the hints that the city suggests, if the author accepts them. */
-export function renderReport({ id, receipt, advice, tools, tags = [], hints = {} }, useHints) {
+export function renderReport({ id, receipt, advice, tools, tags }, suggestedHints) {
   const { true: storefronts = [], false: others = [] } = Object.groupBy(tools, ({ storefront }) => storefront);
   const adviceList = h(
     "ul.steps",
     { lang: "en" },
     advice.map((line) => h("li", withCode(line))),
   );
-  const useHintsButton = h("button.small", { type: "button", onclick: () => useHints(hints) }, t("useHints"));
   return h(
     "div.stack",
     notice("good", h("strong", t(receipt ? "submitted" : "wouldBeAccepted", { id }))),
     receipt && section("receipt", copyable(receipt), h("p.muted.small", t("receiptHelp"))),
     section("foundUnder", h("p.row", tagBadges(tags)), !tags.length && h("p.muted.small", t("foundByWords"))),
     advice.length > 0 && section("advice", adviceList),
-    Object.keys(hints).length > 0 &&
-      section("suggestedHints", h("pre.verbatim", JSON.stringify(hints, null, 2)), useHintsButton),
+    suggestedHints,
     storefronts.length > 0 && section("storefronts", storefronts.map(renderStorefront)),
     others.length > 0 &&
       section("onRequest", renderFacts(others.map(({ name, reason }) => [h("code", name), inEnglish(reason)]))),
   );
 }
 
+/** `useHints` gets the hints if the author accepts them. */
+export function renderSuggestedHints(hints, useHints) {
+  if (!Object.keys(hints).length) return null;
+  const button = h("button.small", { type: "button", onclick: () => useHints(hints) }, t("useHints"));
+  return section("suggestedHints", h("pre.verbatim", JSON.stringify(hints, null, 2)), button);
+}
+
 const section = (title, ...content) => h("div.stack.tight", h("h2", t(title)), content);
 const inEnglish = (text) => h("span", { lang: "en" }, text);
 const withCode = (line) => line.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
-function renderStorefront({ name, parameters, sample }) {
+function renderStorefront({ name, parameters, missing, sample }) {
   const reply = sample?.error ?? sample?.text;
   return h(
     "details.fold",
@@ -43,6 +48,7 @@ function renderStorefront({ name, parameters, sample }) {
     h(
       "div.stack.tight",
       renderFacts(parameters.map((parameter) => [h("code", parameter.name), describeParameter(parameter)])),
+      missing?.length > 0 && h("p.muted.small", t("notSampled", { names: formatList(missing) })),
       reply && h("blockquote.theirs.verbatim", { tabindex: 0 }, reply),
       sample && [
         h("p.muted.small", t("sampleRead", { n: sample.count })),
@@ -54,5 +60,5 @@ function renderStorefront({ name, parameters, sample }) {
 
 function describeParameter({ slot, reason }) {
   if (!slot) return [t("gets.nothing"), " ", inEnglish(reason)];
-  return t(`gets.${slot}`, { slot }, "gets.other");
+  return t(`gets.${slot}`, {}, "gets.other");
 }

@@ -42,8 +42,8 @@ export const t = translator({
   previewExample: ["Ice cream for two tomorrow", "Sorvete pra dois amanhã"],
   previewOf: ["The answer to “{request}”", "A resposta a “{request}”"],
   previewIncludes: [
-    "Your entity is in this answer. Nothing was stored.",
-    "A sua entidade está nesta resposta. Nada foi guardado.",
+    "Your entity is in this answer. A preview stores nothing.",
+    "A sua entidade está nesta resposta. A prévia não guarda nada.",
   ],
   previewLeavesOut: [
     "Your entity was not asked for this. Use such words in its description, or give it a tag.",
@@ -75,8 +75,21 @@ export const t = translator({
     "Gets one of its values, when a request says it.",
     "Recebe um dos seus valores, se o pedido o disser.",
   ],
+  "gets.origin": ["Gets where the journey starts.", "Recebe a origem da viagem."],
+  "gets.destination": ["Gets where the journey ends.", "Recebe o destino da viagem."],
+  "gets.end_date": ["Gets the last day.", "Recebe o último dia."],
+  "gets.end_time": ["Gets the end time.", "Recebe a hora de término."],
+  "gets.nights": ["Gets the length of the stay.", "Recebe o número de noites."],
+  "gets.children": ["Gets the number of children.", "Recebe o número de crianças."],
+  "gets.rooms": ["Gets the number of rooms.", "Recebe o número de quartos."],
+  "gets.id": ["Gets an id from another result.", "Recebe um id de outro resultado."],
+  "gets.time_zone": ["Gets the city's time zone.", "Recebe o fuso horário da cidade."],
   "gets.nothing": ["Gets nothing:", "Não recebe nada:"],
-  "gets.other": ["Gets the request's {slot}.", "Recebe do pedido: {slot}."],
+  "gets.other": ["Gets a value when the visitor gives one.", "Recebe um valor quando o visitante o informa."],
+  notSampled: [
+    "It was not called, because it needs {names}. Visitors are asked for that.",
+    "Não foi chamada, porque exige {names}. Isso é perguntado aos visitantes.",
+  ],
   onRequest: ["Called only on request", "Chamadas só a pedido"],
   sampleRead: [
     "Called with no arguments, it gave {n} {n:item|items}.",

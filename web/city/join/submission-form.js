@@ -2,7 +2,7 @@
 
 import { actionButton, field, form, optionalField } from "../../common/controls.js";
 import { focusOn, h, put } from "../../common/dom.js";
-import { notice, outcomeArea } from "../../common/states.js";
+import { failure, notice, outcomeArea } from "../../common/states.js";
 import { keepDraft, readStored, setValue, writeStored } from "../../common/storage.js";
 import { callTool } from "../api.js";
 import { renderAnswer } from "../errand/answer.js";
@@ -10,7 +10,7 @@ import { createHintsEditor } from "../hints-editor.js";
 import { idFromName, idInput } from "../ids.js";
 import { formatTags, readTags, renderTagsField } from "../tags-field.js";
 import { forgetReceipt, newReceipt, readReceipt, saveReceipt } from "./receipts.js";
-import { renderReport } from "./report.js";
+import { renderReport, renderSuggestedHints } from "./report.js";
 import { t } from "./strings.js";
 
 /** `preview` is the element that shows a previewed answer. `onSent` runs whenever a submission may have been stored. */
@@ -89,16 +89,25 @@ export function createSubmissionForm({ preview, onSent }) {
   }
 
   async function send(outcome, button) {
-    const report = await (button === checkButton ? check() : submit());
-    hints.suggestTools(report.tools.map(({ name }) => name));
-    put(outcome, renderReport(report, useHints));
+    preview.hidden = true;
+    try {
+      const report = await (button === checkButton ? check() : submit());
+      hints.suggestTools(report.tools.map(({ name }) => name));
+      put(outcome, renderReport(report, renderNewHints(report.hints)));
+    } catch (error) {
+      // A server with no clear storefront is refused with the hints that would let it in.
+      if (!error.details?.hints) throw error;
+      put(outcome, h("div.stack", failure(error), renderNewHints(error.details.hints)));
+    }
     focusOn(outcome);
   }
 
+  function renderNewHints(suggested = {}) {
+    return renderSuggestedHints(hints.notYetGiven(suggested), useHints);
+  }
+
   function useHints(suggested) {
-    const merged = hints.read();
-    for (const [tool, kinds] of Object.entries(suggested)) merged[tool] = { ...kinds, ...merged[tool] };
-    hints.write(merged);
+    hints.add(suggested);
     saveHints();
     hints.element.querySelector("summary").focus();
   }

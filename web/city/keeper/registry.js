@@ -50,6 +50,12 @@ export function createRegistry(call, change, announce) {
       });
     }
 
+    async function rereadTools() {
+      const [{ error, toolCount }] = (await call("refresh_entity", { id })).entities;
+      if (error) put(outcome, notice("bad", h("strong", t("rereadTools.failed")), serverText(error)));
+      else announce(t("rereadTools.done", { name, n: toolCount }));
+    }
+
     function renderProblems(listing) {
       const changes = renderDrift(listing);
       return [
@@ -83,6 +89,7 @@ export function createRegistry(call, change, announce) {
           "div.row",
           toggleButton(t("edit"), editing, outcome, loadForm),
           transport === "http" && toggleButton(t(oauth ? "login" : "connectMore"), signingIn, outcome, loadLogin),
+          enabled && transport === "http" && actionButton("button.small", t("rereadTools"), outcome, rereadTools),
           changeButton(pinned ? "unpin" : "pin", "update_entity", { patch: { pinned: !pinned } }),
           changeButton(enabled ? "disable" : "enable", "update_entity", { patch: { enabled: !enabled } }),
           removeButton(t("reallyRemoveEntity", { name }), outcome, remove),

@@ -67,6 +67,9 @@ export const t = translator({
     "Remover {name} da cidade? Para uma pausa, basta desativar.",
   ],
 
+  rereadTools: ["Reread tools", "Reler ferramentas"],
+  "rereadTools.done": ["{name} lists {n} {n:tool|tools} now.", "{name} agora lista {n} {n:ferramenta|ferramentas}."],
+  "rereadTools.failed": ["Its tools could not be read.", "Não foi possível ler as ferramentas."],
   connectMore: ["Connect…", "Conectar…"],
   login: ["Login", "Login"],
   loginHelp: [

@@ -1,0 +1,191 @@
+"""A visitor books on the page, and no reload, double click or second tab books twice."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.city.support import TEXT, ask, cancel, card, data, give_name, refusal, running_shop, tool
+from tests.browser.people import PHONE, button
+
+DINNER = "dinner for 2 tomorrow"
+
+
+def reach_summary(page):
+    button(card(ask(page, DINNER), "Trattoria Azul"), "Book").click()
+    give_name(page)
+    return page.get_by_role("dialog")
+
+
+def headline(page):
+    return page.locator(".booking [role=status]").first
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+def test_a_visitor_goes_from_a_sentence_to_a_cancelled_booking(visit, city, tables, device):
+    page = visit(city, **device)
+    answer = ask(page, "dinner for 2 tomorrow, then a show")
+    button(answer.locator(".combination", has_text="Trattoria Azul").first, "Book all").click()
+    give_name(page)
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text(re.compile(r"To be sent to Mesa Certa.*Test Visitor.*Agenda Cultural.*Total.*R\$"))
+    assert tables.calls_to("book_table") == []
+
+    button(dialog, "Confirm").dblclick()
+    expect(headline(page)).to_have_text("Booked.")
+    expect(dialog.locator(".booking-steps > li")).to_contain_text(["Reference RES-7781", "Reference ING-"])
+    assert tables.calls_to("book_table") == [{"restaurantId": "t1", "partySize": 2, "customerName": "Test Visitor"}]
+    assert "Test Visitor" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+    button(dialog, "Close").click()
+    expect(dialog).to_be_hidden()
+    page.reload()
+    button(page, "Your bookings (1)").click()
+    button(dialog, "Trattoria Azul +").click()
+    cancel(dialog)
+    expect(headline(page)).to_have_text("The booking is cancelled.")
+    assert tables.calls_to("cancel_reservation") == [{"reservationId": "RES-7781"}]
+    button(dialog, "Remove from the list").click()
+    expect(button(page, "Your bookings")).to_be_hidden()
+
+
+def test_a_reload_while_the_entity_is_working_comes_back_to_the_one_booking(visit, city, tables):
+    arrived, released = threading.Event(), threading.Event()
+    booked = tables.replies["book_table"]
+
+    def book_slowly():
+        arrived.set()
+        released.wait(15)
+        return booked
+
+    tables.replies["book_table"] = book_slowly
+    page = visit(city)
+    button(reach_summary(page), "Confirm").click()
+    assert arrived.wait(15)
+    page.reload()
+    expect(headline(page)).to_have_text("Waiting for an answer…")
+    released.set()
+    expect(headline(page)).to_have_text("Booked.")
+
+    page.keyboard.press("Escape")
+    button(card(page, "Trattoria Azul"), "See booking").click()
+    expect(page.get_by_role("dialog")).to_contain_text("RES-7781")
+    assert len(tables.calls_to("book_table")) == 1
+
+
+def test_a_lost_reply_says_that_confirming_again_is_safe(visit, city, tables):
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    page = visit(city)
+    dialog = reach_summary(page)
+    page.route("**/confirm_booking", lose_reply, times=1)
+    button(dialog, "Confirm").click()
+    expect(dialog).to_contain_text("It may have gone through.")
+    button(dialog, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert len(tables.calls_to("book_table")) == 1
+
+
+def test_a_second_tab_is_warned_before_it_books_the_same_table(visit, city, tables):
+    first = visit(city)
+    second = first.context.new_page()
+    second.goto(city)
+    summaries = [reach_summary(first), reach_summary(second)]
+    button(summaries[0], "Confirm").click()
+    expect(headline(first)).to_have_text("Booked.")
+    button(summaries[1], "Confirm").click()
+    expect(summaries[1]).to_contain_text("You already have a booking for Trattoria Azul.")
+    assert len(tables.calls_to("book_table")) == 1
+
+
+def test_a_mistyped_name_is_corrected_and_the_summary_survives_a_reload(visit, city, tables):
+    page = visit(city)
+    dialog = reach_summary(page)
+    button(dialog, "Change details").click()
+    expect(dialog.get_by_role("textbox")).to_have_value("Test Visitor")
+    give_name(page, "Other Visitor")
+    page.reload()
+    button(dialog, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert [sent["customerName"] for sent in tables.calls_to("book_table")] == ["Other Visitor"]
+
+
+def test_each_step_shows_its_own_outcome(visit, city, tables):
+    tables.replies["book_table"] = refusal("We are full that night.")
+    page = visit(city)
+    answer = ask(page, "dinner for 2 tomorrow, then a show")
+    button(answer.locator(".combination", has_text="Trattoria Azul").first, "Book all").click()
+    give_name(page)
+    button(page, "Confirm").click()
+    expect(headline(page)).to_have_text("Nothing was booked.")
+    expect(page.locator(".booking-steps > li")).to_contain_text([re.compile("Refused.*We are full"), "Not sent"])
+
+
+def test_a_cancellation_that_the_entity_refuses_is_not_called_cancelled(visit, city, tables):
+    tables.replies["cancel_reservation"] = refusal("Too late to cancel.")
+    page = visit(city)
+    dialog = reach_summary(page)
+    button(dialog, "Confirm").click()
+    cancel(dialog)
+    expect(headline(page)).to_have_text("Not everything could be cancelled.")
+    expect(dialog).to_contain_text("Too late to cancel.")
+
+
+def test_an_item_that_is_gone_is_refused_in_portuguese(visit, city, tables):
+    page = visit(city, locale="pt-BR")
+    page.get_by_label("O que você procura?").fill("jantar pra 2 amanhã")
+    page.keyboard.press("Enter")
+    book = button(card(page, "Trattoria Azul"), "Reservar")
+    book.wait_for()
+    del tables.items[0]
+    book.click()
+    refused = page.get_by_role("dialog").locator(".notice.bad")
+    expect(refused).to_contain_text("Isso não está mais disponível.")
+    expect(refused.locator("[lang=en]")).to_be_hidden()
+
+
+def test_something_with_no_catalogue_is_booked_from_its_own_card(visit, city, register):
+    ride = tool("book_taxi", "Call a taxi to an address.", destination=TEXT)
+    with running_shop([ride], book_taxi=data(bookingId="CAB-4410", status="confirmed")) as shop:
+        register(shop, "Taxi Azul", "transport")
+        page = visit(city)
+        button(ask(page, "call a taxi").locator(".service", has_text="Call a taxi"), "Book").click()
+        give_name(page, "Praça Central")
+        button(page, "Confirm").click()
+        expect(page.get_by_role("dialog")).to_contain_text("CAB-4410")
+        assert shop.calls_to("book_taxi") == [{"destination": "Praça Central"}]
+
+
+def test_a_free_time_is_picked_from_the_entitys_own_slots(visit, city, tables):
+    tables.tools[1] = tool("book_table", "Book a table.", restaurantId=TEXT, time=TEXT)
+    tables.tools.append(tool("check_availability", "List the free times.", restaurantId=TEXT))
+    tables.replies["check_availability"] = data(slots=[{"time": "19:00"}, {"time": "21:30"}])
+    page = visit(city)
+    button(card(ask(page, DINNER + " at 20:00"), "Trattoria Azul"), "Book").click()
+    page.get_by_role("radio", name="21:30").check()
+    button(page, "Continue").click()
+    button(page, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert tables.calls_to("book_table") == [{"restaurantId": "t1", "time": "21:30"}]
+
+
+def test_a_booking_that_waits_for_payment_is_not_called_final_and_gives_its_link(visit, city, tables):
+    tables.replies["book_table"] = data(reservationId="RES-1", status="pending_payment", paymentUrl=f"{tables.url}/pay")
+    page = visit(city)
+    dialog = reach_summary(page)
+    button(dialog, "Confirm").click()
+    expect(dialog).to_contain_text("Not final yet")
+    expect(headline(page)).not_to_have_text("Booked.")
+    expect(dialog.get_by_role("link")).to_have_attribute("href", f"{tables.url}/pay")
+
+
+def test_a_step_with_no_readable_answer_is_called_unknown(visit, city, tables):
+    page = visit(city)
+    dialog = reach_summary(page)
+    tables.replies["book_table"] = None
+    button(dialog, "Confirm").click()
+    expect(dialog).to_contain_text("Ask Mesa Certa before you book again.")
+    expect(button(dialog, "Confirm")).to_have_count(0)
