@@ -4,7 +4,7 @@ In "tide times at the beach" the only tagged word is "beach", but the thing aske
 entity about tides should ask that one, and any other city may still offer beaches.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import takewhile
 
@@ -12,7 +12,14 @@ from lexicon.sentences.clauses import Clause, Span, tokens_of
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.request import Language, Part
 from lexicon.sentences.sentence import Sentence
-from lexicon.vocabulary.domains import Domain, DomainMention, named_domains, suggested_domains
+from lexicon.vocabulary.domains import (
+    Domain,
+    DomainMention,
+    are_rivals,
+    named_domains,
+    settling_domains,
+    suggested_domains,
+)
 from lexicon.vocabulary.vocabulary import Kind
 
 _MAX_COMPOUND_LENGTH = 2
@@ -21,11 +28,17 @@ _MAX_COMPOUND_LENGTH = 2
 class FocusReader:
     def __init__(self, sentence: Sentence, mentions: Sequence[Mention], language: Language) -> None:
         self._sentence, self._language = sentence, language
-        self._named = self._by_start(named_domains(sentence.keys))
+        phrases = {
+            at: one for one in mentions if one.kind.is_sure and one.end > one.start + 1 for at in tokens_of([one])
+        }
+        named = [found for found in named_domains(sentence.keys) if not _is_hidden(found, phrases.get(found.start))]
+        self._named = self._by_start(named)
         self._clues = self._by_start(suggested_domains(sentence.keys))
         self.domain_tokens = {at for found in self._named.values() for at in tokens_of(found)}
         known = (one for one in mentions if one.kind.is_sure or one.kind in (Kind.VAGUE, Kind.FAINT))
-        self._explained = self.domain_tokens.union(tokens_of(known))
+        # A hint before "place" only describes it: "an Italian place", but "Italian lessons".
+        adjectives = (one for one in mentions if one.kind is Kind.HINT and sentence.at(one.end, "any_place"))
+        self._explained = self.domain_tokens.union(tokens_of(known), tokens_of(adjectives))
 
     def focus(self, part: Part, clauses: Sequence[Clause], subjects: Sequence[Mention]) -> Part:
         """Adds head words and domains to a part. `subjects` are the mentions that surely gave it its tags."""
@@ -41,11 +54,11 @@ class FocusReader:
         chosen += _touching(named, tokens_of(anchors)) or of_its_tags[:1]
         if not chosen and not subjects:
             chosen = [one for one in named if not (part.tags and self._sentence.lately(one.start, "having", 2))][:1]
-        clues = (found.domain for at in tokens for found in self._clues.get(at, ()))
+        clues = {found.domain for at in tokens for found in self._clues.get(at, ())}
         return replace(
             part,
             head=tuple(self._sentence.keys[at] for at in head if at not in self._explained),
-            domains=tuple(dict.fromkeys(found.domain for found in chosen)),
+            domains=_settled(chosen, settling_domains([self._sentence.keys[at] for at in tokens])),
             likely_domains=() if chosen else tuple(sorted({clue for clue in clues if _suits(clue, part, subjects)})),
         )
 
@@ -106,6 +119,19 @@ class FocusReader:
         sentence, tokens = self._sentence, range(found.start, found.end)
         is_idiom = all(sentence.at(at, "figurative") for at in tokens)
         return not is_idiom and not any(sentence.claimed[at] for at in tokens)
+
+
+def _is_hidden(found: DomainMention, phrase: Mention | None) -> bool:
+    return phrase is not None and found.is_hidden_by(phrase.start, phrase.end, phrase.tags)
+
+
+def _settled(chosen: Sequence[DomainMention], clues: Set[Domain]) -> tuple[Domain, ...]:
+    """Returns the domains that were named. Clues settle an ambiguous word: "a house to buy" is no holiday home."""
+    domains: list[Domain] = []
+    for found in chosen:
+        rivals = sorted(clue for clue in clues if found.is_ambiguous and are_rivals(found.domain, clue))
+        domains += rivals or [found.domain]
+    return tuple(dict.fromkeys(domains))
 
 
 def _suits(clue: Domain, part: Part, subjects: Sequence[Mention]) -> bool:

@@ -34,8 +34,20 @@ def find_subjects(
     if subjects:
         return sorted(subjects, key=lambda subject: subject.start)
     asking = [clause for clause in clauses if _says(sentence, clause, "ask")]  # they vote twice
-    tags = _vote([mention for clause in (*asking, *clauses) for mention in clause.mentions])
+    hints = (mention for clause in (*asking, *clauses) for mention in clause.mentions)
+    tags = _vote([hint for hint in hints if not _only_describes(sentence, hint, language)])
     return [Subject(clauses[0], 0, tags)] if tags else []
+
+
+def _only_describes(sentence: Sentence, hint: Mention, language: Language) -> bool:
+    """Tells whether a general hint hangs on an unlisted noun: "emergency welders", "soldador de plantão"."""
+    if hint.kind is not Kind.VAGUE or sentence.at(hint.start, "doing"):
+        return False
+    if language == "en":
+        noun = hint.end
+        is_a_verb = noun < len(sentence) and sentence.tokens[noun].word.endswith(("ed", "ing", "ly"))
+        return bool(sentence.at(noun, "name")) and not sentence.is_titled(noun) and not is_a_verb
+    return bool(sentence.match(hint.start - 2, "name of")) and not sentence.is_titled(hint.start - 2)
 
 
 def _served(sentence: Sentence, clauses: Sequence[Clause]) -> list[Clause]:

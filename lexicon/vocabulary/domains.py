@@ -1,6 +1,6 @@
 """Domains: subjects that are finer than tags, or have none. They are listed in `data/domains.txt`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,13 @@ class DomainMention(NamedTuple):
     start: int
     end: int
     domain: Domain
+    is_ambiguous: bool
+    """The word, such as "house" or "game", often means something else."""
+
+    def is_hidden_by(self, start: int, end: int, tags: Collection[str]) -> bool:
+        """Tells whether it is an ambiguous word inside a phrase of other tags."""
+        has_other_tags = bool(self.domain.tags) and set(self.domain.tags).isdisjoint(tags)
+        return self.is_ambiguous and has_other_tags and start <= self.start < end
 
 
 def named_domains(text_keys: Sequence[str]) -> list[DomainMention]:
@@ -29,7 +36,12 @@ def named_domains(text_keys: Sequence[str]) -> list[DomainMention]:
 
 def suggested_domains(text_keys: Sequence[str]) -> list[DomainMention]:
     """Returns the domains that a request has clues to, in order."""
-    return _scan(_clues(), text_keys)
+    return _scan(_clues("clues"), text_keys)
+
+
+def settling_domains(text_keys: Sequence[str]) -> set[Domain]:
+    """Returns the domains that a request's words choose where an ambiguous word could mean them."""
+    return {found.domain for found in _scan(_clues("settling clues"), text_keys)}
 
 
 @cache
@@ -37,8 +49,21 @@ def listed_keys(heading: Literal["ambiguous", "vague"]) -> frozenset[tuple[str, 
     return frozenset(map(keys, spellings("domains", heading)))
 
 
+def are_rivals(domain: Domain, other: Domain) -> bool:
+    return any(domain.name in entry and other.name in entry for entry in read_lists("domains")["rivals"])
+
+
+def are_interchangeable(tags: Iterable[str]) -> bool:
+    """Tells whether any narrow domain may answer a request for one of these tags as a whole."""
+    return not set(spellings("domains", "interchangeable")).isdisjoint(tags)
+
+
 def _scan(book: PhraseBook[Domain], text_keys: Sequence[str]) -> list[DomainMention]:
-    return [DomainMention(start, end, domain) for start, end, domains in book.scan(text_keys) for domain in domains]
+    return [
+        DomainMention(start, end, domain, tuple(text_keys[start:end]) in listed_keys("ambiguous"))
+        for start, end, domains in book.scan(text_keys)
+        for domain in domains
+    ]
 
 
 def _entries() -> Iterator[tuple[Domain, Entry]]:
@@ -62,10 +87,10 @@ def _names() -> PhraseBook[Domain]:
 
 
 @cache
-def _clues() -> PhraseBook[Domain]:
+def _clues(heading: str) -> PhraseBook[Domain]:
     domains = {domain.name: domain for domain, _ in _entries()}
     book = PhraseBook[Domain]()
-    for name, *clues in read_lists("domains")["clues"]:
+    for name, *clues in read_lists("domains")[heading]:
         for clue in clues:
             book.add(keys(clue), domains[name])
     return book

@@ -1,6 +1,7 @@
 """Reads what an entity or a tool offers from its own words: which domains, which tags, and which things."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -24,6 +25,8 @@ class Offer:
     """The tags that its words surely imply, in the order met."""
     whole_tags: frozenset[str]
     """The tags that it names as a whole: "accommodation" names lodging, and "hostels" only a kind of it."""
+    is_of_known_domain: bool
+    """It names a domain in words that mean nothing else."""
     stems: frozenset[str]
 
     def is_only_about_others(self, wanted: Sequence[Domain], tags: Iterable[str]) -> bool:
@@ -45,17 +48,13 @@ def read_offer(text: str, vocabulary: Vocabulary) -> Offer:
     """Reads phrase by phrase. In "dinner recipes, parking near the stadium" neither food nor events are offered."""
     phrases = list(_phrases(text))
     signs = [sign for phrase in phrases for sign in _signs(phrase, vocabulary)]
-    clear = [sign for sign in signs if not sign.is_ambiguous]
-    clear_tags = {tag for sign in clear for tag in sign.tags}
-    if "event" in clear_tags:  # Beside plays and festivals, a show is a concert.
-        clear_tags.add("music")
-    has_untagged = any(not sign.tags for sign in clear)
-    if clear:
-        signs = [sign for sign in signs if clear_tags.intersection(sign.tags) or (has_untagged and not sign.tags)]
+    is_of_known_domain = any(sign.domain and not sign.is_ambiguous for sign in signs)
+    signs = _disambiguated(signs)
     return Offer(
         domains=frozenset(sign.domain for sign in signs if sign.domain),
         tags=tuple(dict.fromkeys(tag for sign in signs for tag in sign.tags)),
         whole_tags=frozenset(tag for sign in signs if sign.is_whole for tag in sign.tags),
+        is_of_known_domain=is_of_known_domain,
         stems=frozenset(stem for phrase in phrases for stem in (*stems(phrase), *same_meanings(phrase))),
     )
 
@@ -66,6 +65,23 @@ def tool_subject(text: ToolText) -> str:
     name = [word for word in text.name if word != verb]
     described = text.direct_object if text.opens_with_verb else text.summary
     return f"{' '.join(name)}. {' '.join(described)}"
+
+
+def _disambiguated(signs: Sequence[_Sign]) -> list[_Sign]:
+    """Keeps an ambiguous sign if the clear ones agree with it, or if it well outnumbers them."""
+    clear = [sign for sign in signs if not sign.is_ambiguous]
+    if not clear:
+        return list(signs)
+    clear_tags = {tag for sign in clear for tag in sign.tags}
+    if "event" in clear_tags:  # Beside plays and festivals, a show is a concert.
+        clear_tags.add("music")
+    has_untagged = any(not sign.tags for sign in clear)
+    counts = Counter(signs)
+    return [
+        sign
+        for sign in signs
+        if clear_tags.intersection(sign.tags) or (has_untagged and not sign.tags) or counts[sign] > len(clear) + 1
+    ]
 
 
 def _phrases(text: str) -> Iterator[Phrase]:
@@ -83,21 +99,20 @@ def _phrases(text: str) -> Iterator[Phrase]:
 
 def _signs(phrase: Phrase, vocabulary: Vocabulary) -> list[_Sign]:
     named = named_domains(phrase)
-    signs = [
-        _Sign(domain.tags, domain, is_whole=False, is_ambiguous=phrase[start:end] in listed_keys("ambiguous"))
-        for start, end, domain in named
-    ]
-    untagged = [sign for sign in signs if not sign.tags and not sign.is_ambiguous]
+    untagged = [found for found in named if not found.domain.tags and not found.is_ambiguous]
     if untagged and listed("conjunctions").intersection(phrase) <= {"to"}:
-        return untagged
+        return [_Sign((), found.domain, is_whole=False, is_ambiguous=False) for found in untagged]
+    signs = []
     for start, end, senses in vocabulary.senses.scan(phrase):
         words = phrase[start:end]
+        sure = [(tag, kind) for tag, kind in senses if tag and kind.is_sure]
+        if sure and len(words) > 1:  # The "game" of "board game" is no sport.
+            tags = {tag for tag, _ in sure}
+            named = [found for found in named if not found.is_hidden_by(start, end, tags)]
         if words not in listed_keys("vague") and not any(one.start < end and start < one.end for one in named):
             is_ambiguous = words in listed_keys("ambiguous")
-            signs += [
-                _Sign((tag,), None, kind is Kind.GENERAL, is_ambiguous) for tag, kind in senses if tag and kind.is_sure
-            ]
-    return signs
+            signs += [_Sign((tag,), None, kind is Kind.GENERAL, is_ambiguous) for tag, kind in sure]
+    return [_Sign(one.domain.tags, one.domain, False, one.is_ambiguous) for one in named] + signs
 
 
 def _verbs() -> frozenset[str]:

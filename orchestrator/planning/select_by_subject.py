@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 
 from lexicon.sentences.request import Part
-from lexicon.vocabulary.domains import Domain
+from lexicon.vocabulary.domains import Domain, are_interchangeable
+from lexicon.vocabulary.offer import Offer
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.stems import is_light, same_meanings, stems
@@ -28,7 +29,7 @@ def find_entities(part: Part, request_text: str, index: EntityIndex) -> list[Ent
     if in_both:
         return by_subject if part.tags else in_both
     # An entity in a known domain is found by that, and not by a word that it happens to use.
-    return [entity for entity in by_head if not index.profile(entity).offer.domains] or by_subject
+    return [entity for entity in by_head if not index.profile(entity).offer.is_of_known_domain] or by_subject
 
 
 def word_forms(words: Iterable[str], vocabulary: Vocabulary) -> list[Forms]:
@@ -55,7 +56,7 @@ def _by_tags(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
     """Returns those whose record has one of the part's tags, and then those whose own words imply one."""
     served = list(dict.fromkeys(served for tag in part.tags for served in index.vocabulary.widen(tag)))
     declared = _unique(entity for tag in served for entity in index.tagged(tag) if entity.enabled)
-    declared = [entity for entity in declared if not _offers_something_else(entity, part, index)]
+    declared = _without_other_trades(declared, part, index)
     if declared and not index.has_untagged:
         return declared
     implied = [entity for entity in _by_implied_tags(part, request_text, index) if not (declared and entity.tags)]
@@ -70,7 +71,7 @@ def _by_implied_tags(part: Part, request_text: str, index: EntityIndex) -> list[
     if in_domain or (generalists and part.domains):
         return _unique([*in_domain, *generalists])
 
-    candidates = [entity for entity in _implying(part.tags, index) if not _offers_something_else(entity, part, index)]
+    candidates = _without_other_trades(_implying(part.tags, index), part, index)
     is_specific = bool(index.vocabulary.tags_in(part.query))
     narrowing = word_forms([part.query] if is_specific else part.head, index.vocabulary)
     narrowing += [[frozenset([meaning])] for meaning in same_meanings(keys(request_text), "ways to travel")]
@@ -85,10 +86,21 @@ def _by_implied_tags(part: Part, request_text: str, index: EntityIndex) -> list[
     return _unique([*candidates, *(entity for entity in widened if _has_broad_offer(entity, index))])
 
 
-def _offers_something_else(entity: Entity, part: Part, index: EntityIndex) -> bool:
-    """Tells whether the entity is an airline where a bus is asked for, or the like."""
-    tags = {tag for domain in part.domains for tag in domain.tags}.intersection(part.tags)
-    return bool(tags) and index.profile(entity).offer.is_only_about_others(part.domains, tags)
+def _without_other_trades(entities: Sequence[Entity], part: Part, index: EntityIndex) -> list[Entity]:
+    """Leaves out an airline where a bus is asked for, a catalogue of songs where an outing is, and the like."""
+    served = {served for tag in part.tags for served in index.vocabulary.widen(tag)}
+    offers = {entity.id: index.profile(entity).offer for entity in entities}
+    likely = [domain for domain in part.likely_domains if any(domain in offer.domains for offer in offers.values())]
+    wanted = [*part.domains, *likely]
+    if not served.intersection(tag for domain in wanted for tag in domain.tags) and are_interchangeable(part.tags):
+        return list(entities)
+    words = word_forms(part.words, index.vocabulary)
+
+    def is_another_trade(offer: Offer) -> bool:
+        is_named = not wanted and count_matches(words, offer.stems) > 0
+        return offer.is_only_about_others(wanted, served) and not is_named
+
+    return [entity for entity in entities if not is_another_trade(offers[entity.id])]
 
 
 def _generalists(tags: Iterable[str], index: EntityIndex) -> list[Entity]:

@@ -279,6 +279,8 @@ def test_a_show_is_told_from_the_verb_and_from_praise(text, tags):
     [
         ("emergency plumbers", "services"),
         ("emergency locksmith near me", "services"),
+        ("emergency chimney sweep", "?"),
+        ("soldador de emergência", "?"),
         ("running shoes", "shopping"),
         ("a yoga mat", "shopping"),
         ("tênis de corrida", "shopping"),

@@ -156,3 +156,26 @@ async def test_a_model_may_give_today_with_its_time_and_fill_the_rest_with_blank
         "plan_request", request="dinner for 4 tomorrow", today="2026-11-04T23:30:00-03:00", **blanks
     )
     assert (plan["slots"]["people"], plan["slots"]["date"], plan["tags"]) == (4, "2026-11-05", ["food"])
+
+
+async def test_a_real_concert_hall_leaves_the_demo_its_bowling(town):
+    town.records += ENTITIES
+    town.add("hall", ["music"], ONE)
+    assert "venues" in asked(await town.ask("boliche"))
+    assert asked(await town.ask("um show")) == ["hall"]
+
+
+async def test_a_tagged_airline_is_not_asked_for_a_bus(town):
+    town.add("airline", ["transport"], ONE, description="Cheap flights")
+    town.add("coaches", ["transport"], ONE, description="Passagens de ônibus")
+    town.add("planner", ["transport"], ONE)
+    assert asked(await town.ask("a bus to Santos")) == ["coaches", "planner"]
+    assert asked(await town.ask("transport to Santos")) == ["airline", "coaches", "planner"]
+
+
+async def test_a_booking_tool_that_fits_is_offered_and_no_unrelated_question_is_asked(town):
+    specialty = {"type": "string", "enum": ["cardiologist", "dermatologist"]}
+    tools = [tool("check_symptoms", ["symptoms"], symptoms={"type": "array"}), tool("book_visit", specialty=specialty)]
+    town.add("hospital", [], tools=tools)
+    answer = await town.ask("I need a cardiologist")
+    assert ([action["tool"] for action in answer["results"][0]["actions"]], answer["needs"]) == (["book_visit"], [])

@@ -12,15 +12,20 @@ from orchestrator.registry.index import EntityIndex
 from orchestrator.tools.summary import summarize
 from tests.lexicon.reading import read, tool_from_line
 
-LINES = Path(__file__).with_name("services.txt").read_text().splitlines()
-REQUESTS = [tuple(map(str.strip, line[2:].split("->"))) for line in LINES if line.startswith("? ")]
+CITIES = {path.stem: path.read_text(encoding="utf-8").splitlines() for path in Path(__file__).parent.glob("services_*")}
+REQUESTS = [
+    (name, *map(str.strip, line[2:].split("->")))
+    for name, lines in sorted(CITIES.items())
+    for line in lines
+    if line[:1] == "?"
+]
 
 
 @cache
-def city():
+def city(name):
     """Returns the index of the services, and each one's tools."""
     entities, listed = {}, {}
-    for line in LINES:
+    for line in CITIES[name]:
         if line.startswith("- "):
             listed[next(reversed(entities))].append(tool_from_line(line[2:]))
         elif line[:1].isalpha():
@@ -44,11 +49,11 @@ def fit_by_slots(request):
     return fit
 
 
-@pytest.mark.parametrize(("sentence", "expected"), REQUESTS)
-def test_untagged_entities_and_their_tools_are_chosen_by_their_own_words(sentence, expected):
-    index, tools = city()
+@pytest.mark.parametrize(("name", "sentence", "expected"), REQUESTS)
+def test_untagged_entities_and_their_tools_are_chosen_by_their_own_words(name, sentence, expected):
+    index, tools = city(name)
     request = read(sentence)
-    wanted = dict(name.partition(".")[::2] for name in expected.replace(",", " ").split())
+    wanted = dict(one.partition(".")[::2] for one in expected.replace(",", " ").split())
     chosen = choose(request, index).chosen
     assert {one.entity.id for one in chosen} == set(wanted), request.parts
     for one in chosen:
