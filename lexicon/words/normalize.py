@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from lexicon.words.wordlists import read_lists, spellings
 
@@ -21,7 +21,7 @@ _ENDINGS = (
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
-    return _unaccented(text).lower()
+    return (text if text.isascii() else _unaccented(text)).lower()
 
 
 def words(text: str) -> list[str]:
@@ -46,7 +46,10 @@ def singular(word: str) -> str:
 
 def keys(text: str) -> tuple[str, ...]:
     """The keys of a phrase, with digits and emoji apart from letters as in a sentence's tokens."""
-    return tuple(map(singular, _PHRASE_PIECE.findall(fold(text))))
+    folded = fold(text)
+    if folded.isascii() and folded.isalpha():  # Most of the thousands of listed phrases are one plain word.
+        return (singular(folded),)
+    return tuple(map(singular, _PHRASE_PIECE.findall(folded)))
 
 
 def content_words(text: str) -> list[str]:
@@ -67,7 +70,12 @@ def _unaccented(text: str) -> str:
     if text.isascii():
         return text
     # Letter by letter, since normalising a long run of combining marks at once takes quadratic time.
-    return _MARKS.sub("", "".join([unicodedata.normalize("NFKD", letter) for letter in text]))
+    return "".join(map(_unaccented_letter, text))
+
+
+@lru_cache(maxsize=1024)
+def _unaccented_letter(letter: str) -> str:
+    return _MARKS.sub("", unicodedata.normalize("NFKD", letter))
 
 
 @cache

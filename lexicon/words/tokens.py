@@ -69,6 +69,8 @@ def tokenize(text: str) -> list[Token]:
 
 def token_words(phrase: str) -> tuple[str, ...]:
     """The folded words that a listed phrase has inside a sentence, punctuation included."""
+    if phrase.isascii() and phrase.replace(" ", "").isalpha():
+        return tuple(phrase.lower().split())
     return tuple(_word(piece) for piece in _PIECE.findall(phrase) if piece)
 
 

@@ -91,8 +91,9 @@ class FactReader:
         readers += [_KeyReader("price", field.key, prices.free) for field in layout.fields.get("free", ())]
         starts = layout.fields.get("date") or layout.fields.get("time") or ()
         readers += [_KeyReader("instant", field.key, self._moments.instant) for field in starts[:1]]
-        if len(self._by_shape) < _MAX_SHAPES:
-            self._by_shape[layout] = readers
+        if len(self._by_shape) >= _MAX_SHAPES:
+            self._by_shape.clear()
+        self._by_shape[layout] = readers
         return readers
 
     def _price_readers(self, layout: Layout) -> Iterator[_KeyReader]:

@@ -65,6 +65,8 @@ class Item:
 
     @property
     def details(self) -> str:
+        if not self.others and self.category is None:
+            return ""
         facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
         known = (self.name, self.area, self.address, self.description)
         return clean_line(details_of(facts, known=known), MAX_DETAILS_LENGTH)

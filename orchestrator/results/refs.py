@@ -3,7 +3,6 @@
 A ref is a digest of what it names, so any instance finds the same thing again with nothing stored.
 """
 
-import base64
 import hashlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -12,7 +11,7 @@ from functools import cached_property
 from orchestrator.parsing.item import Item
 
 _DIGEST_BYTES = 5
-_PRICE_SUFFIX_LENGTH = 3
+_PRICE_SUFFIX_LENGTH = 4
 
 
 class ItemRefs:
@@ -20,6 +19,7 @@ class ItemRefs:
 
     def __init__(self, entity_id: str, items: Sequence[Item]) -> None:
         self._entity_id, self._items = entity_id, items
+        self._digests: dict[Hashable, str] = {}
 
     @cached_property
     def _namesakes(self) -> Counter[Hashable]:
@@ -28,12 +28,19 @@ class ItemRefs:
 
     def ref(self, item: Item) -> str:
         """Returns the item's ref. Items that differ in price alone get a suffix that tells them apart."""
-        ref = _digest(self._entity_id, _key(item))
-        return ref + _price_suffix(item) if self._namesakes[_key(item)] > 1 else ref
+        has_namesakes = item.id is None and self._namesakes[_key(item)] > 1
+        return self._digest_of(item) + _price_suffix(item) if has_namesakes else self._digest_of(item)
 
     def matches(self, item: Item, ref: str) -> bool:
         """Tells whether `ref` names the item, also when the namesakes that it was listed with are gone."""
-        return ref in (self.ref(item), _digest(self._entity_id, _key(item)) + _price_suffix(item))
+        digest = self._digest_of(item)
+        return ref.startswith(digest) and ref in (self.ref(item), digest + _price_suffix(item))
+
+    def _digest_of(self, item: Item) -> str:
+        key = _key(item)
+        if key not in self._digests:
+            self._digests[key] = _digest(self._entity_id, key)
+        return self._digests[key]
 
 
 def action_ref(entity_id: str, tool: str) -> str:
@@ -49,5 +56,4 @@ def _price_suffix(item: Item) -> str:
 
 
 def _digest(*values: object) -> str:
-    digest = hashlib.blake2b(ascii(values).encode(), digest_size=_DIGEST_BYTES).digest()
-    return base64.b32encode(digest).decode().lower()
+    return hashlib.blake2b(ascii(values).encode(), digest_size=_DIGEST_BYTES).hexdigest()
