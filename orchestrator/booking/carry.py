@@ -27,6 +27,8 @@ from orchestrator.tools.policies import is_storefront
 
 _COUNTS = ("people", "children", "rooms", "nights", "count")
 _MOMENTS = ("date", "end_date", "time", "end_time")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_TIME = re.compile(r"\d\d:\d\d")
 _TIME_RANGE = re.compile(r"\d[:h]\d*\s*\D{1,4}\s*\d{1,2}[:h]")
 
 
@@ -74,7 +76,7 @@ class ItemCarrier:
         by_name = self._names(form, has_id=bool(by_id))
         values = by_id | by_name
         for parameter in form.parameters:
-            if parameter.name in values:
+            if parameter.name in values or _is_in_customers_object(parameter):
                 continue
             if _is_bare_name(parameter) and (by_id or by_name):
                 form = form.with_customer_name(parameter)
@@ -95,6 +97,8 @@ class ItemCarrier:
                 continue
             elif parameter.concept in ("area", "end_date", "end_time"):
                 values |= self._fitting(parameter, self._of_same_concept(parameter))
+            elif parameter.concept in ("date", "time"):
+                values |= self._fitting(parameter, self._only_moment(parameter))
             elif parameter.concept in ("name", "kind", "choice") and parameter.path in by_meaning:
                 values |= self._fitting(parameter, [self.fields[by_meaning[parameter.path].name]])
         return values
@@ -104,6 +108,8 @@ class ItemCarrier:
         values: dict[str, object] = {}
         candidates = []
         for parameter in form.ids:
+            if _is_in_customers_object(parameter):
+                continue
             subject = subject_words(last_key(parameter.name))
             if subject and not mentions(list(subject), "id owners"):
                 values |= self._fitting(parameter, same_named(parameter.name, self.fields))
@@ -133,10 +139,8 @@ class ItemCarrier:
         topics = _topics(" ".join(subject))
         if topics & self.subject or (self._look_up and self._look_up in parameter.description):
             return 4
-        if mentions(name_words(parameter.name), "id owners", "slot nouns", "checkout nouns", "holding verbs"):
-            is_line = not mentions(name_words(last_key(parameter.name)), "id owners", "slot nouns", "checkout nouns")
-            if not (is_line and mentions(name_words(parameter.name), "item nouns")):
-                return 0
+        if mentions(list(subject), "id owners", "slot nouns", "holding verbs", "checkout nouns"):
+            return 0
         if all(is_listed([word], "item nouns") for word in subject):
             return 3
         if mentions(list(subject), "booking nouns") and not topics & _topics(form.tool.name) & group("things"):
@@ -156,7 +160,8 @@ class ItemCarrier:
         scored = []
         for parameter in form.parameters:
             is_text = "string" in {kind for shape in parameter.plain_shapes for kind in shape.types}
-            if not is_text or takes_id(parameter) or (has_id and not parameter.required):
+            is_wanted = (parameter.required or not has_id) and not _is_in_customers_object(parameter)
+            if not is_text or takes_id(parameter) or not is_wanted:
                 continue
             if _is_bare_name(parameter):
                 is_named_so = self._item.name in same_named(parameter.name, self.fields)
@@ -191,7 +196,7 @@ class ItemCarrier:
             said = name_words(f"{parameter.name} {parameter.description}")
             return parameter.required and not has_id and not mentions(said, "customer's places")
         if parameter.is_personal:
-            return parameter.concept == "customer_name" and not _is_bare_name(parameter)
+            return parameter.concept == "customer_name" and len(name_words(last_key(parameter.name))) > 1
         if parameter.concept == "time" and self.time is None and self._item.time:
             return False
         if parameter.concept == "flag":
@@ -212,6 +217,15 @@ class ItemCarrier:
                 yield value
         if parameter.concept == "area" and parameter.side is None and self._item.area:
             yield self._item.area
+
+    def _only_moment(self, parameter: Parameter) -> list[str]:
+        """Returns the item's one date or its one time, under whatever keys, if it has exactly one of each."""
+        texts = [str(value) for path, value in self.fields.items() if not mentions(name_words(path), "ends")]
+        dates = [text for text in texts if _DATE.fullmatch(text)]
+        times = [text for text in texts if _TIME.fullmatch(text)]
+        if len(dates) != 1 or len(times) != 1:
+            return []
+        return dates if parameter.concept == "date" else times
 
     def _fitting(self, parameter: Parameter, candidates: Iterable[object]) -> dict[str, object]:
         """Returns the first candidate that the parameter takes, under the parameter's name."""
@@ -253,4 +267,10 @@ def _is_bare_name(parameter: Parameter) -> bool:
 
 def _is_customers(parameter: Parameter) -> bool:
     words = name_words(last_key(parameter.name))
-    return is_listed(words, "customer's fields") or is_listed(words, "counts")
+    return is_listed(words, "customer's fields") or is_listed(words, "counts") or _is_in_customers_object(parameter)
+
+
+def _is_in_customers_object(parameter: Parameter) -> bool:
+    """Tells whether the parameter is a member of something like `attendee`, `contact` or `shipping`."""
+    holders = name_words(" ".join(map(str, parameter.path[:-1])))
+    return mentions(holders, "id owners", "customer's places")

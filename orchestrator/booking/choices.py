@@ -7,6 +7,7 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from lexicon.replies.values import read_time
@@ -113,7 +114,7 @@ def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tz
     payloads = json_payloads(result)
     if not payloads:
         return _choices_in_prose(" ".join(texts_of(result))[:_MAX_PROSE_READ], day, zone)
-    found = [entry for payload in payloads for entry in _entries(payload, day, zone, 0)][:_MAX_ENTRIES]
+    found = list(islice((entry for payload in payloads for entry in _entries(payload, day, zone, 0)), _MAX_ENTRIES))
     if found:
         return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
     says_none = _has_empty_slots(payloads[0]) or not _is_free(flatten(payloads[0]))
@@ -127,7 +128,7 @@ def _entries(value: object, day: dt.date | None, zone: dt.tzinfo, depth: int) ->
     if isinstance(value, list):
         for entry in value[:_MAX_ENTRIES]:
             choice = _choice(entry, day, zone)
-            inner = [] if choice.time else list(_entries(entry, choice.date, zone, depth + 1))
+            inner = [] if choice.time else islice(_entries(entry, choice.date, zone, depth + 1), _MAX_ENTRIES)
             timed = [replace(each, fields={**choice.fields, **each.fields}) for each in inner if each.time]
             yield from timed or [choice]
     elif isinstance(value, dict):

@@ -8,6 +8,7 @@ from typing import Any
 from lexicon.sentences.request import Language
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
+from orchestrator.booking.sensitive import refuse_secrets
 from orchestrator.booking.state import AskedQuestion, Step
 from orchestrator.client.errors import quote
 from orchestrator.errors import CityError
@@ -46,6 +47,7 @@ def needs_of(step: Step, language: Language) -> Iterator[Need]:
 
 def read_answers(questions: Sequence[AskedQuestion], facts: Mapping[str, Any]) -> Answers | None:
     """Returns the answer to each question, or None while one is unanswered. A link is taken as visited."""
+    refuse_secrets(facts)
     answers = {}
     for question in questions:
         answer = {"action": "accept"} if question.url else _fill_form(question, questions, facts)

@@ -45,11 +45,15 @@ def last_key(path: str) -> str:
 def same_named(name: str, fields: Fields) -> Iterator[Scalar]:
     """Yields the values that are named like a parameter: for `venue_id`, those of `venueId` and of `venue.id`."""
     wanted = name_words(last_key(name))
-    for path, value in fields.items():
-        is_one_of_several = any(key.isdigit() for key in path.split(".")) and path.replace(".0", ".1") in fields
-        is_later_entry = any(key.isdigit() and key != "0" for key in path.split("."))
-        if wanted in (own_words(path), name_words(path)) and not is_one_of_several and not is_later_entry:
-            yield value
+    single = {path: value for path, value in fields.items() if not _is_one_of_several(path, fields)}
+    yield from (value for path, value in single.items() if wanted in (own_words(path), name_words(path)))
+    if len(wanted) > 1:  # A longer name means the same at any depth, which `id` or `name` does not.
+        yield from (value for path, value in single.items() if wanted == name_words(last_key(path)))
+
+
+def _is_one_of_several(path: str, fields: Fields) -> bool:
+    positions = [key for key in path.split(".") if key.isdigit()]
+    return any(position != "0" for position in positions) or (bool(positions) and path.replace(".0", ".1") in fields)
 
 
 def own_words(path: str) -> Words:

@@ -36,7 +36,7 @@ def read_outcome(result: Mapping[str, Any], *, known: Sequence[Scalar] = (), can
     payloads = json_payloads(result)
     fields = flatten(payloads[0]) if payloads else {}
     prose = _prose(result, has_json=bool(payloads))
-    message = " ".join(_messages(fields)) or prose
+    message = " ".join(_messages(fields))[:_MAX_PROSE_READ] or prose
     echoes = {str(value) for value in known}
     said = _without_names(message, echoes)
 

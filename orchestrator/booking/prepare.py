@@ -17,7 +17,9 @@ from orchestrator.booking.results import BookingModel, booking_model, step_model
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import cancelling_tool
 from orchestrator.booking.send import address_digest
+from orchestrator.booking.sensitive import refuse_secrets
 from orchestrator.booking.state import TIME_TO_ANSWER, Booking, Call, Step, Total
+from orchestrator.booking.words import mentions, name_words
 from orchestrator.errors import CityError
 from orchestrator.orchestrate import execute
 from orchestrator.planning.facts import with_facts
@@ -32,6 +34,7 @@ async def prepare(
     context: BookingContext, question: Question, refs: Sequence[str], before_storing: Callable[[], None]
 ) -> BookingModel:
     """`before_storing` may refuse a booking that is ready, as a rate limit does."""
+    refuse_secrets(question.facts)
     refs = list(dict.fromkeys(ref.strip().strip("[]").lower() for ref in refs))
     shared_facts, own_facts = split_facts(question.facts, len(refs))
     answer = await execute(context.city, replace(question, facts=shared_facts))
@@ -185,6 +188,8 @@ def _amount(draft: Draft) -> float | None:
     """Returns what the step costs the whole party, by the quantity or the party size that is sent."""
     item = draft.pick.item
     if item is None or item.price is None or draft.price_factor is None:
+        return None
+    if draft.main and mentions(name_words(draft.main.tool), "viewings"):
         return None
     if any(len({choice.price for choice in each.choices}) > 1 for each in draft.open_choices):
         return None

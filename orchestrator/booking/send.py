@@ -12,8 +12,8 @@ from orchestrator.booking.outcome import read_outcome
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import may_send
+from orchestrator.booking.sensitive import asks_for_a_secret
 from orchestrator.booking.state import AskedQuestion, Call, Outcome, Step
-from orchestrator.booking.words import mentions, name_words
 from orchestrator.city import City
 from orchestrator.client import EntityError, EntityQuestion, EntityTool
 from orchestrator.client.errors import INTERNAL_ERROR, EntityRefusedError
@@ -102,7 +102,7 @@ async def send(
         return _outcome_of_error(error, target.language, context.timeout_s)
     if reply.result is not None:
         outcome = read_outcome(reply.result, known=step.known_values, cancelling=cancelling)
-    elif any(map(_asks_for_a_secret, reply.questions)):
+    elif any(asks_for_a_secret(question.schema) for question in reply.questions):
         outcome = Outcome(status="failed", problem=say(target.language, "asks_for_secret"))
     else:
         outcome = Outcome(status="needs", questions=[_as_asked(question) for question in reply.questions])
@@ -116,13 +116,6 @@ def _outcome_of_error(error: EntityError, language: Language, timeout_s: float) 
     is_in_doubt = error.may_have_landed and not said_no
     problem = say(language, "timed_out", seconds=timeout_s) if error.code == "entity_timeout" else str(error)
     return Outcome(status="unknown" if is_in_doubt else "failed", problem=problem, reached_entity=error.may_have_landed)
-
-
-def _asks_for_a_secret(question: EntityQuestion) -> bool:
-    properties = (question.schema or {}).get("properties")
-    described = properties.items() if isinstance(properties, dict) else ()
-    titles = [f"{name} {rule.get('title', '') if isinstance(rule, dict) else ''}" for name, rule in described]
-    return any(mentions(name_words(title), "never asked") for title in titles)
 
 
 def _as_asked(question: EntityQuestion) -> AskedQuestion:

@@ -72,3 +72,17 @@ async def test_racing_callers_with_bad_entities_and_a_bad_store(tmp_path, backen
             await asyncio.gather(*callers, jump_the_clock())
         endings.add((await world.finish()).status)
     assert len(endings) >= 3, "the seeds should lead to different endings"
+
+
+async def test_an_instance_that_reads_an_old_version_from_github_sends_nothing(tmp_path, github):
+    world = World(tmp_path, github.environment, Random(0))
+    await world.prepare()
+    while_ready = github.state()
+    await world.start().run("confirm")
+    while_booked = github.state()
+    await world.start().run("cancel")
+    for operation, old_version in [("confirm", while_ready), ("cancel", while_booked)]:
+        github.replicas = [old_version] * 4
+        await world.start().run(operation)
+        assert not github.replicas
+    assert (await world.finish()).status == "cancelled"

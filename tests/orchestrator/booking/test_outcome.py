@@ -1,7 +1,11 @@
+import datetime as dt
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from orchestrator.booking.choices import choices_in_reply
 from orchestrator.booking.outcome import read_outcome
 
 KNOWN = ["r9", 4, "2026-11-07", "19:00", "Full House", "Ana Exemplo"]
@@ -129,3 +133,22 @@ def test_only_web_links_are_passed_on():
 )
 def test_a_cancellation_is_accepted_or_refused(payload, status):
     assert outcome_of(payload, cancelling=True).status == status
+
+
+WORDS = st.sampled_from(
+    ["id", "status", "error", "url", "slots", "time", "booked", "19:00", "0001-01-01T00:00Z", "", "0"]
+)
+TEXTS = WORDS | st.text(max_size=12) | st.sampled_from(["\ud800", "99:99", "http://[", "9" * 400])
+PAYLOADS = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXTS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXTS, inner, max_size=4),
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(PAYLOADS, st.booleans())
+def test_any_reply_is_read_into_something_that_can_be_stored(payload, is_structured):
+    result = {"structuredContent": payload} if is_structured else {"content": [{"text": json.dumps(payload)}, payload]}
+    json.dumps(read_outcome(result).to_json(), allow_nan=False, ensure_ascii=False).encode()
+    for choice in choices_in_reply(result, dt.date(2026, 11, 7), dt.timezone(dt.timedelta(hours=-3))) or ():
+        assert b"\n" not in choice.label.encode()

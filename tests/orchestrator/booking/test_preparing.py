@@ -55,6 +55,13 @@ async def test_a_later_part_has_its_own_time_and_the_day_of_the_show(town):
         ({}, {"court": "string", "name": "string"}, {"court": "Quadra Sol", "name": GUEST}),
         ({}, {"court_name": "string"}, {"court_name": "Quadra Sol"}),
         ({}, {"name": "string", "guest_name": "string"}, {"name": "Quadra Sol", "guest_name": GUEST}),
+        ({"id": 7, "at": {"clubId": 2}}, {"id": "integer", "club_id": "integer"}, {"id": 7, "club_id": 2}),
+        ({"id": 7}, {"id": "integer", "contact": an_object(name="string")}, {"id": 7, "contact": {"name": GUEST}}),
+        (
+            {"id": 7, "on": SATURDAY, "serve": "09:30"},
+            {"id": "integer", "date": "string", "time": "string"},
+            {"id": 7, "date": SATURDAY, "time": "09:30"},
+        ),
         ({"city": "Santos"}, {"name": "string", "town": "string"}, {"name": "Quadra Sol", "town": "Santos"}),
         ({"surface": "clay"}, {"name": "string", "surface": "string"}, {"name": "Quadra Sol", "surface": "clay"}),
         ({"id": 7, "lit": True, "notes": "Wet"}, {"id": "integer", "lit_": "boolean", "notes_": "string"}, {"id": 7}),
@@ -245,3 +252,11 @@ async def test_a_pick_that_is_gone_is_told_from_an_entity_that_is_down(town):
     assert (await town.product.refusal("prepare_booking", **ask))["code"] == "item_gone"
     diner.replies["search_restaurants"] = fail
     assert (await town.product.refusal("prepare_booking", **ask))["code"] == "entity_unreachable"
+
+
+@pytest.mark.parametrize("facts", [{"cardNumber": "x"}, {"pay": {"cvv": 123}}, {"notes": "Use 4111 1111 1111 1111"}])
+async def test_a_card_number_is_never_taken(town, facts):
+    town.diner()
+    ask = {"request": "Dinner", "picks": await town.picks("Dinner"), "facts": facts}
+    refusal = await town.product.refusal("prepare_booking", **ask)
+    assert "link" in refusal["message"] and "4111" not in refusal["message"]
