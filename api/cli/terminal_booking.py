@@ -88,7 +88,8 @@ class TerminalBooking:
             if not answer.needs or (offers and not is_incomplete):
                 break
             arguments["facts"] |= self._answers(answer.needs)
-        print(reply.text, end="\n\n")
+        for_the_user = [line for line in reply.text.splitlines() if line not in answer.cautions]
+        print("\n".join(for_the_user).strip(), end="\n\n")
         if not offers:
             print(say(self._language, "terminal_nothing"))
             raise _StoppedError

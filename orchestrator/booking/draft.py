@@ -65,6 +65,8 @@ class Draft:
     waiting_look_up: FilledCall | None = None
     """The availability look-up, if it lacks a value and the booking cannot go on without it."""
     fields: dict[str, Scalar] = field(default_factory=dict)
+    chosen: list[str] = field(default_factory=list)
+    """The labels of the slot and the variants that were taken."""
     price_factor: float | None = 1
     """What the chosen variant or slot does to the item's price. None if that is not known."""
 
@@ -153,12 +155,18 @@ class Drafter:
         return FilledCall(call.form, [binding for binding in bindings if binding.name not in from_reply], from_reply)
 
     def _quantities(self, bindings: Sequence[Binding]) -> dict[str, object]:
-        """A quantity that nobody gave is one for each of the party, unless the item is priced by the piece."""
-        people, item = self._draft.request.slots.people, self._pick.item
-        if people is None or (item and item.price_unit != "person"):
-            return {}
-        unsent = [binding for binding in bindings if not binding.sent and not binding.rejected]
-        return {binding.name: people for binding in unsent if is_quantity(binding.parameter)}
+        """Returns the quantities that are still open: as stated, or one for each of the party, or a line of one."""
+        request, item = self._draft.request, self._pick.item
+        stated = [fact.value for fact in request.facts if is_listed(name_words(fact.name), "quantities")]
+        for_each = request.slots.people if item is None or item.price_unit == "person" else None
+        quantities = {}
+        for binding in bindings:
+            if is_quantity(binding.parameter) and not binding.sent and not binding.rejected:
+                is_line = item is not None and 0 in binding.parameter.path and binding.parameter.required
+                quantity = stated[-1] if stated else for_each or int(is_line)
+                if quantity:
+                    quantities[binding.name] = quantity
+        return quantities
 
     def _inner_lists(self, form: ToolForm, values: Mapping[str, object]) -> list[tuple[Parameter, list[Choice]]]:
         """Returns each parameter that takes an entry of a list inside the item, with that list's free entries."""
@@ -276,6 +284,7 @@ class Drafter:
         """Gives the choice to its parameter, and its time and other values to the parameters that take those."""
         draft = self._draft
         draft.fields |= {path: value for path, value in choice.fields.items() if path}
+        draft.chosen.append(choice.label)
         self._values[parameter.name] = choice.value_for(parameter)
         if choice.time:
             slots = replace(draft.request.slots, time=choice.time, date=choice.date or draft.request.slots.date)

@@ -115,6 +115,7 @@ def _step(draft: Draft, ref: str, language: Language) -> Step:
         address=address_digest(pick.entity),
         item=item_model(pick.entity, pick.item, ref).to_json() if pick.item else None,
         fields=draft.fields,
+        chosen=draft.chosen,
         link=pick.item.url if pick.item else None,
         calls=[_call(call, draft) for call in draft.calls],
         cancel_tool=cancelling_tool(pick.entity, pick.tools, [call.form for call in draft.calls]),
@@ -145,6 +146,9 @@ def _caution(draft: Draft, language: Language) -> str | None:
     takes_a_count = any(binding.concept in (*_PARTY_CONCEPTS, "count") for binding in bindings)
     if people > 1 and bindings and not takes_a_count and item and item.price_unit == "person":
         return say(language, "no_party_size", people=people)
+    dates = [binding for binding in bindings if binding.concept == "date"]
+    if dates and not any(binding.sent or binding.parameter.required for binding in dates) and not (item and item.date):
+        return say(language, "no_date")
     return None
 
 

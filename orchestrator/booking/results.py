@@ -28,6 +28,7 @@ class BookingStepModel(ResultModel):
     then: list[Call] | None = omitted_if_none()
     missing: list[str] = Field(default_factory=list)
     item: ItemModel | None
+    chosen: list[str] | None = omitted_if_none()
     url: str | None = Field(description="Where to book, pay, answer the entity or see the booking.")
     reference: str | None = Field(description="The entity's own code for the booking.")
     text: str | None = Field(description="What the entity said, or why the step failed.")
@@ -83,6 +84,7 @@ def step_model(step: Step) -> BookingStepModel:
         defaults=first.defaults if first and first.defaults else None,
         then=step.calls[1:] or None,
         item=ItemModel.model_validate(step.item) if step.item else None,
+        chosen=step.chosen or None,
         url=next(filter(None, links), None) if step.calls else step.link,
         reference=next((outcome.reference for outcome in newest_first if outcome.reference), None),
         text=_text(step),

@@ -104,6 +104,8 @@ class Step(ResultModel):
     item: dict[str, Any] | None = None
     fields: dict[str, Scalar] = Field(default_factory=dict)
     """The values of the item and of its slot, by dotted path."""
+    chosen: list[str] = Field(default_factory=list)
+    """The labels of the slot and the variants, which the arguments may name only by their ids."""
     link: str | None = None
     calls: list[Call] = Field(default_factory=list)
     cancel_tool: str | None = None

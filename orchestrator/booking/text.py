@@ -42,13 +42,14 @@ def summary_lines(booking: BookingModel) -> Iterator[str]:
 
 
 def _heading(step: BookingStepModel, language: Language) -> str:
-    entity_name = clean_line(step.entity_name, _MAX_NAME_LENGTH)
-    if step.item is None:
-        return entity_name
-    when = [say(language, "date", day=step.item.date)] if step.item.date else []
-    if step.item.time:
-        when.append(f"{step.item.time:%H:%M}")
-    return f"{quote(step.item.name)} ({', '.join([entity_name, *when])})"
+    item = step.item
+    about = [clean_line(step.entity_name, _MAX_NAME_LENGTH)]
+    if item and item.date:
+        about.append(say(language, "date", day=item.date))
+    if item and item.time:
+        about.append(f"{item.time:%H:%M}")
+    about += map(quote, step.chosen or ())
+    return f"{quote(item.name)} ({', '.join(about)})" if item else ", ".join(about)
 
 
 def _status_phrase(step: BookingStepModel) -> str:

@@ -127,9 +127,11 @@ async def test_a_variant_is_chosen_and_priced_in_a_list_of_lines(town):
     town.shop(
         "roaster", "grocery", (tool("search_products"), [{"id": "p", "name": "Coffee", "variants": sizes}]), (order, {})
     )
-    choice, quantity = (await town.prepare("Buy coffee", tags=["grocery"]))["needs"]
+    [choice] = (await town.prepare("Buy coffee", tags=["grocery"]))["needs"]
     assert choice["options"] == [{"value": "v1", "label": "250 g"}, {"value": "v2", "label": "1 kg"}]
-    ready = await town.prepare("Buy coffee", {choice["key"]: "1 kg", quantity["key"]: 3}, tags=["grocery"])
+    one = await town.prepare("Buy coffee", {choice["key"]: "v1"}, tags=["grocery"])
+    assert (sent(one)["lines"][0]["quantity"], one["steps"][0]["chosen"]) == (1, ["250 g"])
+    ready = await town.prepare("Buy coffee", {choice["key"]: "1 kg", "quantity": 3}, tags=["grocery"])
     assert sent(ready)["lines"] == [{"item": {"id": "v2"}, "quantity": 3}]
     assert len(sent(ready)["idempotency_key"]) == 36
     assert ready["total"]["amount"] == 210
