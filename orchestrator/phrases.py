@@ -10,7 +10,7 @@ from lexicon.sentences.request import Language
 
 def say(language: Language, phrase: str, **values: object) -> str:
     """Returns a phrase in a language, with the values in its blanks."""
-    return _phrases()[language][phrase].format(**values)
+    return load_phrases("orchestrator")[language][phrase].format(**values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,5 +25,6 @@ class Skip:
 
 
 @cache
-def _phrases() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files("orchestrator").joinpath("phrases.toml").read_text(encoding="utf-8"))
+def load_phrases(package: str) -> dict[str, dict[str, str]]:
+    """Returns the phrases of a package's `phrases.toml`, by language and name."""
+    return tomllib.loads(files(package).joinpath("phrases.toml").read_text(encoding="utf-8"))
