@@ -50,6 +50,7 @@ class Settings(BaseModel):
     """How many proxies of ours append to `X-Forwarded-For`."""
 
     port: int = Field(8000, alias="TUTOR_PORT", ge=0, le=65535)
+    runtimes_url: str | None = Field(None, alias="TUTOR_RUNTIMES_URL", pattern=r"^https?://[\w.:\[\]-]+(/\S*)?$")
     project_root: Path | None = Field(None, alias="TUTOR_PROJECT_ROOT")
     agent: Literal["none", "luna", "compatible"] = Field("none", alias="TUTOR_AGENT")
     agent_url: str | None = Field(None, alias="TUTOR_AGENT_URL", pattern=r"^https?://")
@@ -64,7 +65,7 @@ class Settings(BaseModel):
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
 
-    @field_validator("public_url", "github_api_url", "agent_url")
+    @field_validator("public_url", "github_api_url", "agent_url", "runtimes_url")
     @classmethod
     def _without_final_slash(cls, url: str) -> str:
         return url.rstrip("/")

@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from api.config.runtimes import runtime_sources
 from api.framework.context import CallContext
 from api.routes.js_bundler import link
 
@@ -27,13 +28,21 @@ _NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ances
 _CITY_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self' https: http:; style-src 'self'"
 # The preview of a learner's HTML inherits this policy, and needs the learner's own styles and data: images.
 _LESSON_POLICY = (
-    f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    f"{_NOTHING}; script-src 'self'; worker-src 'self'; connect-src 'self' {{runtimes}}; img-src 'self' data:; "
     "style-src 'self' 'unsafe-inline'; font-src data:"
 )
 _INTERVIEW_POLICY = f"{_NOTHING}; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'"
 _WORKER_POLICY = "default-src 'none'; script-src 'unsafe-eval'"
+# Python and SQLite arrive from the page as blobs. No Worker may start another, which would have storage again.
+_RUNTIME_POLICY = f"{_WORKER_POLICY} blob:; worker-src 'none'"
 
-_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".py": "text/plain",
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 def _read(name: str) -> str:
@@ -46,7 +55,8 @@ def _read_library(name: str) -> str:
 
 
 def _with_inspector(worker: str) -> str:
-    return _read_library("vendor/inspector.js") + _read(worker)
+    """The braces keep the Worker's own modules out of the scope of the learner's code."""
+    return f"{_read_library('vendor/inspector.js')}{{\n{_linked(worker)}}}\n"
 
 
 def _linked(entry: str) -> str:
@@ -75,7 +85,7 @@ def _route(path: str, name: str, policy: str = _NOTHING, load: Callable[[str], s
         headers = {
             "ETag": etag,
             "Cache-Control": "no-cache",
-            "Content-Security-Policy": policy,
+            "Content-Security-Policy": policy.format(runtimes=runtime_sources(request.app.state.services.settings)),
             "Referrer-Policy": "no-referrer",
             "X-Content-Type-Options": "nosniff",
         }
@@ -103,7 +113,10 @@ city_routes = [
 lesson_routes = [
     _route("/lesson", "lesson.html", _LESSON_POLICY),
     _route("/assets/lesson/main.js", "lesson/main.js", load=_linked),
-    _route("/exercise-worker.js", "exercise-worker.js", _WORKER_POLICY, load=_with_inspector),
+    _route("/exercise-worker.js", "workers/javascript.js", _WORKER_POLICY, load=_with_inspector),
+    _route("/workers/python.js", "workers/python.js", _RUNTIME_POLICY, load=_linked),
+    _route("/workers/run_python.py", "workers/run_python.py"),
+    _route("/workers/sql.js", "workers/sql.js", _RUNTIME_POLICY, load=_linked),
     *_assets("styles/lesson.css", "styles/study.css"),
     *(_route(f"/assets/{name}", name, load=_read_library) for name in _LESSON_LIBRARIES),
     *_shared_routes,

@@ -1,9 +1,11 @@
 """What needs no browser: the routes' headers, the linker, and the strings."""
 
+import json
 import re
 
 import pytest
 
+from api.config.runtimes import PACKAGES
 from api.routes import pages
 from api.routes.js_bundler import link
 
@@ -29,6 +31,17 @@ async def test_a_page_runs_only_its_own_scripts_and_its_assets_revalidate(produc
 async def test_the_workers_policy_allows_eval_and_nothing_else(product):
     worker = await product.http.get("/exercise-worker.js")
     assert policy_of(worker) == {"default-src": "'none'", "script-src": "'unsafe-eval'"}
+
+
+@pytest.mark.parametrize("language", PACKAGES)
+async def test_a_runtime_comes_pinned_from_the_cdn_to_the_page_and_never_to_its_worker(product, language):
+    name, version = PACKAGES[language]
+    assert json.loads((pages.WEB.parent / "package.json").read_text())["devDependencies"][name] == version
+    url = (await product.http.post("/api/demo", json={})).json()["runtimeUrls"][language]
+    assert url == f"https://cdn.jsdelivr.net/npm/{name}@{version}/"
+    assert url in policy_of(await product.http.get("/lesson"))["connect-src"].split()
+    worker = policy_of(await product.http.get(f"/workers/{language}.js"))
+    assert worker == {"default-src": "'none'", "script-src": "'unsafe-eval' blob:", "worker-src": "'none'"}
 
 
 def test_the_study_app_loads_nothing_from_the_network():

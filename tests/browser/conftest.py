@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.loopback import npm_mirror
 from tests.browser.people import Tutor
 from tests.support.product import served
 
@@ -37,8 +38,9 @@ def browser():
 
 @pytest.fixture(scope="package")
 def site(browser, tmp_path_factory):
-    """Hosted, so that each test's lessons are in a notebook of their own."""
-    with served(tmp_path_factory.mktemp("site"), "--hosted") as url:
+    """Hosted, so that each test's lessons are in a notebook of their own. Python and SQLite come from loopback."""
+    folder = tmp_path_factory.mktemp("site")
+    with npm_mirror() as mirror, served(folder, "--hosted", TUTOR_RUNTIMES_URL=mirror.url) as url:
         yield url
 
 

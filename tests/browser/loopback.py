@@ -1,6 +1,10 @@
 """A site of the tests' own. It serves the pages that it is given, and counts whoever connects."""
 
-from tests.support.http_server import LoopbackServer, text_response
+from pathlib import Path
+
+from tests.support.http_server import LoopbackServer, Response, text_response
+
+NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 
 
 def loopback(*, pages=None, policies=None):
@@ -10,5 +14,14 @@ def loopback(*, pages=None, policies=None):
         policy = (policies or {}).get(request.path)
         headers = {"Content-Security-Policy": policy} if policy else {}
         return text_response((pages or {}).get(request.path, ""), "text/html", headers=headers)
+
+    return LoopbackServer(respond)
+
+
+def npm_mirror():
+    """Serves node_modules, as an operator's own copy of the runtimes would."""
+
+    def respond(request):
+        return Response(200, (NODE_MODULES / request.path[1:]).read_bytes(), {"Access-Control-Allow-Origin": "*"})
 
     return LoopbackServer(respond)

@@ -45,7 +45,6 @@ export function lessonTransport(key) {
     chat: (turn) => post(`${path}/chat`, turn, TUTOR_TURN_MS),
     cancel: () => post(`${path}/chat/cancel`, {}),
     loadCodeMirror,
-    workerUrl: () => siteUrl("/exercise-worker.js"),
   };
 }
 

@@ -1,15 +1,15 @@
 // The answer to a code activity: the editor, with a live preview for HTML or a run for a language that we can run.
 
-import { actionButton } from "../common/controls.js";
-import { draw, h, put } from "../common/dom.js";
+import { draw, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { notice, outcomeArea } from "../common/states.js";
+import { notice } from "../common/states.js";
 import { textResponse } from "./answers.js";
 import { createEditor } from "./editor.js";
 import { codeBlock } from "./markdown.js";
 import { createPreview } from "./preview.js";
-import { checkList, runReport } from "./result.js";
-import { canRun, createRunner } from "./runner.js";
+import { checkList } from "./result.js";
+import { createRunPanel } from "./run-panel.js";
+import { canRun } from "./runner.js";
 import { t } from "./strings.js";
 
 const PREVIEW_DELAY_MS = 250;
@@ -30,8 +30,16 @@ export function codeAnswer(block, draft, lesson, signal) {
   const heading = h("div.row.spread", h("span.eyebrow", languageName(block)), startOver);
   const goals = [...block.checks, ...block.tests];
   const goalList = goals.length > 0 && h("div.stack.tight", h("span.eyebrow", t("goals")), checkList(goals));
+  const tables =
+    output.tables && h("details.fold", { open: true }, h("summary", h("span", t("tables"))), output.tables);
   return {
-    element: h("div.stack", goalList, h("div.stack.tight", heading, editor.element, setAside(draft)), output.element),
+    element: h(
+      "div.stack",
+      block.setup && tables,
+      goalList,
+      h("div.stack.tight", heading, editor.element, setAside(draft)),
+      output.element,
+    ),
     response: () => textResponse(draft),
     evidence: output.evidence,
   };
@@ -58,8 +66,16 @@ function outputFor(block, draft, lesson, signal) {
   const language = languageName(block);
   if (block.language === "html") return livePreview(draft);
   if (!canRun(block.language)) return { element: h("p.muted.small", t("cannotRun", { language })) };
-  if (lesson.transport.workerUrl) return runButton(block, draft, lesson, signal);
-  return { element: notice("plain", h("p", t("cannotRunHere", { language })), lesson.panelLink("a", t("runInPanel"))) };
+  if (!lesson.isInChat) {
+    return createRunPanel(block, draft, {
+      languageName: language,
+      packageUrl: lesson.runtimeUrls[block.language],
+      signal,
+    });
+  }
+  const link = lesson.panelLink("a", t("runInPanel"));
+  const tables = block.setup && codeBlock(block.setup);
+  return { element: notice("plain", h("p", t("cannotRunHere", { language })), link), tables };
 }
 
 function livePreview(draft) {
@@ -72,20 +88,4 @@ function livePreview(draft) {
   }
   run();
   return { element: h("div.stack.tight", h("span.eyebrow", t("preview")), preview.element), run, onChange };
-}
-
-function runButton(block, draft, { transport }, signal) {
-  const runner = createRunner(block, transport.workerUrl(block.language), { signal });
-  const outcome = outcomeArea();
-  const label = [icon("play"), t(block.tests.length ? "runTests" : "run")];
-  const button = actionButton("button", label, outcome, async () => {
-    put(outcome, runReport(await runner.run(draft.answer)));
-    outcome.scrollIntoView({ block: "nearest" });
-  });
-  /** Code that could not be run is sent all the same, for the tutor to read. */
-  function evidence() {
-    put(outcome);
-    return runner.run(draft.answer).catch(() => undefined);
-  }
-  return { element: h("div.stack", button, outcome), run: () => button.click(), evidence };
 }

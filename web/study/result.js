@@ -1,9 +1,12 @@
 // What came of an attempt: the automatic result, the browser's own run and the tutor's review, kept apart.
 
 import { h } from "../common/dom.js";
+import { formatNumber } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { badge, notice } from "../common/states.js";
 import { codeBlock, literal, markdown } from "./markdown.js";
+import { timeLimitOf } from "./runner.js";
+import { resultTable } from "./sql-results.js";
 import { t } from "./strings.js";
 
 const TONES = { passed: "good", needs_work: "warn" };
@@ -33,7 +36,7 @@ export function resultCard(block, { id, verdict, result, review, runtimeEvidence
     review ? part("tutorReview", markdown(review.feedback)) : h("p", t(sentenceFor(block, verdict))),
     result.checks?.length > 0 && part("automaticChecks", checkList(result.checks)),
     block.explanation && verdict === "passed" && markdown(block.explanation),
-    runtimeEvidence && part("browserRun", runReport(runtimeEvidence)),
+    runtimeEvidence && part("browserRun", runReport(runtimeEvidence, block)),
   );
 }
 
@@ -79,13 +82,18 @@ export function checkList(checks) {
   return h("ul.checks.bare", checks.map(row));
 }
 
-export function runReport({ status, checks, output, error, unfinished }) {
+/** A run on this page has its `table`; a stored one has only that table's text, as `output`. */
+export function runReport({ status, checks, output, table, error, unfinished }, { language }) {
+  const seconds = formatNumber(timeLimitOf(language));
+  const isQuiet = status === "passed" && !checks?.length && !output && !unfinished;
   return h(
     "div.stack.tight",
-    (unfinished || status === "timeout") && notice("warn", t(unfinished ? "stillWaiting" : "stopped")),
-    error && notice("bad", h("span.verbatim", error)),
+    unfinished && notice("warn", t("stillWaiting")),
+    !unfinished && status === "timeout" && notice("warn", t("stopped", { seconds })),
     checks?.length > 0 && checkList(checks),
-    output && [h("span.eyebrow", t("output")), codeBlock(output)],
-    status === "passed" && !checks?.length && !output && !unfinished && h("p.muted", t("ranQuietly")),
+    table ? resultTable(table) : output && [h("span.eyebrow", t("output")), codeBlock(output)],
+    error &&
+      notice("bad", error.includes("\n") ? h("div.traceback", { tabindex: 0 }, error) : h("span.verbatim", error)),
+    isQuiet && h("p.muted", t(language === "sql" ? "noQuery" : "ranQuietly")),
   );
 }

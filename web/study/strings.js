@@ -125,13 +125,31 @@ export const t = translator({
   output: ["Output", "Saída"],
   ranQuietly: ["It ran, and printed nothing.", "Rodou e não imprimiu nada."],
   stopped: [
-    "Stopped after 1.5 seconds. Look for a loop that never ends.",
-    "Interrompido após 1,5 segundo. Procure um laço que nunca termina.",
+    "Stopped after {seconds} seconds. Look for a loop that never ends.",
+    "Interrompido após {seconds} s. Procure um laço que nunca termina.",
   ],
   stillWaiting: [
     "Stopped after 5 seconds, while a timer or a promise was still waiting.",
     "Interrompido após 5 segundos, com um temporizador ou uma promessa ainda à espera.",
   ],
+  loadingRuntime: ["Loading {language}…", "Carregando {language}…"],
+  runtimeFailed: [
+    "{language} could not be loaded. Run tries again, and you can send your code without running it.",
+    "Não foi possível carregar {language}. Executar tenta de novo, e você pode enviar o código sem executá-lo.",
+  ],
+  tables: ["The tables", "As tabelas"],
+  setupFailed: [
+    "The activity's own tables could not be made, so tell your tutor: {error}",
+    "Não foi possível criar as tabelas da atividade, então avise o tutor: {error}",
+  ],
+  expectedRows: ["Returns the expected rows", "Devolve as linhas esperadas"],
+  noQuery: ["It ran, but no statement returns rows.", "Rodou, mas nenhum comando devolve linhas."],
+  columnCount: ["{n} {n:column|columns}, expected {wanted}", "{n} {n:coluna|colunas}, em vez de {wanted}"],
+  rowCount: ["{n} {n:row|rows}, expected {wanted}", "{n} {n:linha|linhas}, em vez de {wanted}"],
+  otherOrder: ["in another order", "em outra ordem"],
+  otherValues: ["some values differ", "alguns valores são diferentes"],
+  rowTotal: ["{n} {n:row|rows}", "{n} {n:linha|linhas}"],
+  firstRows: ["the first {n} are shown", "só as {n} primeiras aparecem"],
   cannotRun: [
     "The panel does not run {language}. Your tutor reads your code.",
     "O painel não executa {language}. Seu tutor lê o seu código.",

@@ -2,7 +2,6 @@
 //
 //   attempt(attempt), hint({ blockId, seen }), readMaths({ kind, answer })   reach the server, or reject
 //   loadCodeMirror()                                                         resolves to the editor's bundle, if any
-//   workerUrl(language)                                                      absent where no code can be run
 
 import { draw, focusOn, h } from "../common/dom.js";
 import { createActivity } from "./activity.js";
@@ -20,9 +19,13 @@ import { createTabs } from "./tabs.js";
  * `refresh` fetches the view again, `onAttempt` hears the id of each new attempt sent from here, `onNews` hears how
  * many things have arrived out of sight, and `signal` says when the lesson is closed.
  */
-export function createStudy({ key, url }, { transport, refresh, signal, onAttempt, onNews, isInChat = false }) {
+export function createStudy(
+  { key, url, runtimeUrls },
+  { transport, refresh, signal, onAttempt, onNews, isInChat = false },
+) {
   const lesson = {
     key,
+    runtimeUrls,
     transport,
     signal,
     isInChat,

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from api.config.runtimes import runtime_urls
 from api.framework.context import CallContext
 from api.toolsets.lessons.agent import AgentStatus, agent_status
 from api.toolsets.lessons.toolset import lessons, panel_url
@@ -18,12 +19,18 @@ class PanelView(LessonView):
 
     agent: AgentStatus
     min_poll_seconds: int = Field(description="The least pause between two polls that the store can bear")
+    runtime_urls: dict[str, str] = Field(description="Where the browser downloads each language that it runs")
 
 
 async def panel_view(call: CallContext, lesson: Lesson) -> PanelView:
     view = learner.lesson_view(lesson, await panel_url(call))
     status = agent_status(call.settings, lesson)
-    return PanelView(**dict(view), agent=status, min_poll_seconds=lessons(call).min_poll_seconds)
+    return PanelView(
+        **dict(view),
+        agent=status,
+        min_poll_seconds=lessons(call).min_poll_seconds,
+        runtime_urls=runtime_urls(call.settings),
+    )
 
 
 async def submit_attempt(call: CallContext, key: str, submission: Submission) -> AttemptView:
