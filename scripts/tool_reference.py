@@ -16,7 +16,7 @@ _OPENING = """# Tool reference
 Every tool is served over MCP and as `POST /api/tools/NAME`. Required arguments are in **bold**.
 🔑 needs the magic word: the argument `palavra_magica` (or `magic_word`), the header `Authorization: Bearer WORD`, or
 the keeper's sign-in. A refusal is an `isError` result that holds `{error: {code, message}}`.
-What the results mean is in [the city](../guides/city.md), [lessons](../guides/lessons.md) and
+What the results mean is in [the city](../guides/city.md), [lessons](lessons.md) and
 [exercises](../guides/exercises.md).
 """
 
