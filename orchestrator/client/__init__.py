@@ -1,6 +1,7 @@
 """The entity client: the only code that talks to other people's servers."""
 
-from orchestrator.client.entity_client import CallOutcome, EntityClient
+from orchestrator.client.caller_sessions import CallOutcome
+from orchestrator.client.entity_client import EntityClient
 from orchestrator.client.errors import EntityError
 from orchestrator.client.questions import EntityQuestion
 from orchestrator.client.tool_list import Discovery, EntityTool

@@ -47,10 +47,9 @@ class Breakers:
 
     def admit(self, key: Hashable) -> None:
         """Raises `entity_resting` if this breaker is open."""
-        breaker = self._breakers.get(key)
-        if breaker is None or breaker.failures < FAILURES_TO_OPEN:
+        if not self.is_open(key):
             return
-        now = self._clock()
+        breaker, now = self._breakers[key], self._clock()
         if now < breaker.rests_until:
             raise EntityError(
                 "entity_resting",
@@ -59,8 +58,12 @@ class Breakers:
             )
         breaker.rests_until = now + self._trial_s
 
-    def record_success(self, key: Hashable) -> None:
-        self._breakers.pop(key, None)
+    def is_open(self, key: Hashable) -> bool:
+        return key in self._breakers and self._breakers[key].failures >= FAILURES_TO_OPEN
+
+    def record_success(self, *keys: Hashable) -> None:
+        for key in keys:
+            self._breakers.pop(key, None)
 
     def record_error(self, key: Hashable, error: EntityError, started: float) -> None:
         """Counts an outage. Any other error shows that the entity is alive."""

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import httpx2
 
 from orchestrator.client.background import BackgroundTasks
+from orchestrator.client.caller_sessions import CallerSessions, CallOutcome
+from orchestrator.client.connector import Connector
 from orchestrator.client.credentials import credential_headers, secrets_in
 from orchestrator.client.entity_state import EntityState
 from orchestrator.client.errors import EntityError
@@ -21,6 +23,7 @@ from orchestrator.client.session import Session
 from orchestrator.client.tool_list import Discovery, EntityTool
 from orchestrator.client.transports.address_guard import check_url
 from orchestrator.client.transports.base import Transport
+from orchestrator.client.transports.endpoint import HttpEndpoint
 from orchestrator.client.transports.http import HttpTransport
 from orchestrator.records.entity import Entity
 from store.documents import Documents
@@ -31,17 +34,6 @@ if TYPE_CHECKING:
     from orchestrator.client.oauth.login_store import LoginStore
 
 MAX_ENTITY_STATES = 1000
-DEMO_URL = "http://localhost/mcp"
-
-
-@dataclass(frozen=True, slots=True)
-class CallOutcome:
-    """It has either the tool's own `result`, or the `questions` at which the tool stopped."""
-
-    result: dict[str, Any] | None
-    questions: tuple[EntityQuestion, ...] = ()
-    session: str | None = None
-    """The sealed handle to go on with, if there is a session to keep or a question to answer."""
 
 
 class EntityClient:
@@ -60,13 +52,10 @@ class EntityClient:
         """Without a `process_environment`, stdio entities are refused. `clock` ages tool lists and breakers."""
         self._timeout_s = timeout_s
         self._allow_private = allow_private
-        self._process_environment = process_environment
-        self._credentials = credentials
         self._demos = demos
         self._clock = clock
-        self._private = private
-        self._sealer = HandleSealer(secret, private)
-        self._pool: httpx2.AsyncBaseTransport | None = None
+        self._connector = Connector(allow_private, process_environment, credentials, demos, private)
+        self._caller_sessions = CallerSessions(HandleSealer(secret, private))
         self._states: OrderedDict[str, tuple[tuple[Any, ...], EntityState]] = OrderedDict()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -160,50 +149,16 @@ class EntityClient:
         """
         state = self._state(entity)
         call = ToolCall(tool_name, arguments, repeatable, is_for_user=True, answers=answers or {})
-        earlier = Continuation(int(time.time()) + HANDLE_LIFETIME_S)
-        if session:
-            earlier = await self._sealer.open(entity, session)
-        _continue_call(call, earlier)
-        resumed = _agreement_in(earlier)
-        mcp_session = state.shared_session if repeatable and not resumed else state.new_session(resumed)
-        is_new = mcp_session is not state.shared_session and not resumed
-        try:
-            result = await state.call(mcp_session, call, deadline or self.deadline())
-        except InputRequiredError as stop:
-            kept = _keep_session(state, mcp_session, earlier) if is_new else earlier
-            waiting = replace(
-                kept,
-                call_digest=call.digest(),
-                request_state=stop.request_state,
-                waiting_id=stop.waiting_id,
-                answers=dict(call.answers),
-            )
-            return CallOutcome(None, stop.questions, await self._sealer.seal(entity, waiting))
-        except BaseException:
-            if is_new:
-                await mcp_session.end()
-            raise
-        if is_new and result.get("isError") is True:
-            await mcp_session.end()
-        kept = _keep_session(state, mcp_session, earlier) if is_new else earlier
-        if kept.session_id is None:
-            return CallOutcome(result)
-        finished = Continuation(kept.expires, kept.version, kept.session_id)
-        return CallOutcome(result, session=await self._sealer.seal(entity, finished))
+        return await self._caller_sessions.call(entity, state, call, session, deadline or self.deadline())
 
     async def end_session(self, entity: Entity, session: str) -> None:
         """Tells the entity that a caller has finished with a session. It never fails."""
         with suppress(EntityError):
-            agreement = _agreement_in(await self._sealer.open(entity, session))
-            if agreement:
-                server = self._state(entity).server
-                await server.background.start_and_wait(server.transport.end_session(agreement.headers))
+            await self._caller_sessions.end(entity, self._state(entity), session)
 
     def login(self, entity: Entity) -> "EntityLogin":
         """Returns the means to connect an entity that is behind OAuth, and to disconnect it."""
-        from orchestrator.client.oauth.entity_login import EntityLogin
-
-        return EntityLogin(entity.id, self._login_store(entity), self._credentials, allow_private=self._allow_private)
+        return self._connector.login(entity)
 
     def forget(self, entity: Entity) -> None:
         """Drops the entity's shared session, tool list, breakers and access token."""
@@ -215,8 +170,7 @@ class EntityClient:
             self._drop_state(next(iter(self._states)))
         loop = asyncio.get_running_loop()
         await asyncio.gather(*(task for task in self._closing if task.get_loop() is loop))
-        if self._pool:
-            await self._pool.aclose()
+        await self._connector.aclose()
 
     def _known_state(self, entity: Entity) -> EntityState | None:
         route, state = self._states.get(entity.id, (None, None))
@@ -229,7 +183,7 @@ class EntityClient:
             return state
         self.forget(entity)
         background = BackgroundTasks(self._timeout_s)
-        transport, secrets_to_redact = self._transport(entity, background)
+        transport, secrets_to_redact = self._connector.transport(entity, background)
         server = Server(transport, background, self._timeout_s)
         state = EntityState(entity.id, server, secrets_to_redact, self._clock)
         self._states[entity.id] = (_route(entity), state)
@@ -243,52 +197,6 @@ class EntityClient:
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
 
-    def _transport(self, entity: Entity, background: BackgroundTasks) -> tuple[Transport, tuple[str, ...]]:
-        """Returns the way to the entity, and the secrets in its address."""
-        if entity.transport == "stdio":
-            if self._process_environment is None:
-                raise EntityError(
-                    "forbidden", "A stdio entity runs only in a local city kept in files. Give it an http endpoint."
-                )
-            from orchestrator.client.transports.stdio import StdioTransport
-
-            return StdioTransport(entity.command or "", entity.args, self._process_environment), ()
-        if entity.transport == "demo":
-            demo = self._demos(entity.endpoint or entity.id)
-            if demo is None:
-                raise EntityError("entity_unreachable", "No built-in demo has this name. Check the entity's record.")
-            url = httpx2.URL(DEMO_URL)
-            return HttpTransport(demo, url, background, allow_private=True, credentials={}), ()
-        url = check_url(entity.endpoint or "", allow_private=self._allow_private)
-        headers = credential_headers(entity.credentials, self._credentials, url)
-        transport = HttpTransport(
-            self._connection_pool(),
-            url,
-            background,
-            allow_private=self._allow_private,
-            credentials=headers,
-            tokens=self._access_token(entity) if entity.oauth else None,
-        )
-        return transport, secrets_in([url.query.decode(), *url.params.values()])
-
-    def _access_token(self, entity: Entity) -> "AccessToken":
-        from orchestrator.client.oauth.access_token import AccessToken
-
-        return AccessToken(entity.endpoint or "", self._login_store(entity), lambda: self.login(entity))
-
-    def _login_store(self, entity: Entity) -> "LoginStore":
-        from orchestrator.client.oauth.login_store import LoginStore
-
-        if self._private is None:
-            raise EntityError("not_configured", "An entity that is not in the city cannot use the city's logins.")
-        return LoginStore(self._private, entity.id)
-
-    def _connection_pool(self) -> httpx2.AsyncBaseTransport:
-        if self._pool is None:
-            from orchestrator.client.transports.pool import ConnectionPool  # httpcore is slow to import.
-
-            self._pool = ConnectionPool(allow_private=self._allow_private)
-        return self._pool
 
 
 def _route(entity: Entity) -> tuple[Any, ...]:
@@ -301,26 +209,3 @@ def _may_use_stale_tools(entity: Entity) -> bool:
     return not entity.pinned and not entity.has_login
 
 
-def _agreement_in(continuation: Continuation) -> Agreement | None:
-    if continuation.version and continuation.session_id:
-        return Agreement(continuation.version, continuation.session_id)
-    return None
-
-
-def _continue_call(call: ToolCall, earlier: Continuation) -> None:
-    """Gives a call that stopped at a question its state and its earlier answers back."""
-    if earlier.call_digest and earlier.call_digest == call.digest():
-        call.answers = {**earlier.answers, **call.answers}
-        call.request_state, call.waiting_id = earlier.request_state, earlier.waiting_id
-    elif call.answers:
-        raise EntityError(
-            "invalid", "Send answers with the same tool and arguments as the call that asked, and with its `session`."
-        )
-
-
-def _keep_session(state: EntityState, session: Session, earlier: Continuation) -> Continuation:
-    agreement = session.agreement
-    if agreement is None or agreement.session_id is None:
-        return earlier
-    state.end_session_after(earlier.expires, agreement)
-    return replace(earlier, version=agreement.version, session_id=agreement.session_id)

@@ -98,24 +98,30 @@ class EntityState:
         time_left_s = deadline - asyncio.get_running_loop().time()
         if time_left_s <= 0:
             raise timed_out(self.server.timeout_s, may_have_landed=False)
-        breaker_key = (call.name, hash(repr(call.arguments))) if call.is_for_user else call.name
+        arguments_key = (call.name, call.is_for_user, hash(repr(call.arguments)))
+        keys: list[Hashable] = [arguments_key] if call.is_for_user else [arguments_key, call.name]
         self._breakers.check_pause(call.name)
-        self._breakers.admit(breaker_key)
+        for key in keys:
+            self._breakers.admit(key)
         queue = self._queue_for(call)
         had_fair_time = not queue.locked() and time_left_s >= self.server.timeout_s / 2
         started = self._clock()
         try:
             result = await self._call_in_turn(queue, session, call, deadline)
         except InputRequiredError:
-            self._breakers.record_success(breaker_key)
+            self._breakers.record_success(*keys)
             raise
         except EntityError as error:
             self._note_error(call.name, error)
             self.tool_cache.note_error(error)
             if had_fair_time or error.code != "entity_timeout":
-                self._breakers.record_error(breaker_key, error, started)
+                # A 500 is how a tool crashes on an argument, and the city's own calls hold a visitor's words too.
+                may_be_the_arguments = call.is_for_user or (error.status == 500 and call.arguments)
+                self._breakers.record_error(arguments_key if may_be_the_arguments else call.name, error, started)
+            if error.code == "entity_timeout" and not call.is_for_user and self._breakers.is_open(call.name):
+                await self._renew_shared_session()
             raise
-        self._breakers.record_success(breaker_key)
+        self._breakers.record_success(*keys)
         self.tool_cache.note_result(result)
         return result
 
@@ -142,6 +148,12 @@ class EntityState:
             error.may_have_landed |= request.may_have_landed
             raise
 
+    async def _renew_shared_session(self) -> None:
+        """Some servers never answer in a session that they have forgotten, so the next try uses a new one."""
+        agreement = self.shared_session.agreement
+        if agreement and agreement.session_id and not self.server.transport.has_one_session:
+            await self.shared_session.end()
+
     def _queue_for(self, call: ToolCall) -> asyncio.Semaphore:
         key = (asyncio.get_running_loop(), call.name, call.is_for_user)
         return self._queues.setdefault(key, asyncio.Semaphore(MAX_CALLS_IN_FLIGHT))
@@ -157,6 +169,8 @@ class EntityState:
             tools = await self._list()
         except EntityError as error:
             self._breakers.record_error(LISTING, error, started)
+            if error.code == "entity_timeout" and self._breakers.is_open(LISTING):
+                await self._renew_shared_session()
             raise
         self._breakers.record_success(LISTING)
         return tools

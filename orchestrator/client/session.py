@@ -11,6 +11,7 @@ from orchestrator.client.errors import (
     INVALID_PARAMS,
     METHOD_NOT_FOUND,
     URL_ELICITATION_REQUIRED,
+    ConnectionLostError,
     EntityBusyError,
     EntityError,
     SessionLostError,
@@ -61,7 +62,7 @@ class Session:
                 raise session_expired(f"The entity has ended that session (HTTP {error.status}).") from None
             if is_lost or error.code == "entity_not_mcp":
                 self._forget(agreement, error)
-            was_unread = isinstance(error, SessionLostError) or error.status == 404
+            was_unread = isinstance(error, SessionLostError) or (error.status == 404 and error.code == "entity_not_mcp")
             if not is_lost or self._is_resumed or not (request.repeatable or was_unread):
                 raise
         agreement = await self.open()
@@ -143,7 +144,8 @@ class Session:
         """Says whether a request failed because the entity no longer holds to the agreement."""
         if isinstance(error, SessionLostError):
             return True
-        if error.status is None or isinstance(error, EntityBusyError) or error.rpc_code == URL_ELICITATION_REQUIRED:
+        was_reached = error.status is not None or isinstance(error, ConnectionLostError)
+        if not was_reached or isinstance(error, EntityBusyError) or error.rpc_code == URL_ELICITATION_REQUIRED:
             return False
         if agreement.session_id is None:
             return not self._server.is_protocol_confirmed and error.rpc_code != INVALID_PARAMS

@@ -141,6 +141,7 @@ async def test_one_callers_arguments_rest_nobody_else(stage, client, status):
     actor = stage.add(habits={"tools/call": choke})
     for _ in range(5):
         await failure(client.call_in_session(actor.entity(), "search_dishes", {"people": "many"}, repeatable=True))
+        await failure(client.call(actor.entity(), "search_dishes", {"people": "many"}, repeatable=True))
     assert await search(client, actor) == MENU
     assert (await client.call_in_session(actor.entity(), "search_dishes", {}, repeatable=True)).result == MENU
 

@@ -203,3 +203,11 @@ async def test_the_citys_own_call_names_a_question_as_a_refusal(stage, client):
     asks = {"resultType": "input_required", "inputRequests": {"a": {"method": "elicitation/create", "params": FORM}}}
     error = await failure(search(client, stage.add(result=asks)))
     assert (error.code, "Which seat?" in str(error)) == ("entity_refused", True)
+
+
+async def test_removing_an_entity_ends_the_shared_session(product, shop):
+    await product.call("register_entity", id="shop", name="Shop", endpoint=shop.endpoint, **KEEPER)
+    await product.call("call_entity_tool", entityId="shop", tool="list_dishes")
+    assert shop.sessions
+    await product.call("remove_entity", id="shop", **KEEPER)
+    await until(lambda: not shop.sessions)

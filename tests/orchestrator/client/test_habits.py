@@ -18,6 +18,7 @@ TO_A_STRANGER = {
     "409": lambda x: x.send(b'{"error": "Conflito"}', 409),
     "500": lambda x: x.send(status=500),
     "503": lambda x: x.send(status=503),
+    "hanging up": lambda x: x.hang_up(),
     "an error in a 200": lambda x: x.send(x.error(-32001, "Sessão desconhecida")),
     "invalid params in a 200": lambda x: x.send(x.error(-32602, "Invalid request parameters")),
 }
@@ -48,6 +49,15 @@ async def test_a_callers_forgotten_session_is_named_and_never_replaced(stage, cl
     error = await failure(client.call_in_session(actor.entity(), "checkout", {}, session=handle))
     assert error.code == "session_expired" or error.may_have_landed
     assert (actor.methods.count("initialize"), actor.methods.count("tools/call")) == (1, 2)
+
+
+async def test_a_session_in_which_nothing_is_answered_is_given_up(stage, connect, clock):
+    client, actor = connect(timeout_s=1), stage.add(sessions=set())
+    await search(client, actor)
+    restarted(actor, lambda x: x.hang())
+    await asyncio.gather(*(failure(search(client, actor)) for _ in range(3)))
+    clock.now += 10
+    assert await search(client, actor) == MENU
 
 
 @pytest.mark.parametrize("status", [400, 401, 404, 422, 500])

@@ -57,3 +57,9 @@ async def test_without_a_provider_nothing_is_added_to_a_call(product, entities):
     await product.rpc("tools/call", ASK | {"_meta": {"traceparent": TRACEPARENT}})
     call = last_call(entities[0])
     assert ("traceparent" in call.headers, "_meta" in call.message["params"]) == (False, False)
+
+
+async def test_no_span_holds_a_secret_from_an_address(product, exporter, monkeypatch):
+    monkeypatch.setattr(trace, "_TRACER_PROVIDER", trace.get_tracer_provider())
+    await product.http.get("/api/entities/up/login/callback/x?code=a-secret-code")
+    assert "a-secret-code" not in "".join(span.to_json() for span in exporter.get_finished_spans())
