@@ -82,7 +82,8 @@ def json_router(tag: str) -> APIRouter:
 
 
 def fastapi_app(services: Services, routers: Sequence[APIRouter], plain_routes: Sequence[BaseRoute]) -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    # FastAPI's own spans and logs would hold addresses, and ours carry lesson keys and sign-in codes.
+    app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry={"tracing": False, "logs": False})
     app.router.routes.extend(plain_routes)
     for router in routers:
         app.include_router(router)

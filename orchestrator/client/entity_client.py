@@ -5,7 +5,6 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import httpx2
@@ -13,25 +12,18 @@ import httpx2
 from orchestrator.client.background import BackgroundTasks
 from orchestrator.client.caller_sessions import CallerSessions, CallOutcome
 from orchestrator.client.connector import Connector
-from orchestrator.client.credentials import credential_headers, secrets_in
 from orchestrator.client.entity_state import EntityState
 from orchestrator.client.errors import EntityError
-from orchestrator.client.handles import HANDLE_LIFETIME_S, Continuation, HandleSealer
-from orchestrator.client.questions import Answers, EntityQuestion, InputRequiredError, ToolCall
-from orchestrator.client.server import Agreement, Server
-from orchestrator.client.session import Session
+from orchestrator.client.handles import HandleSealer
+from orchestrator.client.questions import Answers, InputRequiredError, ToolCall
+from orchestrator.client.server import Server
 from orchestrator.client.tool_list import Discovery, EntityTool
 from orchestrator.client.transports.address_guard import check_url
-from orchestrator.client.transports.base import Transport
-from orchestrator.client.transports.endpoint import HttpEndpoint
-from orchestrator.client.transports.http import HttpTransport
 from orchestrator.records.entity import Entity
 from store.documents import Documents
 
 if TYPE_CHECKING:
-    from orchestrator.client.oauth.access_token import AccessToken
     from orchestrator.client.oauth.entity_login import EntityLogin
-    from orchestrator.client.oauth.login_store import LoginStore
 
 MAX_ENTITY_STATES = 1000
 
@@ -198,7 +190,6 @@ class EntityClient:
         task.add_done_callback(self._closing.discard)
 
 
-
 def _route(entity: Entity) -> tuple[Any, ...]:
     """Returns what must be unchanged for a session and a tool list to be still good."""
     return (entity.transport, entity.endpoint, entity.command, entity.args, entity.credentials, entity.oauth)
@@ -207,5 +198,3 @@ def _route(entity: Entity) -> tuple[Any, ...]:
 def _may_use_stale_tools(entity: Entity) -> bool:
     """A pinned entity's list decides what may be called, and so does that of one which has the city's login."""
     return not entity.pinned and not entity.has_login
-
-

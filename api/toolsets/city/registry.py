@@ -110,6 +110,8 @@ async def remove_entity(call: CallContext, id: EntityId) -> Reply:
     entity = await city.registry.find(id, priority=True)
     await city.registry.remove(id)
     await city.known_tools.forget(id)
+    if entity:
+        city.client.forget(entity)
     if entity and entity.oauth:
         await city.client.login(entity).disconnect()
     call.entity = id
