@@ -44,10 +44,11 @@ def split_clauses(sentence: Sentence, mentions: Sequence[Mention]) -> list[Claus
     at = 0
     while at < len(sentence):
         clause = clauses[-1]
+        joiner = _joiner(sentence, at)
         if at in starting:
             clause.mentions += starting[at]
             at = clause.end = max(mention.end for mention in starting[at])
-        elif joiner := _joiner(sentence, at):
+        elif joiner:
             at = joiner.end
             if clause.end > clause.start:
                 clauses.append(Clause(at, at, joiner.name, is_fronted=False))

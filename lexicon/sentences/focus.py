@@ -80,7 +80,7 @@ class FocusReader:
         return before + compound + [at for clause in questions for at in self._noun_phrase(clause)]
 
     def _compound_head(self, anchor: Span) -> list[int]:
-        """An English compound has its head last, and a Portuguese one first."""
+        """Returns the words that end a compound. In English its head is last, and in Portuguese first."""
         sentence = self._sentence
         neighbours = range(anchor.end, len(sentence)) if self._language == "en" else range(anchor.start - 1, -1, -1)
         run = takewhile(lambda at: sentence.is_content(at) and not self._is_participle(at), neighbours)
@@ -115,7 +115,7 @@ class FocusReader:
         return by_start
 
     def _is_meant(self, found: DomainMention) -> bool:
-        """A word in a place's name, a refusal or an idiom names no domain: "Menlo Park", "no buses", "by car"."""
+        """Tells a domain from a word in a place's name, a refusal or an idiom: "Menlo Park", "no buses"."""
         sentence, tokens = self._sentence, range(found.start, found.end)
         is_idiom = all(sentence.at(at, "figurative") for at in tokens)
         return not is_idiom and not any(sentence.claimed[at] for at in tokens)
@@ -135,7 +135,7 @@ def _settled(chosen: Sequence[DomainMention], clues: Set[Domain]) -> tuple[Domai
 
 
 def _suits(clue: Domain, part: Part, subjects: Sequence[Mention]) -> bool:
-    """A clue counts within the part's tags. Where nothing is sure, so does one to a domain that has no tag."""
+    """Tells whether a clue counts: within the part's tags, or where nothing is sure and its domain has no tag."""
     if not set(part.tags).isdisjoint(clue.tags):
         return True
     return not subjects and not (part.tags and clue.tags)

@@ -41,7 +41,7 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
 
 
 def with_transfers(sentence: Sentence, mentions: Sequence[Mention], amounts: Sequence[Amount]) -> list[Mention]:
-    """A verb such as "send" is about money before an amount, if a payee follows or nothing else is asked for."""
+    """Adds "send" before an amount as a mention of money, if a payee follows or nothing else is asked for."""
     has_subject = any(mention.kind.is_sure for mention in mentions)
     for amount in amounts:
         verb = sentence.lately(amount.start, "sending", _REACH)
@@ -57,7 +57,7 @@ def _is_praise(sentence: Sentence, at: int) -> bool:
 
 
 def _opens_with_a_verb(sentence: Sentence) -> bool:
-    """As "show restaurants" does. In "show then dinner", "show near the park" and "show tomorrow" it has no object."""
+    """Tells "show restaurants" from "show then dinner" and "show tomorrow", where it has no object."""
     is_joined = sentence.at(1, "and", "or", "then", "before", "after", "comma")
     is_placed = sentence.at(1, "near", "link", "with")
     is_dated = sentence.match(1, "this|next? named_day|weekday|weekend|daypart")
@@ -65,7 +65,7 @@ def _opens_with_a_verb(sentence: Sentence) -> bool:
 
 
 def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabulary) -> bool:
-    """As in "Casino Royale" and "watch Taxi", but not "Italian Restaurants"."""
+    """Tells the words of "Casino Royale" and "watch Taxi" from those of "Italian Restaurants"."""
     if not sentence.is_titled(start):
         return False
     neighbours = (sentence.keys[at] for at in (start - 1, end) if sentence.is_titled(at))
@@ -73,7 +73,7 @@ def _is_in_a_title(sentence: Sentence, start: int, end: int, vocabulary: Vocabul
 
 
 def _listed_keys(sentence: Sentence, vocabulary: Vocabulary) -> list[str]:
-    """A word that no phrase holds gives way to the listed one that it comes from or misspells, if there is one."""
+    """Returns the sentence's keys, with each unlisted word replaced by the one it comes from or misspells."""
     keys = list(sentence.keys)
     for at, key in enumerate(sentence.keys):
         if key not in vocabulary.senses.words and sentence.is_content(at) and not sentence.is_titled(at):
@@ -97,7 +97,7 @@ def _mark_words(sentence: Sentence, mentions: Sequence[Mention], vocabulary: Voc
 
 
 def _names_another_tag(key: str, mention: Mention, vocabulary: Vocabulary) -> bool:
-    """As "show" does in "comedy show", which is no concert."""
+    """Tells whether a word means another tag by itself, as "show" does in "comedy show"."""
     named = {sense.tag for sense in vocabulary.senses.meanings((key,)) if sense.kind is Kind.GENERAL}
     return bool(named and mention.tags) and named.isdisjoint(mention.tags)
 

@@ -119,7 +119,7 @@ def _make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int],
 
 
 def _merge(subjects: Sequence[Subject], vocabulary: Vocabulary) -> tuple[list[_Draft], list[_Draft]]:
-    """The drafts, and the one that each subject went into."""
+    """Returns the drafts, and the one that each subject went into."""
     drafts: list[_Draft] = []
     owners: list[_Draft] = []
     by_tag: dict[str, _Draft] = {}
@@ -133,14 +133,15 @@ def _merge(subjects: Sequence[Subject], vocabulary: Vocabulary) -> tuple[list[_D
                 draft = owners[-1]
                 draft.tags = tuple(dict.fromkeys(draft.tags + subject.tags))
         if draft is None:
-            drafts.append(draft := _Draft(subject, subject.tags))
+            draft = _Draft(subject, subject.tags)
+            drafts.append(draft)
         owners.append(draft)
         by_tag |= dict.fromkeys(draft.tags, draft)
     return drafts, owners
 
 
 def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
-    """Both "a show after dinner" and "before the show, dinner" start with dinner."""
+    """Orders the drafts so that "a show after dinner" and "before the show, dinner" both start with dinner."""
     ordered = list(drafts)
     for index, draft in enumerate(drafts):
         clause = draft.first.clause
@@ -154,8 +155,10 @@ def _in_time_order(drafts: list[_Draft]) -> list[_Draft]:
 
 
 def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> str:
-    """One term, since most servers look for a query whole: a listed word that narrows the subject, else an unlisted
-    one that stands by it or is a title."""
+    """Returns one term, since most servers look for a query whole.
+
+    It is a listed word that narrows the subject, or else an unlisted one that stands by it or is a title.
+    """
     terms = [one for one in mentions if one.kind.narrows and not set(tags).isdisjoint(one.tags)]
     if any(_is_listed_after(sentence, *pair) for pair in pairwise(terms)):
         return ""
@@ -177,7 +180,7 @@ def _query(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], men
 
 
 def _is_listed_after(sentence: Sentence, first: Mention, second: Mention) -> bool:
-    """As in "leite e arroz" or "pizza ou sushi", where a search for one would hide the other."""
+    """Tells whether two terms are a list ("pizza ou sushi"), where a search for one would hide the other."""
     joiner = sentence.match(first.end, "and|or determiner?")
     return joiner is not None and joiner.end == second.start
 
@@ -190,7 +193,7 @@ def _run(sentence: Sentence, at: int, belongs: Callable[[int], bool]) -> str:
 
 
 def _stands_by_subject(sentence: Sentence, at: int) -> bool:
-    """As in "sorvete de cupuaçu" and "a Burmese restaurant"."""
+    """Tells whether a word qualifies the subject: "sorvete de cupuaçu", "a Burmese restaurant"."""
     return bool(
         (sentence.before(at, "of") and sentence.before(at, "known", over="of"))
         or (sentence.at(at + 1, "known") and sentence.before(at, "determiner"))

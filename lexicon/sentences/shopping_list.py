@@ -72,7 +72,7 @@ def _may_be_a_thing(sentence: Sentence, at: int) -> bool:
 
 
 def _end_of_thing(sentence: Sentence, words: Sequence[int]) -> int:
-    """A thing's words stand together, or are joined by "of": "molho de tomate", but not "milk for the party"."""
+    """Returns where a thing's words end. Only "of" joins them: "molho de tomate", but not "milk for the party"."""
     end = words[0] + 1
     for at in words[1:]:
         if at != end and not (at == end + 1 and sentence.at(end, "of")):

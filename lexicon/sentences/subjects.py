@@ -51,7 +51,7 @@ def _only_describes(sentence: Sentence, hint: Mention, language: Language) -> bo
 
 
 def _served(sentence: Sentence, clauses: Sequence[Clause]) -> list[Clause]:
-    """Beside something that no city serves, only a clause that plainly asks is a request: the rest is background."""
+    """Drops the clauses about what no tag covers, and beside those, the ones that do not plainly ask."""
     unserved = {clause.start for clause in clauses if _is_unserved(sentence, clause)}
     if not unserved:
         return list(clauses)
@@ -60,7 +60,7 @@ def _served(sentence: Sentence, clauses: Sequence[Clause]) -> list[Clause]:
 
 
 def _unsettled(sentence: Sentence, clauses: list[Clause]) -> list[Clause]:
-    """What is already arranged only explains the rest: "I'm flying to Lisbon and need a hotel"."""
+    """Drops what is already arranged, such as the flight in "I'm flying to Lisbon and need a hotel"."""
     settled = [clause for clause in clauses if _says(sentence, clause, "settled")]
     asking = [clause for clause in clauses if settled and _says(sentence, clause, "ask")]
     if not any(mention.kind.is_sure for clause in asking for mention in clause.mentions):
@@ -116,7 +116,7 @@ def _sure_subjects(
 
 
 def _without_landmarks(sentence: Sentence, clause: Clause, vocabulary: Vocabulary) -> Clause:
-    """The hospital in "perto do hospital" is a landmark; the concert in "near a concert" is to be found too."""
+    """Drops the hospital of "perto do hospital", but keeps the concert of "near a concert", to be found too."""
 
     def is_landmark(mention: Mention) -> bool:
         cue = sentence.before(mention.start, "near", "background", over="determiner")
@@ -133,7 +133,7 @@ def _belong_together(sentence: Sentence, first: Mention, second: Mention) -> boo
 
 
 def _absorb(sentence: Sentence, subject: Subject, mention: Mention, vocabulary: Vocabulary, language: Language) -> None:
-    """The later mention takes over as a verb's object, an English compound's head, or where it is sold or staged."""
+    """Merges a mention into a subject. It takes over as a verb's object, a compound's head, a shop or a venue."""
     head = subject.head or mention
     is_object = head.kind is Kind.VERB and not subject.described_by
     is_object = is_object and not sentence.holds(head.end, mention.start, "link", "having")
@@ -149,7 +149,7 @@ def _absorb(sentence: Sentence, subject: Subject, mention: Mention, vocabulary: 
 
 
 def _extends_description(clause: Clause, mention: Mention, subject: Subject) -> bool:
-    """As the bar does in "hotel com academia e bar"."""
+    """Tells whether a mention goes on describing the subject, as the bar of "hotel com academia e bar" does."""
     last = subject.described_by[-1] if subject.described_by else None
     is_listed = clause.joiner in ("and", "or", "comma") and mention.start == clause.start
     return bool(is_listed and last and last.end + 1 == mention.start and last.tags != subject.tags)
@@ -158,7 +158,7 @@ def _extends_description(clause: Clause, mention: Mention, subject: Subject) -> 
 def _further_steps(
     sentence: Sentence, clauses: Sequence[Clause], sure: Sequence[Subject], vocabulary: Vocabulary
 ) -> list[Subject]:
-    """A step of a plan needs no sure word: "um japonês e depois cinema", "hotel e carro", "jantar e depois bocha"."""
+    """Returns the steps that have no sure word: "um japonês e depois cinema", "jantar e depois bocha"."""
     taken = {subject.clause.start: subject for subject in sure}
     steps = []
     for index, clause in enumerate(clauses):
@@ -181,7 +181,7 @@ def _further_steps(
 
 
 def _is_bare(sentence: Sentence, clause: Clause) -> bool:
-    """A hint with next to nothing around it: "carro", "um japonês bom"."""
+    """Tells whether a clause is a hint with next to nothing around it: "carro", "um japonês bom"."""
     hint = next((mention for mention in clause.mentions if mention.kind in (Kind.HINT, Kind.VAGUE)), None)
     if hint is None or not (hint.start == clause.start or sentence.before(hint.start, "a")):
         return False
@@ -189,7 +189,7 @@ def _is_bare(sentence: Sentence, clause: Clause) -> bool:
 
 
 def _goes_with(sentence: Sentence, subject: Subject, tag: str, vocabulary: Vocabulary) -> bool:
-    """Whether a hint after "and" is still about this subject: "pizza e refri", "hotel com wifi e piscina"."""
+    """Tells whether a hint after "and" is still about this subject: "pizza e refri"."""
     is_described = subject.head and sentence.holds(subject.head.end, subject.clause.end, "having", "of")
     return bool(is_described) or vocabulary.sells(tag, subject.tags[0]) or vocabulary.overlap([tag], subject.tags)
 
@@ -199,7 +199,7 @@ def _content_count(sentence: Sentence, clause: Clause) -> int:
 
 
 def _vote(mentions: Sequence[Mention]) -> tuple[str, ...]:
-    """The tag that most hints point to; of equals, the one hinted at first."""
+    """Returns the tag that most hints point to. Of equals, it is the one hinted at first."""
     votes = Counter[str]()
     for mention in mentions:
         for tag in mention.tags:

@@ -1,4 +1,4 @@
-"""What a tool is: its effect, whether it is private, and what it requires.
+"""Says what a tool is: its effect, whether it is private, and what it requires.
 
 >>> classify("GetRide", "Call a taxi", {"required": ["destination"]}).effect
 <Effect.BOOKS: 'books'>

@@ -1,4 +1,4 @@
-"""What calling a tool does, read from its annotations, its name and its description.
+"""Reads what calling a tool does from its annotations, its name and its description.
 
 Any of the three can show that a tool writes. It only looks if one of them says so and none disagrees.
 """
@@ -36,7 +36,7 @@ _DOES = {Effect.BOOKS: "books", Effect.CANCELS: "cancels", Effect.CHANGES: "chan
 
 
 def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: bool) -> Evidence:
-    """`takes_id` tells `get_ticket(id)`, which reads a ticket, from `get_ticket(show, date)`, which buys one."""
+    """Returns the effect and its evidence. `takes_id` tells `get_ticket(id)` from `get_ticket(show, date)`."""
     read_only = annotations.get("readOnlyHint") is True
     described = _described_effect(text)
     named = _named_effect(text.name, is_described_as_look_up=described.effect is Effect.LOOKS_UP)
@@ -116,7 +116,7 @@ def _opens_with_booking_phrase(verb: str, rest: Sequence[str]) -> bool:
 
 
 def _plain_effect(effect: Effect, name: Sequence[str], position: int) -> Effect:
-    """In `order_status`, `book_delete` and `get_order` the booking word is a noun, so the tool does not book."""
+    """Corrects the effect where the booking word is a noun: `order_status`, `book_delete`, `get_order`."""
     if effect is Effect.CHANGES:
         return effect
     rest = name[position + 1 :]
@@ -153,7 +153,7 @@ def _names_a_look_up(name: Sequence[str]) -> bool:
         return True
     # At the end of a name, "list" is as often a noun: `shuffle_list`, `wait_list`.
     ends_as_one = name[-1] in listed("catalogue verbs", "information")
-    return ends_as_one and len(name) > 1 and (_is_wares(name[-2]) or name[-1] in ("search", "lookup", "finder"))
+    return ends_as_one and len(name) > 1 and (_is_wares(name[-2]) or name[-1] in listed("look-up endings"))
 
 
 def _is_wares(word: str) -> bool:
@@ -168,9 +168,8 @@ def _described_effect(text: ToolText) -> Evidence:
     looks_up = looks_up or text.summary[0] in listed("describing openings")
     if _opens_with_booking_phrase(verb, text.summary[1:]):
         return Evidence(Effect.BOOKS, f'its description says that it books ("{" ".join(text.summary[:3])}")')
-    plays = verb in listed("viewing verbs") and not listed("media").isdisjoint(text.direct_object[1:3])
-    is_of_one_title = len(text.direct_object) <= 3 and not any(word.endswith("s") for word in text.direct_object)
-    if (plays and is_of_one_title) or _opens_with_writing_phrase(text.summary):
+    plays = verb in listed("viewing verbs") and not listed("media").isdisjoint(text.direct_object[-1:])
+    if (plays and len(text.direct_object) <= 3) or _opens_with_writing_phrase(text.summary):
         return Evidence(Effect.CHANGES, f'its description says that it changes something ("{text.summary[0]}")')
     starts = [] if looks_up else [text.summary]
     for clause in [*starts, *_further_actions(text)]:
@@ -221,5 +220,5 @@ def _gets_a_booking(verb: Sequence[str], direct_object: Sequence[str]) -> bool:
     listing_words = listed("information", "describing openings", "catalogue verbs", "possessives")
     is_listing = not listing_words.isdisjoint(direct_object)
     head = direct_object[-1]
-    is_one_or_tickets = singular(head) == head or singular(head) in ("ticket", "seat", "pass", "ingresso")
+    is_one_or_tickets = singular(head) == head or singular(head) in nouns("booked by the handful")
     return singular(head) in nouns("booked by getting") and is_one_or_tickets and not is_listing

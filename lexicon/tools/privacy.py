@@ -1,4 +1,4 @@
-"""Whether a tool is about people, somebody's own affairs, or the machine that it runs on."""
+"""Tells whether a tool is about people, somebody's own affairs, or the machine that it runs on."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""What a tool's input schema requires, as far as that bears on what the tool is."""
+"""Reads what a tool's input schema requires, as far as that bears on what the tool is."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A tool's name and description as words, and the lists in `data/storefront.txt` that they are compared with."""
+"""Reads a tool's name and description as words, and the lists in `data/storefront.txt` to compare them with."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The keeper's `lexicon.json`. All of it is checked before any is used, and a mistake is named with its place."""
+"""Reads the keeper's `lexicon.json`. All of it is checked before any is used, and a mistake's place is named."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""Domains: subjects that are finer than tags, or have none. They are listed in `data/domains.txt`."""
+"""Finds domains: subjects that are finer than tags, or have none. They are listed in `data/domains.txt`."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache

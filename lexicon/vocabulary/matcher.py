@@ -1,4 +1,4 @@
-"""Asked words, ready to be looked for in an entity's or an item's words."""
+"""Looks for a request's words in an entity's or an item's words."""
 
 from collections.abc import Iterable, Set
 
@@ -11,7 +11,7 @@ class WordMatcher:
 
     def __init__(self, texts: Iterable[str], vocabulary: Vocabulary) -> None:
         self._forms = [
-            [frozenset(form) for variant in vocabulary.variants(word) if (form := content_words(variant))]
+            [frozenset(form) for form in map(content_words, vocabulary.variants(word)) if form]
             for word in dict.fromkeys(content_words(" ".join(texts)))
         ]
 

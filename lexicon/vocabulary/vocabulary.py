@@ -1,4 +1,4 @@
-"""What words mean: the bundled lists in `data/tags/`, and on top of them the keeper's.
+"""Says what words mean, from the bundled lists in `data/tags/` and the keeper's own.
 
 A general word names a tag ("jantar"); a specific one also narrows a search ("sushi"); a hint ("italiano", "ticket")
 suggests a tag only where nothing surer is said.
@@ -75,7 +75,7 @@ class Vocabulary:
     _synonyms: Mapping[Phrase, tuple[Phrase, ...]]
 
     def widen(self, tag: str) -> tuple[str, ...]:
-        """The entity tags that serve a request for this one, itself first."""
+        """Returns the entity tags that serve a request for this one, itself first."""
         return tuple(dict.fromkeys((tag, *self._includes.get(tag, ()))))
 
     def any_is(
@@ -84,11 +84,11 @@ class Vocabulary:
         return not set(spellings("subjects", trait)).isdisjoint(tags)
 
     def sells(self, shop: str, goods: str) -> bool:
-        """Whether asking for the goods at such a shop is asking for the shop: "sorvete no mercado"."""
+        """Tells whether asking for the goods at such a shop is asking for the shop: "sorvete no mercado"."""
         return any(entry[0] == shop and goods in entry[1:] for entry in read_lists("subjects")["sells"])
 
     def overlap(self, tags: Iterable[str], others: Collection[str]) -> bool:
-        """Whether the two can name one outing, as "an event" and "a concert" do."""
+        """Tells whether the two can name one outing, as "an event" and "a concert" do."""
         pairs = read_lists("subjects")["overlapping"]
         return any((tag, other) in pairs or (other, tag) in pairs for tag in tags for other in others)
 
@@ -108,27 +108,28 @@ class Vocabulary:
         return {fold(label): tag for (tag, _), label in self._labels.items()} | {fold(tag): tag for tag in self.tags}
 
     def tag_for(self, word: str) -> str | None:
-        """The tag that a word or phrase is, or stands for."""
+        """Returns the tag that a word or phrase is, or stands for."""
         return self.tag_named(word) or next(iter(self.tags_in(word) or self._tags_in(word, sure=False)), None)
 
     def nearest_tag(self, word: str) -> str:
-        """The best guess at a tag that was misspelled or made up."""
-        if tag := self.tag_for(word):
+        """Returns the best guess at a tag that was misspelled or made up."""
+        tag = self.tag_for(word)
+        if tag:
             return tag
         names = self._tags_by_name
         return names[difflib.get_close_matches(fold(word[:40]), names, n=1, cutoff=0)[0]]
 
     def tags_in(self, text: str) -> tuple[str, ...]:
-        """The tags that an entity's or an item's text surely evokes, in order."""
+        """Returns the tags that a text surely implies, in order."""
         return self._tags_in(text, sure=True)
 
     def variants(self, word: str) -> tuple[str, ...]:
-        """The keys that mean what a word or phrase does, its own first. A phrase's keys are joined by spaces."""
+        """Returns the keys that mean what a word or phrase does, its own first. Spaces join a phrase's keys."""
         phrase = keys(word)
         return tuple(" ".join(variant) for variant in dict.fromkeys((phrase, *self._synonyms.get(phrase, ()))))
 
     def misspelled(self, key: str) -> str | None:
-        """The sure word that an unlisted one is a misspelling of."""
+        """Returns the sure word that an unlisted one is a misspelling of."""
         return self._by_sound.get(sound_of(key)) or next(filter(self._is_sure, swaps(key)), None)
 
     def _is_sure(self, key: str) -> bool:
@@ -145,7 +146,7 @@ class Vocabulary:
 
 
 def load_vocabulary(extension: object = None) -> Vocabulary:
-    """The bundled vocabulary plus the keeper's parsed `lexicon.json`, if there is one."""
+    """Returns the bundled vocabulary plus the keeper's parsed `lexicon.json`, if there is one."""
     if extension is None:
         return _bundled()
     return _extended(_bundled(), read_extension(extension, _bundled().tags))

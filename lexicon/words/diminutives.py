@@ -1,4 +1,4 @@
-"""The words that an unlisted word may come from, so that the vocabulary need not list "hotelzinho" or "pizzaaa"."""
+"""Guesses what an unlisted word comes from, so that the vocabulary need not list "hotelzinho" or "pizzaaa"."""
 
 import re
 from functools import lru_cache
@@ -12,13 +12,15 @@ _CONJUGATED = re.compile(r"(.{3,20}?[aei])(?:rmo|mo|ndo|rem|ria|riamo)")
 
 @lru_cache(maxsize=4096)
 def roots(key: str) -> tuple[str, ...]:
-    """Guesses, the likeliest first; most are no word at all."""
+    """Returns the guesses, the likeliest first. Most are no word at all."""
     guesses = []
     if _STRETCHED.search(key):
         guesses += [_STRETCHED.sub(r"\1\1", key), _STRETCHED.sub(r"\1", key)]
-    if verb := _CONJUGATED.fullmatch(key):
+    verb = _CONJUGATED.fullmatch(key)
+    if verb:
         guesses.append(verb[1] + "r")
-    if noun := _DIMINUTIVE.fullmatch(key) or _DERIVED.fullmatch(key):
+    noun = _DIMINUTIVE.fullmatch(key) or _DERIVED.fullmatch(key)
+    if noun:
         stem = re.sub("qu$", "c", noun[1])
         guesses += [stem + vowel for vowel in (key[-1], "o", "e", "a")]
         guesses += [stem.removesuffix("z"), re.sub("nz$", "m", stem)]

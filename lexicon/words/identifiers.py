@@ -1,4 +1,4 @@
-"""What the names of parameters and of reply fields have in common: one spelling for every style, and units of money."""
+"""Reads the names of parameters and of reply fields: one spelling for every style, and units of money."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -18,7 +18,7 @@ class Unit(NamedTuple):
 
 
 def spelled(name: str) -> str:
-    """The same for `horaDeInício`, `hora_inicio` and `HORAINICIO`."""
+    """Returns one spelling for `horaDeInício`, `hora_inicio` and `HORAINICIO`."""
     return joined(name_parts(name[:MAX_NAME_LENGTH]))
 
 
@@ -27,12 +27,12 @@ def joined(parts: Iterable[str]) -> str:
 
 
 def by_spelling(aliases: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    """The concept of each of the keeper's aliases."""
+    """Returns the concept of each of the keeper's aliases."""
     return {spelled(alias): concept for concept, names in aliases.items() for alias in names}
 
 
 def unit_in(parts: Iterable[str]) -> Unit:
-    """The first unit of money that folded words mention."""
+    """Returns the first unit of money that folded words mention."""
     units = list(filter(None, map(_units().get, parts)))
     currency = next((unit for unit in units if unit != "cents"), None)
     return Unit(currency and currency.upper(), "cents" in units)

@@ -1,4 +1,4 @@
-"""Two kinds of slip: spelling by ear ("xurrasco", "otel") and swapping two letters ("cinmea").
+"""Recognises two kinds of slip: spelling by ear ("xurrasco", "otel") and swapping two letters ("cinmea").
 
 Neither looks for the nearest word: among so many, that is too often another word altogether.
 """
@@ -14,12 +14,12 @@ _SHORTEST_SWAPPED, _MAX_SWAPPED_LENGTH = 6, 20
 
 
 def sound_of(key: str) -> str:
-    """What all the spellings by ear have in common."""
+    """Returns what all of a word's spellings by ear have in common."""
     return _DOUBLED.sub(r"\1", _PAIRS.sub(lambda pair: _SOUNDS[pair[0]], key).translate(_LETTERS))
 
 
 def swaps(key: str) -> Iterator[str]:
-    """The first letter stays put, and short words are too often each other's swaps."""
+    """Swaps each pair of letters but the first. Short words are left alone, being too often real swaps."""
     if _SHORTEST_SWAPPED <= len(key) <= _MAX_SWAPPED_LENGTH:
         for at in range(1, len(key) - 1):
             yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]

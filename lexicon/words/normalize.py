@@ -1,4 +1,4 @@
-"""Spelling does not matter: case, accents, naming style and grammatical number are taken off before comparing."""
+"""Takes case, accents, naming style and grammatical number off words, so that spelling does not matter."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _ENDINGS = (
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents."""
+    """Returns the text in lower case and without accents."""
     return (text if text.isascii() else _unaccented(text)).lower()
 
 
@@ -29,13 +29,14 @@ def words(text: str) -> list[str]:
 
 
 def name_parts(identifier: str) -> list[str]:
-    """The folded words of a name in any style: `maxPriceBRL2` gives max, price, brl, 2."""
+    """Returns the folded words of a name in any style: `maxPriceBRL2` gives max, price, brl, 2."""
     return [part.lower() for part in _NAME_PART.findall(_unaccented(identifier))]
 
 
 def singular(word: str) -> str:
-    """The key that a folded word shares with its plural. Not always a word: compare keys with keys."""
-    if listed := _word_forms().get(word):
+    """Returns the key that a folded word shares with its plural. It may be no word: compare keys with keys."""
+    listed = _word_forms().get(word)
+    if listed:
         return listed
     if word.endswith("s"):
         for plural, ending, shortest in _ENDINGS:
@@ -45,7 +46,7 @@ def singular(word: str) -> str:
 
 
 def keys(text: str) -> tuple[str, ...]:
-    """The keys of a phrase, with digits and emoji apart from letters as in a sentence's tokens."""
+    """Returns the keys of a phrase, with digits and emoji apart from letters as in a sentence's tokens."""
     folded = fold(text)
     if folded.isascii() and folded.isalpha():  # Most of the thousands of listed phrases are one plain word.
         return (singular(folded),)
@@ -53,7 +54,7 @@ def keys(text: str) -> tuple[str, ...]:
 
 
 def content_words(text: str) -> list[str]:
-    """The keys of the words that say what a text is about."""
+    """Returns the keys of the words that say what a text is about."""
     return [singular(word) for word in words(text) if is_content(word)]
 
 

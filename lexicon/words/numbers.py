@@ -21,17 +21,18 @@ class SpelledNumber(NamedTuple):
 
 
 def read_digits(digits: str) -> float | None:
-    """Three digits after the only kind of separator are thousands: 1.200 and 1,200 are the same, 1,20 is not."""
+    """Reads a number. Three digits after the only kind of separator are thousands: 1.200 is 1,200."""
     if len(digits) > _MAX_IN_DIGITS_LENGTH:
         return None
-    if grouped := _GROUPED.fullmatch(digits):
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped:
         return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     plain = _PLAIN.fullmatch(digits)
     return float(f"{plain[1]}.{plain[2] or 0}") if plain else None
 
 
 def read_spelled(words: Sequence[str], start: int) -> SpelledNumber | None:
-    """The longest number that the folded words spell from `start` on."""
+    """Returns the longest number that the folded words spell from `start` on."""
     longest = None
     for end in range(start + 1, min(start + _MAX_IN_WORDS_LENGTH, len(words)) + 1):
         if longest and words[end - 1] in _JOINERS:
@@ -45,12 +46,13 @@ def read_spelled(words: Sequence[str], start: int) -> SpelledNumber | None:
 
 @lru_cache(maxsize=4096)
 def _convert(phrase: str) -> tuple[float, bool] | None:
-    """Portuguese ordinals are left as words: most of them are weekdays, and "quarto" is a room."""
+    """Converts a spelled number. Portuguese ordinals stay words: most are weekdays, and "quarto" is a room."""
     if len(phrase) < 2 or not (phrase.isascii() and phrase[0].isalpha()) or phrase in _ARTICLES:
         return None
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
-    if not phrase.endswith("s") and (english := _CONVERTED.fullmatch(alpha2digit(phrase, "en", threshold=0))):
+    english = None if phrase.endswith("s") else _CONVERTED.fullmatch(alpha2digit(phrase, "en", threshold=0))
+    if english:
         return float(english[1]), bool(english[2])
     portuguese = _CONVERTED.fullmatch(alpha2digit(phrase, "pt", threshold=0))
     return (float(portuguese[1]), False) if portuguese else None

@@ -39,7 +39,7 @@ class PhraseBook(Generic[T]):
             self._meanings[phrase] = meanings or self._meanings.get(phrase, ())
 
     def starting_at(self, words: Sequence[str], start: int) -> Iterator[tuple[int, tuple[T, ...]]]:
-        """The end and the meanings of each phrase that starts here, shortest first."""
+        """Yields the end and the meanings of each phrase that starts here, shortest first."""
         for end in range(start + 1, len(words) + 1):
             meanings = self._meanings.get(tuple(words[start:end]))
             if meanings is None:
@@ -48,7 +48,7 @@ class PhraseBook(Generic[T]):
                 yield end, meanings
 
     def scan(self, words: Sequence[str]) -> Iterator[tuple[int, int, tuple[T, ...]]]:
-        """The start, end and meanings of each phrase from left to right. The longest wins, and none overlap."""
+        """Yields each phrase's start, end and meanings, from left to right. The longest wins; none overlap."""
         start = 0
         while start < len(words):
             found = list(self.starting_at(words, start)) if (words[start],) in self._meanings else None

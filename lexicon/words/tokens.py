@@ -56,10 +56,12 @@ def tokenize(text: str) -> list[Token]:
     while at < len(pieces):
         word, (start, end) = words[at], pieces[at].span()
         is_scale = word == "mil" and at > 0 and words[at - 1].isdigit()  # "2 mil e quinhentos" holds no 1,500
-        if spelled := None if is_scale else read_spelled(words, at):
+        spelled = None if is_scale else read_spelled(words, at)
+        ordinal = _ORDINAL.fullmatch(word)
+        if spelled:
             word, end = " ".join(words[at : spelled.end]), pieces[spelled.end - 1].end()
             tokens.append(Token(text[start:end], word, start, end, spelled.value, spelled.is_ordinal))
-        elif ordinal := _ORDINAL.fullmatch(word):
+        elif ordinal:
             tokens.append(Token(text[start:end], word, start, end, float(ordinal[1]), is_ordinal=True))
         else:
             tokens.append(Token(text[start:end], word, start, end, read_digits(word) if word[:1].isdigit() else None))
@@ -68,7 +70,7 @@ def tokenize(text: str) -> list[Token]:
 
 
 def token_words(phrase: str) -> tuple[str, ...]:
-    """The folded words that a listed phrase has inside a sentence, punctuation included."""
+    """Returns the folded words that a listed phrase has inside a sentence, punctuation included."""
     if phrase.isascii() and phrase.replace(" ", "").isalpha():
         return tuple(phrase.lower().split())
     return tuple(_word(piece) for piece in _PIECE.findall(phrase) if piece)

@@ -1,4 +1,4 @@
-"""The format of the bundled vocabulary: plain text that anyone can extend.
+"""Reads the bundled vocabulary, which is plain text that anyone can extend.
 
 A `[heading]` opens a list. Entries are separated by commas or line ends, `=` joins the spellings of one entry,
 and `#` starts a comment. Headings may repeat, and a file is read when it is first needed.
@@ -27,5 +27,5 @@ def read_lists(name: str) -> Mapping[str, tuple[Entry, ...]]:
 
 
 def spellings(name: str, heading: str) -> list[str]:
-    """Every spelling of every entry of one list."""
+    """Returns every spelling of every entry of one list."""
     return [spelling for entry in read_lists(name).get(heading, ()) for spelling in entry]

@@ -244,7 +244,7 @@ def _is_in(submission: Submission, entity: Entity | None) -> bool:
 
 
 def _drift_since(submission: Submission, tools: Sequence[EntityTool]) -> Drift:
-    """A submission notes names only, and not all of a long list."""
+    """Returns the tools that came or went. A submission notes names only, and not all of a long list."""
     live, noted = [tool.name for tool in tools], submission.tools_verificadas
     added = [name for name in live[:MAX_TOOLS_NOTED] if name not in noted]
     return Drift(added=added, removed=[name for name in noted if name not in live])

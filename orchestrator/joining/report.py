@@ -1,4 +1,4 @@
-"""What the live check tells an entity's author."""
+"""Defines what the live check tells an entity's author."""
 
 from typing import Any
 

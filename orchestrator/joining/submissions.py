@@ -51,12 +51,12 @@ class Submission(Record):
         return as_keyword(keyword)
 
     def require_no_approval_under_way(self) -> None:
-        """An approval that a crash cut short stops counting once none of its writes can still arrive."""
+        """Refuses during an approval. One that crashed stops counting once none of its writes can arrive."""
         if self.approving_since and dt.datetime.now(dt.UTC) - self.approving_since < MAX_APPROVAL_TIME:
             raise CityError("conflict", f"{self.id} is being approved. Look at it again in a moment.")
 
     def has_lapsed(self, today: dt.date) -> bool:
-        """A denial written by hand may have no date of its own, and then counts from the day it was sent."""
+        """Tells whether a denial has run out. One with no date of its own counts from the day it was sent."""
         try:
             since = dt.date.fromisoformat((self.negado_em or self.enviado_em or "")[:10])
         except ValueError:

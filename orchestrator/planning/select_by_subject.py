@@ -18,10 +18,13 @@ Forms = list[frozenset[str]]
 
 def find_entities(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
     """Returns the enabled entities that offer what the part asks for."""
-    by_subject = _by_other_domains(part, index)
-    if not by_subject or any(set(domain.tags).intersection(part.tags) for domain in part.domains[:1]):
-        by_subject = _unique([*_by_tags(part, request_text, index), *by_subject])
     by_head = _by_words(part.head, "subject", index)
+    # What is only suggested gives way to an entity that uses the very word.
+    domains = part.domains or (() if by_head else part.likely_domains)
+    by_subject = _by_other_domains(domains, part.tags, index)
+    is_within_tags = bool(part.domains) and not set(part.domains[0].tags).isdisjoint(part.tags)
+    if is_within_tags or not by_subject:
+        by_subject = _unique([*_by_tags(part, request_text, index), *by_subject])
     if not by_subject:
         return by_head or _by_any_words(part, index)
     ids = {entity.id for entity in by_subject}
@@ -43,20 +46,21 @@ def count_matches(words: Sequence[Forms], own_stems: Set[str]) -> int:
     return sum(any(form <= own_stems for form in forms) for forms in words)
 
 
-def _by_other_domains(part: Part, index: EntityIndex) -> list[Entity]:
+def _by_other_domains(domains: Sequence[Domain], tags: Sequence[str], index: EntityIndex) -> list[Entity]:
     """Returns the entities in a domain that the part's tags do not cover: "an apartment" is no hotel room."""
-    domains = [domain for domain in part.domains or part.likely_domains if set(domain.tags).isdisjoint(part.tags)]
-    if not part.domains and _by_words(part.head, "subject", index):
-        return []
-    tags = {tag for domain in domains for tag in domain.tags}
-    return _unique([*_in_domains(domains, index), *_generalists(tags, index)])
+    others = [domain for domain in domains if set(domain.tags).isdisjoint(tags)]
+    their_tags = {tag for domain in others for tag in domain.tags}
+    return _unique([*_in_domains(others, index), *_generalists(their_tags, index)])
 
 
 def _by_tags(part: Part, request_text: str, index: EntityIndex) -> list[Entity]:
     """Returns those whose record has one of the part's tags, and then those whose own words imply one."""
     served = list(dict.fromkeys(served for tag in part.tags for served in index.vocabulary.widen(tag)))
-    declared = _unique(entity for tag in served for entity in index.tagged(tag) if entity.enabled)
-    declared = _without_other_trades(declared, part, index)
+    tagged = _unique(entity for tag in served for entity in index.tagged(tag) if entity.enabled)
+    declared = _without_other_trades(tagged, part, index)
+    if not part.domains and not (declared and part.words):
+        # Nothing finer than the tag was asked for, so whoever declares that very tag is taken at their word.
+        declared = _unique([*declared, *(entity for entity in tagged if not set(entity.tags).isdisjoint(part.tags))])
     if declared and not index.has_untagged:
         return declared
     implied = [entity for entity in _by_implied_tags(part, request_text, index) if not (declared and entity.tags)]
@@ -115,13 +119,13 @@ def _generalists(tags: Iterable[str], index: EntityIndex) -> list[Entity]:
 
 
 def _has_broad_offer(entity: Entity, index: EntityIndex) -> bool:
-    """An outing may be a concert or a cinema, but not a catalogue of songs or of films."""
+    """Tells a concert hall or a cinema, which may be an outing, from a catalogue of songs or of films."""
     offer = index.profile(entity).offer
     return "event" in offer.tags or any(not domain.is_narrow for domain in offer.domains)
 
 
 def _by_any_words(part: Part, index: EntityIndex) -> list[Entity]:
-    """With nothing surer to go by, an entity needs a head word anywhere in its texts, or half of all the words."""
+    """Returns those with half of the head words, or else of all the words, anywhere in their texts."""
     by_head = _by_words(part.head, "any_word", index, at_least=0.5)
     if by_head or (part.domains and not part.tags):
         return by_head

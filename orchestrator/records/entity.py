@@ -1,4 +1,4 @@
-"""An entity's record: somebody's MCP server, and how to reach it."""
+"""Defines an entity's record: somebody's MCP server, and how to reach it."""
 
 from functools import cache
 from typing import Annotated, Any, Literal, Self

@@ -1,4 +1,4 @@
-"""Hints: what an entity's author or keeper says of its tools, where no reading could know it.
+"""Defines hints: what an entity's author or keeper says of its tools, where no reading could know it.
 
 {"search_catalog": {"arguments": {"type": "event"}, "fields": {"name": "listing.title"}, "priceIn": "cents"}}
 """

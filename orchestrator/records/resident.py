@@ -1,4 +1,4 @@
-"""A resident's record: a person, with what helps to rank answers for them."""
+"""Defines a resident's record: a person, with what helps to rank answers for them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The registry indexed by tag, domain and word, so that a request costs what it matches and not what is registered."""
+"""Indexes the registry by tag, domain and word, so that a request costs only what it matches."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What this instance knows of the entities' tools: from the store where it can, and from the entities where it must."""
+"""Learns the entities' tools: from the store where it can, and from the entities where it must."""
 
 import asyncio
 import time

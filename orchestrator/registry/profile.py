@@ -1,4 +1,4 @@
-"""What an entity offers, as read from its record and from the summary of its tools."""
+"""Reads what an entity offers from its record and from the summary of its tools."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -40,7 +40,7 @@ class ToolStore:
         return {id: (entry[0], entry[1]) for id, entry in entries.items() if _is_texts(entry, 2)}
 
     async def write_lists(self, shard: int, lists: Mapping[str, tuple[str, Discovery] | None]) -> None:
-        """None removes an entity's list. One that does not fit is left out, and is discovered when it is needed."""
+        """Stores lists, where None removes one. A list that does not fit is left to be discovered."""
         packed = {id: found and [found[0], _pack(found[1])] for id, found in lists.items()}
 
         def edit(entries: Entries) -> None:
@@ -53,7 +53,7 @@ class ToolStore:
         await self._change(_shard_name(shard), edit)
 
     async def write_summaries(self, summaries: Mapping[str, ToolSummary | None]) -> None:
-        """None removes an entity's summary. The more entities there are, the shorter each one's may be."""
+        """Stores summaries, where None removes one. The more entities there are, the shorter each may be."""
 
         def edit(entries: Entries) -> None:
             merged = {**_summaries_in(entries), **summaries}

@@ -47,7 +47,7 @@ class ToolListings(ResultModel):
 async def list_live_tools(
     client: EntityClient, entities: Sequence[Entity], query: str, vocabulary: Vocabulary
 ) -> list[ToolListing]:
-    """With a query, the tools that have its words come first, and so do their entities."""
+    """Lists each entity now. With a query, the best tools come first, and so do their entities."""
     tool_query = ToolQuery(query, vocabulary)
     listings = await asyncio.gather(*(_listing(client, entity, tool_query) for entity in entities))
     return [listing for _, listing in sorted(listings, key=lambda scored: -scored[0])]

@@ -1,4 +1,4 @@
-"""What the city may do with a tool. Each policy is one function of the entity and the tool."""
+"""Says what the city may do with a tool. Each policy is one function of the entity and the tool."""
 
 from dataclasses import replace
 from weakref import WeakKeyDictionary

@@ -1,4 +1,4 @@
-"""The few words of an entity's tools that are enough to choose the entity by, without its tool list."""
+"""Sums up an entity's tools in the few words that are enough to choose the entity by."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The entities' tools as a reply. One that is too long loses schemas, then descriptions, then tools; never an entity.
+"""Turns tool lists into a reply. A long one loses schemas, then descriptions, then tools, but never an entity.
 
 The first few tools stay whole, so that `entityId` with a `query` reaches any tool's arguments.
 """

@@ -179,3 +179,9 @@ async def test_a_booking_tool_that_fits_is_offered_and_no_unrelated_question_is_
     town.add("hospital", [], tools=tools)
     answer = await town.ask("I need a cardiologist")
     assert ([action["tool"] for action in answer["results"][0]["actions"]], answer["needs"]) == (["book_visit"], [])
+
+
+async def test_an_entity_is_asked_for_its_own_tag_as_a_whole_however_narrow_it_is(town):
+    town.add("smile", ["health"], ONE, description="Dentist")
+    assert asked(await town.ask("anything", tags=["health"])) == ["smile"]
+    assert asked(await town.ask("a pharmacy")) == []
