@@ -8,8 +8,8 @@ from pydantic import Field
 from common.results import ResultModel, omitted_if_none
 from lexicon.sentences.request import Language
 from orchestrator.answer.model import ItemModel
-from orchestrator.booking.entity_questions import needs_of
 from orchestrator.booking.phrases import say
+from orchestrator.booking.sending.entity_questions import needs_of
 from orchestrator.booking.state import Booking, BookingStatus, Call, Step, Total
 from orchestrator.planning.needs import Need
 

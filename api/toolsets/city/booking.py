@@ -13,8 +13,8 @@ from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import open_city
 
 if TYPE_CHECKING:
-    from orchestrator.booking.confirm import Report
     from orchestrator.booking.context import BookingContext
+    from orchestrator.booking.sending.confirm import Report
 
 MAX_PICKS = 4
 
@@ -59,7 +59,7 @@ async def prepare_booking(
 ) -> Reply:
     """Use when the user picks from orchestrate's answer: all picks in one call. It books nothing. Put customerName,
     phone and email in facts if you know them. Returns needs to ask, a link, or a bookingId to confirm."""
-    from orchestrator.booking.prepare import prepare
+    from orchestrator.booking.preparing.prepare import prepare
     from orchestrator.booking.text import booking_text
     from orchestrator.planning.query import Question
 
@@ -94,7 +94,7 @@ async def prepare_booking(
 @toolset.tool("Confirm a booking", _CHANGES_ONCE, result=_RESULT)
 async def confirm_booking(call: CallContext, booking_id: BookingId, facts: Answers = None) -> Reply:
     """Books a prepared booking, only after the user agrees to it. Safe to repeat: nothing is sent twice."""
-    from orchestrator.booking.confirm import confirm
+    from orchestrator.booking.sending.confirm import confirm
 
     return _reply(call, await confirm(call.services.use(open_bookings), booking_id, facts or {}))
 
@@ -102,7 +102,7 @@ async def confirm_booking(call: CallContext, booking_id: BookingId, facts: Answe
 @toolset.tool("Get a booking", READS, result=_RESULT)
 async def get_booking(call: CallContext, booking_id: BookingId) -> Reply:
     """Says what is booked, what failed and what is not known, with the references."""
-    from orchestrator.booking.confirm import Report
+    from orchestrator.booking.sending.confirm import Report
 
     return _reply(call, Report(await call.services.use(open_bookings).repository.get(booking_id)))
 
@@ -110,7 +110,7 @@ async def get_booking(call: CallContext, booking_id: BookingId) -> Reply:
 @toolset.tool("Cancel a booking", _CHANGES_ONCE, result=_RESULT)
 async def cancel_booking(call: CallContext, booking_id: BookingId, facts: Answers = None) -> Reply:
     """Undoes a booking at each entity, only if the user asks. Says what could not be undone."""
-    from orchestrator.booking.cancel import cancel
+    from orchestrator.booking.sending.cancel import cancel
 
     return _reply(call, await cancel(call.services.use(open_bookings), booking_id, facts or {}))
 

@@ -15,11 +15,11 @@ import httpx
 
 from api.config.settings import Settings
 from api.config.stores import open_private, open_public
-from orchestrator.booking.cancel import cancel
-from orchestrator.booking.confirm import confirm
 from orchestrator.booking.context import BookingContext
 from orchestrator.booking.repository import BookingRepository
-from orchestrator.booking.send import address_digest
+from orchestrator.booking.sending.cancel import cancel
+from orchestrator.booking.sending.confirm import confirm
+from orchestrator.booking.sending.send import address_digest
 from orchestrator.booking.state import TIME_TO_ANSWER, Booking, Call, Step
 from orchestrator.city import City, Locale
 from orchestrator.client import EntityClient, EntityError

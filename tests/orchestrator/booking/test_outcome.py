@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orchestrator.booking.choices import choices_in_reply
-from orchestrator.booking.outcome import read_outcome
+from orchestrator.booking.preparing.choices import choices_in_reply
+from orchestrator.booking.sending.outcome import read_outcome
 
 KNOWN = ["r9", 4, "2026-11-07", "19:00", "Full House", "Ana Exemplo"]
 PAY = "https://pay.example/7"

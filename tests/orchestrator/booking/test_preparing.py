@@ -191,8 +191,11 @@ async def test_a_slots_id_waits_for_the_day_and_is_never_asked_blind(town):
 
 
 async def test_a_full_day_asks_for_another(town):
-    salon(town, {"slots": []}, date="string", time="string")
-    assert asked(await town.prepare("A haircut on Saturday at 3 pm")) == ["date"]
+    actor = salon(town, {"slots": []}, date="string", time="string")
+    assert asked(await town.prepare("A haircut at 3 pm", date=SATURDAY)) == ["date"]
+    actor.replies["check_availability"] = ["15:00"]
+    ready = await town.prepare("A haircut at 3 pm", NAMED | {"date": "2026-11-09"}, date=SATURDAY)
+    assert sent(ready)["date"] == "2026-11-09"
 
 
 async def test_a_look_up_that_fails_is_done_without(town):

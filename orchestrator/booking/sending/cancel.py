@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from orchestrator.booking.confirm import Report
 from orchestrator.booking.context import BookingContext
-from orchestrator.booking.entity_questions import Answers, read_answers
-from orchestrator.booking.follow_ups import cancelling_call
 from orchestrator.booking.phrases import say
-from orchestrator.booking.send import CannotSendError, Target, find_target, send
+from orchestrator.booking.sending.confirm import Report
+from orchestrator.booking.sending.entity_questions import Answers, read_answers
+from orchestrator.booking.sending.follow_ups import cancelling_call
+from orchestrator.booking.sending.send import CannotSendError, Target, find_target, send
 from orchestrator.booking.state import Booking, Call, Outcome, Step
 from store.errors import StoreError
 

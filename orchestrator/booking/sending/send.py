@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from lexicon.sentences.request import Language
 from orchestrator.booking.context import BookingContext
-from orchestrator.booking.entity_questions import Answers
 from orchestrator.booking.fields import web_link
-from orchestrator.booking.outcome import read_outcome
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import may_send
+from orchestrator.booking.sending.entity_questions import Answers
+from orchestrator.booking.sending.outcome import read_outcome
 from orchestrator.booking.sensitive import asks_for_a_secret
 from orchestrator.booking.state import AskedQuestion, Call, Outcome, Step
 from orchestrator.city import City

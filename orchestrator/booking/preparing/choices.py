@@ -60,11 +60,13 @@ class Choice:
         return next((value for value in (fitted(each, parameter) for each in candidates) if value is not None), None)
 
     def is_called(self, answer: object, parameter: Parameter) -> bool:
-        """Tells whether an answer names this choice: by its value, its label or its time."""
-        said = fold(str(answer)).strip()
-        if said in (fold(str(self.value_for(parameter))), fold(self.label)):
-            return True
-        return self.time is not None and _CLOCK.search(said) is not None and read_time(str(answer)) == self.time
+        """Tells whether an answer is the choice's value or its label."""
+        return fold(str(answer)).strip() in (fold(str(self.value_for(parameter))), fold(self.label))
+
+    def is_at(self, answer: object) -> bool:
+        """Tells whether an answer, such as "9 pm", is the choice's time."""
+        text = str(answer)
+        return self.time is not None and _CLOCK.search(text) is not None and read_time(text) == self.time
 
     def is_mentioned_in(self, text: str) -> bool:
         """Tells whether the text has the choice's label. One letter, as in "size S", could be anything."""
@@ -88,6 +90,10 @@ class Choice:
 
 def takes_time(parameter: Parameter) -> bool:
     return parameter.concept == "time" or (parameter.concept == "date" and needs_time(parameter.layouts))
+
+
+def takes_slot_id(parameter: Parameter) -> bool:
+    return takes_id(parameter) and mentions(name_words(f"{parameter.name} {parameter.description}"), "slot nouns")
 
 
 def choices_in_item(

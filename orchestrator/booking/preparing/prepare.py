@@ -5,27 +5,28 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from lexicon.sentences.request import Language, Request, Slots
+from lexicon.sentences.request import Language, Request
 from lexicon.tools.arguments import arguments_of, missing_of
 from orchestrator.answer.answer import Answer, Pick
 from orchestrator.answer.structured import item_model
 from orchestrator.booking.context import BookingContext
-from orchestrator.booking.draft import Draft, Drafter, FilledCall, date_of, is_quantity
-from orchestrator.booking.needs import booking_needs, split_facts
 from orchestrator.booking.phrases import say
+from orchestrator.booking.preparing.draft import Draft, FilledCall
+from orchestrator.booking.preparing.drafting import draft_step
+from orchestrator.booking.preparing.filler import PickFiller
+from orchestrator.booking.preparing.needs import booking_needs, split_facts
+from orchestrator.booking.preparing.total import total_of
 from orchestrator.booking.results import BookingModel, booking_model, step_model
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import cancelling_tool
-from orchestrator.booking.send import address_digest
+from orchestrator.booking.sending.send import address_digest
 from orchestrator.booking.sensitive import refuse_secrets
 from orchestrator.booking.state import TIME_TO_ANSWER, Booking, Call, Step, Total
-from orchestrator.booking.words import mentions, name_words
 from orchestrator.errors import CityError
 from orchestrator.orchestrate import execute
 from orchestrator.planning.facts import with_facts
 from orchestrator.planning.needs import Need
 from orchestrator.planning.query import Question
-from orchestrator.results.shares import Stay
 
 _PARTY_CONCEPTS = ("people", "rooms")
 
@@ -33,7 +34,7 @@ _PARTY_CONCEPTS = ("people", "rooms")
 async def prepare(
     context: BookingContext, question: Question, refs: Sequence[str], before_storing: Callable[[], None]
 ) -> BookingModel:
-    """`before_storing` may refuse a booking that is ready, as a rate limit does."""
+    """Returns the booking, or what it still needs. `before_storing` may refuse it, as a rate limit does."""
     refuse_secrets(question.facts)
     refs = list(dict.fromkeys(ref.strip().strip("[]").lower() for ref in refs))
     shared_facts, own_facts = split_facts(question.facts, len(refs))
@@ -41,13 +42,14 @@ async def prepare(
     picks = [_find(answer, ref) for ref in refs]
     query = answer.plan.query
     language = query.request.language
-    drafters = [
-        Drafter(context.city, query, pick, _request_for(pick, picks, answer, facts), facts)
-        for pick, facts in zip(picks, own_facts, strict=True)
-    ]
-    drafts = await asyncio.gather(*(drafter.draft() for drafter in drafters))
+
+    async def draft_for(pick: Pick, facts: Mapping[str, object]) -> Draft:
+        filler = PickFiller(query, context.city.locale, pick, _request_for(pick, picks, answer, facts))
+        return await draft_step(context.city, filler, facts)
+
+    drafts = await asyncio.gather(*map(draft_for, picks, own_facts))
     steps = [_step(draft, ref, language) for draft, ref in zip(drafts, refs, strict=True)]
-    total = _total(drafts, query.currency)
+    total = total_of(drafts, query.currency)
 
     needs = booking_needs(drafts, language)
     if needs or not any(step.calls for step in steps):
@@ -58,7 +60,7 @@ async def prepare(
     repository = context.repository
     now = repository.now()
     booking = Booking(
-        id=repository.new_id(max(filter(None, map(date_of, drafts)), default=None)),
+        id=repository.new_id(max((draft.last_date for draft in drafts if draft.last_date), default=None)),
         language=language,
         made_at=now,
         expires_at=now + TIME_TO_ANSWER,
@@ -178,37 +180,3 @@ def _not_ready(
     status: Literal["needs", "handoff"] = "needs" if needs else "handoff"
     note = say(language, f"prepared_{status}")
     return BookingModel(status=status, language=language, steps=models, needs=needs, total=total, note=note)
-
-
-def _total(drafts: Sequence[Draft], currency: str) -> Total | None:
-    amounts = [_amount(draft) for draft in drafts]
-    currencies = {draft.pick.item.currency for draft in drafts if draft.pick.item and draft.pick.item.price}
-    if None in amounts or len(currencies) > 1:
-        return None
-    return Total(amount=round(sum(filter(None, amounts)), 2), currency=next(iter(currencies), None) or currency)
-
-
-def _amount(draft: Draft) -> float | None:
-    """Returns what the step costs the whole party, by the quantity or the party size that is sent."""
-    item = draft.pick.item
-    if item is None or item.price is None or draft.price_factor is None:
-        return None
-    if draft.main and mentions(name_words(draft.main.tool), "viewings"):
-        return None
-    if any(len({choice.price for choice in each.choices}) > 1 for each in draft.open_choices):
-        return None
-    bindings = draft.main.bindings if draft.main else ()
-    counts = [binding for binding in bindings if is_quantity(binding.parameter) or binding.concept == "people"]
-    if item.price_unit in ("person", "item") and missing_of(counts):
-        return None
-    quantities = [binding.value for binding in counts if is_quantity(binding.parameter)]
-    quantity = next((value for value in quantities if isinstance(value, int)), None)
-    if quantity and item.price_unit in ("person", "item"):
-        return item.price * quantity * draft.price_factor
-    if item.price_unit in ("night", "day") and item.total_price is None and not _has_length(draft.request.slots):
-        return None
-    return Stay.of(draft.request.slots).total_of([item]) * draft.price_factor
-
-
-def _has_length(slots: Slots) -> bool:
-    return slots.nights is not None or slots.end_date is not None

@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from orchestrator.booking.context import BookingContext
-from orchestrator.booking.entity_questions import Answers, read_answers
-from orchestrator.booking.follow_ups import next_arguments
 from orchestrator.booking.phrases import say
-from orchestrator.booking.send import CannotSendError, Target, find_target, send
+from orchestrator.booking.sending.entity_questions import Answers, read_answers
+from orchestrator.booking.sending.follow_ups import next_arguments
+from orchestrator.booking.sending.send import CannotSendError, Target, find_target, send
 from orchestrator.booking.state import Booking, Outcome, Step
 from orchestrator.booking.words import mentions, name_words
 from orchestrator.client import EntityError

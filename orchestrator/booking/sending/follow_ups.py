@@ -13,7 +13,7 @@ from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import Fields, flatten, is_id, last_key, own_words, same_named
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
-from orchestrator.booking.send import CannotSendError, Target
+from orchestrator.booking.sending.send import CannotSendError, Target
 from orchestrator.booking.state import Call, Outcome, Step
 from orchestrator.booking.tool_form import ToolForm, fitted, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 from lexicon.sentences.request import Language
 from lexicon.tools.arguments import Binding
-from orchestrator.booking.draft import Draft, FilledCall, OpenChoice, is_quantity
 from orchestrator.booking.fields import last_key
 from orchestrator.booking.phrases import say
+from orchestrator.booking.preparing.draft import Draft, FilledCall, OpenChoice
+from orchestrator.booking.preparing.filler import is_quantity
 from orchestrator.booking.tool_form import takes_id
 from orchestrator.client.errors import quote
 from orchestrator.planning.needs import MAX_OPTIONS, Fill, Need, Option, collect_needs

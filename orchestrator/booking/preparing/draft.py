@@ -1,0 +1,68 @@
+"""One step of a booking while it is being prepared."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.sentences.request import Request
+from lexicon.tools.arguments import Binding, Parameter
+from orchestrator.answer.answer import Pick
+from orchestrator.booking.fields import Scalar
+from orchestrator.booking.preparing.choices import Choice
+from orchestrator.booking.tool_form import ToolForm
+from orchestrator.records.entity import Entity
+
+
+@dataclass(frozen=True, slots=True)
+class FilledCall:
+    """A call whose parameters are filled as far as they can be. Those that an earlier reply gives are left out."""
+
+    form: ToolForm
+    bindings: Sequence[Binding]
+    from_reply: Sequence[str] = ()
+
+    @property
+    def entity(self) -> Entity:
+        return self.form.entity
+
+    @property
+    def tool(self) -> str:
+        return self.form.tool.name
+
+
+@dataclass(frozen=True, slots=True)
+class OpenChoice:
+    """A parameter whose value the user must choose. With no choices, nothing is free."""
+
+    parameter: Parameter
+    choices: Sequence[Choice]
+    refused: object | None = None
+    """What was asked for and is not among the choices."""
+
+    @property
+    def is_of_times(self) -> bool:
+        return not self.choices or any(choice.time for choice in self.choices)
+
+
+@dataclass(slots=True)
+class Draft:
+    pick: Pick
+    request: Request
+    """The request as it holds for this pick. Taking a slot sets its date and time."""
+    calls: list[FilledCall] = field(default_factory=list)
+    """Empty if no tool books the pick."""
+    main: FilledCall | None = None
+    """The call that takes the item."""
+    open_choices: list[OpenChoice] = field(default_factory=list)
+    waiting_look_up: FilledCall | None = None
+    """The availability look-up, if it lacks a value and the booking cannot go on without it."""
+    fields: dict[str, Scalar] = field(default_factory=dict)
+    chosen: list[str] = field(default_factory=list)
+    """The labels of the slot and the variants that were taken."""
+    price_factor: float | None = 1
+    """What the chosen variant or slot does to the item's price. None if that is not known."""
+
+    @property
+    def last_date(self) -> dt.date | None:
+        slots = self.request.slots
+        return slots.end_date or slots.last_date or slots.date

@@ -1,0 +1,99 @@
+"""Fills any of an entity's tools for one pick, from its item and its request."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.sentences.request import Request
+from lexicon.tools.arguments import Binding, Parameter
+from orchestrator.answer.answer import Pick
+from orchestrator.booking.fields import last_key
+from orchestrator.booking.preparing.carry import Carried, ItemCarrier
+from orchestrator.booking.preparing.choices import Choice, choices_in_item, takes_time
+from orchestrator.booking.preparing.draft import Draft, FilledCall
+from orchestrator.booking.select_tools import ChainedCall
+from orchestrator.booking.tool_form import ToolForm, Values, takes_id
+from orchestrator.booking.words import is_listed, name_words
+from orchestrator.city import Locale
+from orchestrator.client import EntityTool
+from orchestrator.plan import Query
+
+
+class PickFiller:
+    def __init__(self, query: Query, locale: Locale, pick: Pick, request: Request) -> None:
+        self._vocabulary, self._locale, self._pick = query.index.vocabulary, locale, pick
+        self._part = request.parts[min(pick.parts)] if pick.parts else None
+        self.carrier = ItemCarrier(pick, pick.item, query.today, locale.timezone) if pick.item else None
+        self.draft = Draft(
+            pick, self._at_items_moment(request), fields=dict(self.carrier.fields if self.carrier else {})
+        )
+
+    def carry(self, tool: EntityTool) -> Carried:
+        """Returns the tool with what the item puts into it."""
+        form = ToolForm.of(self._pick.entity, tool, self._vocabulary)
+        if self.carrier:
+            return self.carrier.carry(form)
+        for parameter in form.parameters:
+            if parameter.concept == "name" and not parameter.label.topics:
+                form = form.with_customer_name(parameter)  # There is no item that a bare `name` could stand for.
+        return Carried(form, {}, names_item=False)
+
+    def fill(self, call: ChainedCall, values: Values) -> FilledCall:
+        """Fills a booking tool from these values and the request, and then its gaps from the item."""
+        bindings = self._bindings(call.form, values)
+        gaps = self.carrier.fill_gaps(call.form, bindings) if self.carrier else {}
+        gaps |= self._quantities(bindings)
+        if gaps:
+            bindings = self._bindings(call.form, {**gaps, **values})
+        from_reply = [parameter.name for parameter in call.from_reply]
+        return FilledCall(call.form, [binding for binding in bindings if binding.name not in from_reply], from_reply)
+
+    def fill_look_up(self, carried: Carried, request: Request) -> FilledCall:
+        bindings = carried.form.fill(request, self._part, carried.values, self._locale, personal=False)
+        return FilledCall(carried.form, bindings)
+
+    def lists_in_item(self, form: ToolForm, values: Values) -> list[tuple[Parameter, list[Choice]]]:
+        """Returns each parameter that takes an entry of a list inside the item, with that list's free entries."""
+        item = self._pick.item
+        if item is None:
+            return []
+        found = []
+        for parameter in form.parameters:
+            may_choose = (
+                (parameter.required and not parameter.is_personal) or takes_id(parameter) or takes_time(parameter)
+            )
+            is_carried = parameter.name in values and values[parameter.name] != item.id
+            if may_choose and not is_carried:
+                choices = choices_in_item(item.row, parameter, self.draft.request.slots.date, self._locale.timezone)
+                if choices is not None:
+                    found.append((parameter, choices))
+        return found
+
+    def _at_items_moment(self, request: Request) -> Request:
+        """A show is booked for its own day and hour, whatever was asked."""
+        slots = request.slots
+        if self._pick.item and self._pick.item.date:
+            slots = replace(slots, date=self._pick.item.date, last_date=None)
+        if self.carrier and self.carrier.time:
+            slots = replace(slots, time=self.carrier.time)
+        return replace(request, slots=slots)
+
+    def _bindings(self, form: ToolForm, values: Values) -> tuple[Binding, ...]:
+        return form.fill(self.draft.request, self._part, values, self._locale, personal=True)
+
+    def _quantities(self, bindings: Sequence[Binding]) -> dict[str, object]:
+        """Returns the quantities that are still open: as stated, or one for each of the party, or a line of one."""
+        request, item = self.draft.request, self._pick.item
+        stated = [fact.value for fact in request.facts if is_listed(name_words(fact.name), "quantities")]
+        for_each = request.slots.people if item is None or item.price_unit == "person" else None
+        quantities = {}
+        for binding in bindings:
+            if is_quantity(binding.parameter) and not binding.sent and not binding.rejected:
+                is_line = item is not None and 0 in binding.parameter.path and binding.parameter.required
+                quantity = stated[-1] if stated else for_each or int(is_line)
+                if quantity:
+                    quantities[binding.name] = quantity
+        return quantities
+
+
+def is_quantity(parameter: Parameter) -> bool:
+    return is_listed(name_words(last_key(parameter.name)), "quantities") and "integer" in parameter.types
