@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from lexicon.sentences.request import Language, Request
 from lexicon.tools.arguments import arguments_of, missing_of
@@ -38,7 +38,7 @@ async def prepare(
     refuse_secrets(question.facts)
     refs = list(dict.fromkeys(ref.strip().strip("[]").lower() for ref in refs))
     shared_facts, own_facts = split_facts(question.facts, len(refs))
-    answer = await execute(context.city, replace(question, facts=shared_facts))
+    answer = await execute(context.city, _with_answers(question, shared_facts))
     picks = [_find(answer, ref) for ref in refs]
     query = answer.plan.query
     language = query.request.language
@@ -69,6 +69,12 @@ async def prepare(
     )
     await repository.add(booking)
     return booking_model(booking)
+
+
+def _with_answers(question: Question, facts: Mapping[str, object]) -> Question:
+    """The answer to a need replaces the override that did not fit, which the caller sends again as it was told to."""
+    answered: dict[str, Any] = {name: None for name in ("date", "time", "people") if facts.get(name)}
+    return replace(question, facts=facts, **answered)
 
 
 def _find(answer: Answer, ref: str) -> Pick:
@@ -103,6 +109,7 @@ def _request_for(pick: Pick, picks: Sequence[Pick], answer: Answer, facts: Mappi
     request, slots = query.request, query.request.slots
     if min(pick.parts, default=0) > 0:
         slots = replace(slots, time=None)
+        request = replace(request, facts=tuple(fact for fact in request.facts if fact.concept != "time"))
     days = {other.item.date for other in picks if other.item and other.item.date}
     if len(days) == 1 and (slots.date is None or slots.last_date is not None) and slots.end_date is None:
         slots = replace(slots, date=days.pop(), last_date=None)

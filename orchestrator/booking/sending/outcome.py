@@ -5,7 +5,7 @@ JSON is judged by its errors, flags and statuses, and prose by its words. A repl
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, Literal
 
 from lexicon.words.normalize import fold, keys
@@ -13,7 +13,7 @@ from orchestrator.booking.fields import Fields, Scalar, flatten, is_id, last_key
 from orchestrator.booking.state import Outcome
 from orchestrator.booking.words import Words, is_listed, mentions, name_words, rank_in, scan, subject_words
 from orchestrator.parsing.item import clean_line
-from orchestrator.parsing.payloads import json_payloads, texts_of
+from orchestrator.parsing.payloads import attachments_of, json_payloads, texts_of
 
 Verdict = Literal["refused", "undecided", "pending", "accepted"]
 
@@ -27,6 +27,7 @@ _UNRANKED = 100
 
 _LINK = re.compile(r"https?://[^\s<>\"')\]]+")
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
+_CLAUSE_END = re.compile(r"[,:—–]| - ")
 _CODE = re.compile(r"(?<![\w/.-])(?<!\d:)(?:(?=[\w-]{0,60}\d)\w[\w-]{1,60}|[A-Z]{5,12})(?![\w/-]|[:.,]\d)")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,2}(h\d{0,2}|[ap]m)", re.IGNORECASE)
 
@@ -43,14 +44,15 @@ def read_outcome(result: Mapping[str, Any], *, known: Sequence[Scalar] = (), can
     reference = _reference_in_fields(fields, echoes) or _reference_in_prose(said, echoes)
     verdict = _judge(result, fields, said, has_reference=reference is not None, cancelling=cancelling)
     if verdict in ("refused", "undecided"):
-        reason = message or ", ".join(f"{path}: {value}" for path, value in fields.items())
+        reason = message or _listed(fields, set())
         return Outcome(status="failed" if verdict == "refused" else "unknown", text=_shortened(reason))
 
     url = _link(result, fields, message)
+    said_beside = [message or _listed(fields, {*echoes, reference, url}), *attachments_of(result)]
     is_only_a_link = url is not None and reference is None and verdict == "pending"
     return Outcome(
         status="handoff" if is_only_a_link and not cancelling else "booked",
-        text=_shortened(message),
+        text=_shortened("; ".join(filter(None, said_beside))),
         reference=reference,
         url=url,
         pending=verdict == "pending",
@@ -64,6 +66,9 @@ def _judge(result: Mapping[str, Any], fields: Fields, said: str, *, has_referenc
     if cancelling and mentions(words, "already") and mentions(words, "cancelled"):
         return "accepted"
     stated = {verdict for path, value in fields.items() for verdict in _verdicts(path, value, cancelling)}
+    is_full = not cancelling and any(_says_full(path, value) for path, value in fields.items())
+    if is_full and not has_reference and "accepted" not in stated:  # A booking may itself take the last place.
+        stated.add("refused")
     if result.get("isError") or "refused" in stated:
         return "undecided" if mentions(words, "lost replies") else "refused"
 
@@ -85,10 +90,11 @@ def _judge(result: Mapping[str, Any], fields: Fields, said: str, *, has_referenc
 def _verdicts(path: str, value: Scalar, cancelling: bool) -> Iterator[Verdict]:
     """Yields what one field says of the booking. The status of something else, such as the venue, says nothing."""
     words = [word for word in own_words(path) if not is_listed([word], "booking nouns")] or name_words(path)[-1:]
-    if words and is_listed(words[:1], "error keys") and value and fold(str(value)) not in ("none", "null", "0"):
+    is_error = is_listed(words[:1], "error keys") or is_listed(words, "validation keys")
+    if is_error and value and fold(str(value)) not in ("none", "null", "false", "0"):
         yield "refused"
-    elif isinstance(value, bool):
-        yield from _flag_verdicts(words, value, cancelling)
+    elif str(value).lower() in ("true", "false"):
+        yield from _flag_verdicts(words, str(value).lower() == "true", cancelling)
     elif is_listed(words, "status keys"):
         yield from _status_verdicts(value, cancelling)
     elif mentions(words, "paying words") and mentions(words, "status keys") and not cancelling:
@@ -103,39 +109,45 @@ def _flag_verdicts(words: Sequence[str], value: bool, cancelling: bool) -> Itera
             yield "accepted" if value else "pending"
     elif is_listed(words, "accepted") or (cancelling and is_listed(words, "cancelled")):
         yield "accepted" if value else "refused"
-    elif is_listed(words, "availability flags") and not value and not cancelling:
-        yield "refused"
-    elif value and len(words) <= 2:
+    elif value and len(words) <= 2 and not is_listed(words, "full flags"):
         yield from (verdict for verdict in _status_verdicts(" ".join(words), cancelling) if verdict != "accepted")
+
+
+def _says_full(path: str, value: Scalar) -> bool:
+    words = own_words(path)
+    return (value is False and is_listed(words, "free")) or (value is True and is_listed(words, "full flags"))
 
 
 def _status_verdicts(status: Scalar, cancelling: bool) -> Iterator[Verdict]:
     if isinstance(status, int) and 400 <= status < 600:
         yield "refused" if status < 500 else "undecided"
-    for _, verdict in _signals(name_words(str(status)), cancelling):
-        yield verdict
+    yield from _signals(name_words(str(status)), cancelling)
 
 
-def _signals(words: Words, cancelling: bool) -> Iterator[tuple[int, Verdict]]:
-    """Yields the position and the meaning of each phrase that accepts, refuses or puts off."""
+def _signals(words: Words, cancelling: bool) -> Iterator[Verdict]:
+    """Yields the meaning of each phrase that accepts, refuses or puts off."""
     for at, heading in scan(words, "refusing phrases", "refused", "undecided", "pending", "cancelled", "accepted"):
         is_negated = mentions(words[max(at - _NEGATION_REACH, 0) : at], "negations")
         if is_negated and is_listed(words[at : at + 1], "paid"):
-            yield at, "pending"
+            yield "pending"
         elif heading == "accepted" or (heading == "cancelled" and cancelling):
-            yield at, "refused" if is_negated else "accepted"
+            yield "refused" if is_negated else "accepted"
         elif is_negated and heading != "refusing phrases":
             continue
         elif heading == "pending":
-            yield at, "pending"
+            yield "pending"
         else:
-            yield at, "undecided" if heading == "undecided" else "refused"
+            yield "undecided" if heading == "undecided" else "refused"
 
 
 def _judge_prose(said: str, *, has_reference: bool, cancelling: bool) -> Verdict | None:
     """Returns what the first sentence that takes a side says. A later one can only put the booking off."""
-    sentences = [words for words in map(keys, _SENTENCE_END.split(said)) if not _is_conditional(words)]
-    by_sentence = [{verdict for _, verdict in _signals(words, cancelling)} for words in sentences]
+    texts = [text for text in _SENTENCE_END.split(said) if not _is_conditional(keys(text))]
+    sentences = [keys(text) for text in texts]
+    by_sentence = [
+        {verdict for clause in _CLAUSE_END.split(text) for verdict in _signals(keys(clause), cancelling)}
+        for text in texts
+    ]
     verdicts = set[Verdict]().union(*by_sentence)
     first = next((found for found in by_sentence if found & {"accepted", "refused"}), set())
     if "undecided" in verdicts:
@@ -169,7 +181,8 @@ def _reference_in_fields(fields: Fields, echoes: set[str]) -> str | None:
     for path, value in fields.items():
         words = own_words(path)
         subjects = subject_words(" ".join(words))
-        is_code = not isinstance(value, bool | float) and " " not in str(value) and not web_link(value)
+        max_spaces = int(is_id(path) and any(map(str.isdigit, str(value))))
+        is_code = not isinstance(value, bool | float) and str(value).count(" ") <= max_spaces and not web_link(value)
         if not is_code or len(str(value)) > _MAX_REFERENCE_LENGTH or not words:
             continue
         is_own = all(is_listed([word], "booking nouns") for word in subjects)
@@ -244,6 +257,10 @@ def _without_names(message: str, echoes: set[str]) -> str:
         if is_a_name and len(name) > 3 and not is_listed(keys(name), "accepted"):
             message = message.replace(name, "…")
     return message
+
+
+def _listed(fields: Fields, shown_elsewhere: Set[str | None]) -> str:
+    return ", ".join(f"{path}: {value}" for path, value in fields.items() if str(value) not in shown_elsewhere)
 
 
 def _shortened(text: str) -> str | None:

@@ -34,7 +34,11 @@ def outcome_of(payload, *, cancelling=False, **more):
         ({"driver": "Rui", "minutes": 4}, None),
         ([{"uid": "abc"}], "abc"),
         ({}, None),
+        ({"id": 9, "ok": True, "is_full": True}, "9"),
+        ({"reservationNumber": "R 123", "available": False}, "R 123"),
         ("OK", None),
+        ("No problem, it's booked", None),
+        ("Ingressos emitidos: 4", None),
         ("Booked! Tickets cannot be refunded.", None),
         ("Your table at Full House is confirmed for 2026-11-07 at 19:00. Confirmation number: 88412.", "88412"),
         ("Reserva AB-12 confirmada para Ana Exemplo às 19h30.", "AB-12"),
@@ -60,6 +64,8 @@ def test_a_booking_is_read_with_its_reference(payload, reference):
         ({"status": "sold_out"}, "sold_out"),
         ({"status": "cancelled", "id": 3}, "cancelled"),
         ({"status": 409, "detail": "Taken"}, "Taken"),
+        ({"success": "false", "message": "Nope"}, "Nope"),
+        ({"detail": [{"loc": ["date"], "msg": "field required"}]}, "required"),
         ({"available": False}, "available"),
         ({"confirmed": False, "reason": "Kitchen closed"}, "Kitchen closed"),
         ({"id": "req-1", "message": "Sorry, we are fully booked"}, "fully booked"),
@@ -113,6 +119,12 @@ def test_an_error_is_a_refusal_whatever_its_words():
 def test_what_is_left_to_do_at_a_link_is_said(payload, status):
     outcome = outcome_of(payload)
     assert (outcome.status, outcome.pending, outcome.url) == (status, True, PAY)
+
+
+def test_what_else_the_entity_said_or_attached_is_kept():
+    ticket = {"type": "image", "mimeType": "image/png", "data": "AA=="}
+    result = {"structuredContent": {"ride_id": "C-3", "driver": "Rui", "riders": 4}, "content": [ticket]}
+    assert read_outcome(result, known=KNOWN).text == "driver: Rui; image, image/png"
 
 
 def test_only_web_links_are_passed_on():
