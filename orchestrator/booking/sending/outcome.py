@@ -90,7 +90,7 @@ def _judge(result: Mapping[str, Any], fields: Fields, said: str, *, has_referenc
 def _verdicts(path: str, value: Scalar, cancelling: bool) -> Iterator[Verdict]:
     """Yields what one field says of the booking. The status of something else, such as the venue, says nothing."""
     words = [word for word in own_words(path) if not is_listed([word], "booking nouns")] or name_words(path)[-1:]
-    is_error = is_listed(words[:1], "error keys") or is_listed(words, "validation keys")
+    is_error = is_listed(words[:1], "error keys") or is_listed(name_words(path), "validation keys")
     if is_error and value and fold(str(value)) not in ("none", "null", "false", "0"):
         yield "refused"
     elif str(value).lower() in ("true", "false"):
