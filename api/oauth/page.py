@@ -1,4 +1,4 @@
-"""Renders the consent page in the reader's language. It has no script and cannot be framed."""
+"""Renders the sign-in pages in the reader's language. They have no script and cannot be framed."""
 
 import tomllib
 from functools import cache
@@ -59,8 +59,24 @@ def stopped(request: Request, refusal: Gta7Error) -> Response:
     return _page(phrases, _fill("stopped.html", phrases, advice=advice, detail=str(refusal)), status_of(refusal))
 
 
-def _page(phrases: dict[str, str], content: str, status: int) -> Response:
-    return HTMLResponse(_fill("frame.html", phrases).replace("<!-- content -->", content), status, HEADERS)
+def entity_login_ended(request: Request, root: str, name: str, refusal: Gta7Error | None = None) -> Response:
+    """Tells the keeper how the city's sign-in to an entity went. `root` is the city's address, with its final slash."""
+    phrases = _phrases_for(request)
+    outcome = "entity_failed" if refusal else "entity_connected"
+    phrases["title"] = phrases[outcome].format(name=name)
+    content = _fill(
+        "entity_login.html",
+        phrases,
+        root=root,
+        advice=phrases[f"{outcome}_advice"],
+        detail=str(refusal or ""),
+        detail_hidden="" if refusal else "hidden",
+    )
+    return _page(phrases, content, status_of(refusal) if refusal else 200, root)
+
+
+def _page(phrases: dict[str, str], content: str, status: int, root: str = "") -> Response:
+    return HTMLResponse(_fill("frame.html", phrases, root=root).replace("<!-- content -->", content), status, HEADERS)
 
 
 def _fill(template: str, phrases: dict[str, str], **values: str) -> str:

@@ -1,23 +1,14 @@
 """The two addresses that an entity's authorization server needs: the callback, and the city's client metadata."""
 
-import tomllib
-from html import escape
-from pathlib import Path
-from string import Template
-
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from api.errors import status_of
-from api.framework.context import CallContext
-from api.oauth.page import HEADERS
+from api.oauth.page import entity_login_ended
 from api.routes.router import Call, json_router
 from api.toolsets.city.entity_login import LOGIN_PATH, login_url
 from api.toolsets.city.wiring import city_of
 from common.errors import Gta7Error
-
-TEMPLATES = Path(__file__).parent / "templates"
 
 router = json_router("city")
 
@@ -41,7 +32,7 @@ async def entity_login_client(call: Call, id: str) -> ClientMetadata:
 
 
 @router.get(LOGIN_PATH + "/callback/{issuer_hash}", response_class=HTMLResponse)
-async def entity_login_callback(call: Call, request: Request, id: str, issuer_hash: str) -> HTMLResponse:
+async def entity_login_callback(call: Call, request: Request, id: str, issuer_hash: str) -> Response:
     """Finishes the sign-in that connect_entity began, and tells the keeper how it went."""
     from orchestrator.connect import finish_connecting
 
@@ -50,23 +41,5 @@ async def entity_login_callback(call: Call, request: Request, id: str, issuer_ha
         entity = await city.registry.get(id)
         await finish_connecting(city, entity, f"{login_url(call, id)}/callback/{issuer_hash}?{request.url.query}")
     except Gta7Error as refusal:
-        return _page(call, request, "failed", detail=str(refusal), status=status_of(refusal))
-    return _page(call, request, "connected", name=entity.name)
-
-
-def _page(
-    call: CallContext, request: Request, outcome: str, *, name: str = "", detail: str = "", status: int = 200
-) -> HTMLResponse:
-    language = "pt" if request.headers.get("accept-language", "").lower().startswith("pt") else "en"
-    phrases = tomllib.loads((TEMPLATES / "entity_login.toml").read_text(encoding="utf-8"))[language]
-    values = {
-        "language": phrases["language"],
-        "base_url": call.base_url or "",
-        "title": phrases[outcome].format(name=name),
-        "advice": phrases[f"{outcome}_advice"],
-        "detail": detail,
-        "detail_hidden": "" if detail else "hidden",
-        "back": phrases["back"],
-    }
-    template = Template((TEMPLATES / "entity_login.html").read_text(encoding="utf-8"))
-    return HTMLResponse(template.substitute({key: escape(text) for key, text in values.items()}), status, HEADERS)
+        return entity_login_ended(request, f"{call.base_url}/", id, refusal)
+    return entity_login_ended(request, f"{call.base_url}/", entity.name)
