@@ -27,7 +27,7 @@ def food_end(words: Sequence[str], start: int) -> int | None:
 
 def holds_allergen(statements: Statements, allergen: str) -> bool:
     """Tells whether an item names the allergen, or a source of it without declaring that it has none."""
-    affirmed = _meanings_in(statements.affirmed)
+    affirmed = _meanings_in([*statements.affirmed, *statements.keys])
     if _Meaning(allergen, is_name=True) in affirmed:
         return True
     is_declared_free = _Meaning(allergen, is_name=True) in _meanings_in(statements.denied)

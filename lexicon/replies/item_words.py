@@ -13,7 +13,6 @@ from lexicon.words.wordlists import spellings
 
 _CLAUSE_END = re.compile(r"[.,;:!?()\[\]|\n•·]| [-–—] ")
 _MAX_CACHED_LENGTH, _MAX_KEY_LENGTH = 750, 60
-_MAX_REFUSED_WORDS = 3
 
 
 def keys_of(text: str) -> list[str]:
@@ -32,6 +31,8 @@ class Statements:
 
     affirmed: list[Sequence[str]] = field(default_factory=list)
     denied: list[Sequence[str]] = field(default_factory=list)
+    keys: list[Sequence[str]] = field(default_factory=list)
+    """The words of the keys that have a value and are no flags, as in `"peanuts": "traces"`."""
 
     def add(self, value: object) -> None:
         """Adds every text in a JSON value, and the keys that are flags: `"contains_nuts": true`."""
@@ -50,6 +51,7 @@ class Statements:
             phrase = _key_phrase(key[:_MAX_KEY_LENGTH])
             says_yes = _yes_or_no(value)
             if says_yes is None:
+                self.keys += _split(phrase)[0] if value and not is_denied else []
                 yield value, is_denied or _is_absence(phrase)
                 continue
             affirmed, denied = _split(phrase)
@@ -77,13 +79,14 @@ def _split(words: Sequence[str]) -> tuple[list[Sequence[str]], list[Sequence[str
     denied: list[Sequence[str]] = []
     resume = 0
     for start, end, (role, *_) in book.scan(words):
-        is_denial = role == "none of next" or (role == "none of next, opening" and start == 0)
+        if role == "not":  # "not nut-free"
+            break
         if start < resume:
             continue
-        if is_denial or (role == "nor" and denied and start == resume):
+        if _denies_next(role, words, start, end) or (role == "nor" and denied and start == resume):
             affirmed.append(words[resume:start])
-            resume = _denied_until(words, end)
-            denied.append(words[end:resume])
+            denied.append(words[end : end + 1])
+            resume = end + 1
         elif role == "none of previous" and start > resume:
             affirmed.append(words[resume : start - 1])
             denied.append(words[start - 1 : start])
@@ -91,10 +94,10 @@ def _split(words: Sequence[str]) -> tuple[list[Sequence[str]], list[Sequence[str
     return [*affirmed, words[resume:]], denied
 
 
-def _denied_until(words: Sequence[str], start: int) -> int:
-    """A denial reaches one word, or a name such as "frutos do mar"."""
-    has_link = start + 2 < len(words) and words[start + 1] in spellings("absence", "inside a name")
-    return start + (_MAX_REFUSED_WORDS if has_link else 1)
+def _denies_next(role: str, words: Sequence[str], start: int, end: int) -> bool:
+    if role == "zero":  # In "Zero Morango", it is the sugar that is missing.
+        return "after zero" in _absence_words().meanings(tuple(words[end : end + 1]))
+    return role == "none of next" or (role == "none of next, opening" and start == 0)
 
 
 def _yes_or_no(value: object) -> bool | None:
@@ -118,7 +121,7 @@ def _is_absence(phrase: Phrase) -> bool:
 @cache
 def _absence_words() -> PhraseBook[str]:
     book = PhraseBook[str]()
-    for role in ("none of next", "none of next, opening", "none of previous", "nor"):
+    for role in ("none of next", "none of next, opening", "none of previous", "nor", "not", "zero", "after zero"):
         for spelling in spellings("absence", role):
             book.add(keys(spelling), role)
     return book

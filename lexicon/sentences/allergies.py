@@ -14,21 +14,25 @@ def read_allergens(sentence: Sentence) -> tuple[str, ...]:
     for cue in sentence.marks("condition"):
         found.append(cue.value)
         sentence.claim(cue.start, cue.end)
-    openings = {cue.start: cue for cue in sentence.marks("allergic_to")}
-    cues = {cue.start: cue for cue in sentence.marks("allergy")} | openings
+    cues = {cue.start: cue for name in ("allergy", "cannot_eat", "allergic_to") for cue in sentence.marks(name)}
     for cue in cues.values():
-        spans = list(_after(sentence, cue)) if cue.start in openings else []
-        spans = spans or list(_before(sentence, cue)) or list(_after(sentence, cue, listed_only=True))
-        if not spans and not found:  # "Camarão me dá alergia"
+        spans = _foods_of(sentence, cue)
+        if not spans and not found and cue.name != "cannot_eat":  # "Camarão me dá alergia"
             spans = list(_anywhere(sentence))
-        if spans and not sentence.before(cue.start, "not", over="wanting"):
+        if not sentence.before(cue.start, "not", over="wanting"):
             found += [sentence.spelling(*span) for span in spans]
         for start, end in [*spans, (cue.start, cue.end)] if spans else ():
             sentence.claim(start, end)
     return tuple(dict.fromkeys(found))
 
 
-def _after(sentence: Sentence, cue: Mark, *, listed_only: bool = False) -> Iterator[_Span]:
+def _foods_of(sentence: Sentence, cue: Mark) -> list[_Span]:
+    """Returns the foods that are listed beside a cue, on either side where it allows that."""
+    after = list(_after(sentence, cue, listed_only=cue.name != "allergic_to"))
+    return [*_before(sentence, cue), *after] if cue.name == "allergy" else after
+
+
+def _after(sentence: Sentence, cue: Mark, *, listed_only: bool) -> Iterator[_Span]:
     """Yields the list after a cue: "allergic to eggs, kiwi and tree nuts"."""
     at, is_first = cue.end, not listed_only
     while True:

@@ -45,15 +45,24 @@ def read_refusal(sentence: Sentence, mentions: Sequence[Mention], language: Lang
         else:
             tags += mention.tags
     words = filter(is_content, (sentence.tokens[at].word for at in sorted(refused)))
-    kept = ([sentence.tokens[at].text for at in thing.tokens if at in refused] for thing in things if thing.is_sure)
+    named = refused - {at for one in unwanted if one.kind is Kind.VERB for at in range(one.start, one.end)}
+    kept = ([sentence.tokens[at].text for at in thing.tokens if at in named] for thing in things if thing.is_sure)
     phrases = dict.fromkeys(" ".join(texts) for texts in kept if texts)
     return Negation(tuple(dict.fromkeys(words)), tuple(dict.fromkeys(tags)), wanted, tuple(phrases))
 
 
 def negations_in(sentence: Sentence, language: Language) -> list[Mark]:
     """Returns the negations that no other reader has used. In Portuguese, "no" is none: it means "in the"."""
-    names = ("not", "without", "no") if language == "en" else ("not", "without")
-    return [mark for name in names for mark in sentence.marks(name) if not sentence.claimed[mark.end - 1]]
+    names = ("no", "not", "without") if language == "en" else ("not", "without")
+    by_start = {mark.start: mark for name in names for mark in sentence.marks(name)}
+    unused = (by_start[start] for start in sorted(by_start) if not sentence.claimed[by_start[start].end - 1])
+    return [mark for mark in unused if not _is_negated(sentence, mark)]
+
+
+def _is_negated(sentence: Sentence, negation: Mark) -> bool:
+    """Tells "não dispenso um samba", which refuses nothing, from "não quero nada de samba"."""
+    is_a_verb = negation.name == "not" and not sentence.at(negation.start, "plain_not", "or")
+    return is_a_verb and sentence.before(negation.start, "plain_not") is not None
 
 
 def skip_lead(sentence: Sentence, start: int) -> int:

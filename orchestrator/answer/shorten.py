@@ -92,7 +92,8 @@ def _only_sent(step: Step) -> Step:
 
 
 def _without_details(result: StepResult) -> StepResult:
-    return replace(result, shown=[replace(item, category=None, others={}) for item in result.shown[:_MAX_ITEMS]])
+    shown = [replace(item, category=None, others={}, group_others={}) for item in result.shown[:_MAX_ITEMS]]
+    return replace(result, shown=shown)
 
 
 def _without_descriptions(result: StepResult) -> StepResult:

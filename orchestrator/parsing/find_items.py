@@ -6,13 +6,13 @@ item are only its details. Where no list has items, a lone object is one; failin
 """
 
 import json
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import replace
 from itertools import islice
 
-from lexicon.replies.fields import Fields, Layout, is_listed
+from lexicon.replies.fields import MAX_FIELDS, Fields, Layout, is_listed
 from orchestrator.parsing.item import Item, clean_line
-from orchestrator.parsing.row import RowReader
+from orchestrator.parsing.row import MAX_TEXT_LENGTH, RowReader, words_in
 from orchestrator.parsing.tables import as_rows
 from orchestrator.parsing.unnamed_rows import name_for, name_from_any_text
 from orchestrator.parsing.values import MAX_NAME_LENGTH, Row
@@ -20,7 +20,6 @@ from orchestrator.parsing.values import MAX_NAME_LENGTH, Row
 MAX_DEPTH = 64
 
 _SAMPLE = 3  # the rows that tell what a list holds
-_DETAILS_LENT = 10
 _MAX_FACET_KEYS = 4
 _CONTAINERS = frozenset({dict, list})
 
@@ -89,7 +88,7 @@ class ItemFinder:
         named = self._named(item, row, around, listed=listed)
         before = len(self._listed)
         if groups or (nested and not named):
-            inside = _surroundings(item, around, listed=listed)
+            inside = _surroundings(item, around, groups, listed=listed)
             for key, value in islice((groups if item.name else nested).items(), self._max_values):
                 self._visit(value, self._under(key, inside) if len(groups) > 1 else inside, depth + 1, listed=False)
         is_empty_group = bool(groups) and not any(groups.values())
@@ -150,8 +149,8 @@ def _signs_of_items(holder: Item, around: Item, *, listed: bool) -> tuple[str, .
     return "price", "date", "time", "item lists"
 
 
-def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
-    """Returns what an envelope or a group lends to the items inside it."""
+def _surroundings(holder: Item, around: Item, item_keys: Container[str], *, listed: bool) -> Item:
+    """Returns what an envelope or a group lends to the items under its `item_keys`. They never lend to each other."""
     lent = replace(around, currency=holder.currency, area=holder.area, fictional=holder.fictional)
     lent = replace(lent, address=holder.address, time_zone=holder.time_zone, holder_row=holder.row)
     if not listed:
@@ -159,10 +158,12 @@ def _surroundings(holder: Item, around: Item, *, listed: bool) -> Item:
         return replace(lent, name=holder.name or around.name, date=around.date if holder.time else holder.date)
     lent = replace(lent, id=holder.id, name=holder.name, date=holder.date, time=holder.time, capacity=holder.capacity)
     lent = replace(lent, url=holder.url, image=holder.image, rating=holder.rating, available=holder.available)
-    lent = replace(lent, others=dict(islice(holder.others.items(), _DETAILS_LENT)))
+    others = {key: value for key, value in holder.others.items() if key not in item_keys}
+    lent = replace(lent, group_others={**dict(islice(around.group_others.items(), MAX_FIELDS)), **others})
     if holder.area == around.area and holder.category == around.category:
         return replace(lent, category=holder.name or holder.category)
-    return replace(lent, category=holder.category, description=holder.name or None, text=holder.text)
+    text = clean_line(f"{words_in(others)} {around.text}", MAX_TEXT_LENGTH)
+    return replace(lent, category=holder.category, description=holder.name or None, text=text)
 
 
 def _is_facet(row: Row, layout: Layout) -> bool:

@@ -53,6 +53,8 @@ class Item:
     fictional: bool = False
     others: Mapping[str, object] = field(default_factory=dict, compare=False)
     """What else the entity said of it, as it came."""
+    group_others: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """The same of the group that it is in, such as the film of a session. The group's items share one mapping."""
     row: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The object that the item was read from, as the entity sent it."""
     holder_row: Mapping[str, Any] = field(default_factory=dict, compare=False)
@@ -65,9 +67,9 @@ class Item:
 
     @property
     def details(self) -> str:
-        if not self.others and self.category is None:
-            return ""
-        facts = self.others if self.category in self.others.values() else {"category": self.category, **self.others}
+        facts = {**self.group_others, **self.others}
+        if self.category is not None and self.category not in facts.values():
+            facts = {"category": self.category, **facts}
         known = (self.name, self.area, self.address, self.description)
         return clean_line(details_of(facts, known=known), MAX_DETAILS_LENGTH)
 

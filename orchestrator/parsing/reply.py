@@ -7,7 +7,6 @@ import datetime as dt
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
 from lexicon.vocabulary.vocabulary import Vocabulary
@@ -49,8 +48,7 @@ def read_reply(
         return ParsedReply(error=reply_failure(result, vocabulary))
     fields = fields_for(vocabulary)
     structured, texts = contents_of(result)
-    is_hinted = hints and (hints.fields or hints.price_in or hints.price_unit)
-    rows = RowReader(fields, today, asked, hints) if is_hinted else _plain_row_reader(fields, today, asked)
+    rows = RowReader(fields, today, asked, hints)
     has_list, values_read = False, 0
     for payloads in payload_sources(structured, texts):
         sound = [payload for payload in payloads if _failure(payload, fields) is None]
@@ -77,12 +75,6 @@ def reply_failure(result: Mapping[str, object], vocabulary: Vocabulary) -> str |
     payloads = [payload for payloads in payload_sources(structured, texts) for payload in payloads]
     failure = _first_failure(payloads, fields_for(vocabulary))
     return None if failure is None and not result.get("isError") else _error_text(failure, texts)
-
-
-@lru_cache(maxsize=8)
-def _plain_row_reader(fields: Fields, today: dt.date, asked: dt.date | None) -> RowReader:
-    """Returns a reader that is shared between replies, so that a shape is understood once for all of them."""
-    return RowReader(fields, today, asked)
 
 
 def _first_failure(payloads: list[object], fields: Fields) -> str | None:

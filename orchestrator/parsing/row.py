@@ -2,8 +2,9 @@
 
 import dataclasses
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -28,10 +29,9 @@ _PER_PERSON, _FOR_ALL = PriceBasis(), PriceBasis("total", is_each=False)
 
 class RowReader:
     def __init__(self, fields: Fields, today: dt.date, asked: dt.date | None, hints: ToolHints | None = None) -> None:
-        self.moments = MomentReader(fields, today, asked)
         self._fields, self._layout, self._today = fields, fields.layout, today
         in_cents = hints.price_in == "cents" if hints and hints.price_in else None
-        self._facts = FactReader(fields, self.moments, in_cents=in_cents)
+        self.moments, self._facts = _shared_readers(fields, today, asked, in_cents)
         self._paths = {fact: path.split(".") for fact, path in hints.fields.items()} if hints else {}
         self._hinted_basis = read_price_basis(hints.price_unit) if hints and hints.price_unit else None
         # The rows of a list have one envelope, so its values are laid out once.
@@ -46,7 +46,7 @@ class RowReader:
         layout = self._layout(row)
         facts = self._facts.read(row, layout)
         others = {key: row[key] for key in layout.others}
-        words = _other_words(others) if others else ""
+        words = words_in(others) if others else ""
         if with_inner_objects:
             complete(facts, row, self._fields, self._facts)
         if self._paths:
@@ -62,7 +62,7 @@ class RowReader:
         item = Item(*values)
         item.row = row
         if others:
-            item.others = {**around.others, **others}
+            item.others = others
             item.text = clean_line(f"{words} {around.text}", MAX_TEXT_LENGTH)
         if "price" in facts or "total" in facts:
             self._set_price(item, facts)
@@ -101,6 +101,15 @@ class RowReader:
         return facts
 
 
+@lru_cache(maxsize=16)
+def _shared_readers(
+    fields: Fields, today: dt.date, asked: dt.date | None, in_cents: bool | None
+) -> tuple[MomentReader, FactReader]:
+    """Returns readers that outlive a reply, so that a shape is understood once for all the replies that have it."""
+    moments = MomentReader(fields, today, asked)
+    return moments, FactReader(fields, moments, in_cents=in_cents)
+
+
 def _at_path(value: object, path: list[str]) -> object:
     """Follows a dotted path. In a list, a number is a position, and a key is looked for in the first member."""
     for step in path:
@@ -113,7 +122,8 @@ def _at_path(value: object, path: list[str]) -> object:
     return value
 
 
-def _other_words(others: Row) -> str:
+def words_in(others: Mapping[str, object]) -> str:
+    """Returns the words of a row's other values, for ranking."""
     found = []
     for key, value in others.items():
         if isinstance(value, str):

@@ -1,6 +1,6 @@
 """Finds the items that a person refused, or that list something that they are allergic to."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -32,6 +32,7 @@ class Exclusions:
         self._unwanted = [self._read("allergen", text) for text in request.preferences.allergens]
         self._unwanted += [self._read("excluded", text) for text in request.preferences.excluded]
         self._unwanted.sort(key=lambda unwanted: unwanted.reason)
+        self._last_group: tuple[object, Exclusion | None] = None, None
 
     def __bool__(self) -> bool:
         return bool(self._unwanted or self._tags)
@@ -48,10 +49,9 @@ class Exclusions:
         return any(text == entity.id or (name and content_words(text) == name) for text in refused)
 
     def reason_for(self, item: Item) -> Exclusion | None:
-        statements = Statements()
-        # A session or a size inherits these from the group around it, so its own row does not hold them.
-        statements.add([item.name, item.category, item.description, item.area, item.others, item.row])
-        reason = self._reason_in(statements)
+        # A session or a size inherits the first four from the group around it, so its own row does not hold them.
+        own = self._reason_in([item.name, item.category, item.description, item.area, item.row])
+        reason = own or self._group_reason(item.group_others)
         if reason:
             return reason
         if any(each.spelling == str(item.id) for each in self._unwanted):
@@ -60,11 +60,17 @@ class Exclusions:
         return None if self._tags.isdisjoint(kinds) else "excluded"
 
     def lists_allergen(self, text: str) -> bool:
-        statements = Statements()
-        statements.add(text)
-        return self._reason_in(statements) == "allergen"
+        return self._reason_in(text) == "allergen"
 
-    def _reason_in(self, statements: Statements) -> Exclusion | None:
+    def _group_reason(self, group: Mapping[str, object]) -> Exclusion | None:
+        """Reads what a group says once for all its items, which come in a row."""
+        if group is not self._last_group[0]:
+            self._last_group = group, self._reason_in(group)
+        return self._last_group[1]
+
+    def _reason_in(self, value: object) -> Exclusion | None:
+        statements = Statements()
+        statements.add(value)
         words = set(chain.from_iterable(statements.affirmed))
         for unwanted in self._unwanted:
             if _is_stated(unwanted, statements, words):
@@ -85,6 +91,8 @@ def _is_stated(unwanted: _Unwanted, statements: Statements, words: Set[str]) -> 
     if unwanted.allergens:
         # "Dairy" names two, and the first is the wider one.
         return holds_allergen(statements, unwanted.allergens[0])
+    if unwanted.reason == "allergen":
+        words = {*words, *chain.from_iterable(statements.keys)}
     return unwanted.is_among(words)
 
 

@@ -9,9 +9,11 @@ from lexicon.sentences.request import Part
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
 from orchestrator.parsing.item import Item
+from orchestrator.parsing.values import MAX_NAME_LENGTH
 from orchestrator.records.entity import Entity
 
 _FOOD = "food"
+_MAX_CATEGORIES = 3
 
 
 class Fit(IntEnum):
@@ -57,4 +59,6 @@ class KindMatcher:
 
 def _other_categories(item: Item) -> str:
     """Returns its type, where its genre was read as the category."""
-    return " ".join(kind for key, kind in item.others.items() if isinstance(kind, str) and is_listed(key, "category"))
+    others = {**item.group_others, **item.others}
+    kinds = [kind for key, kind in others.items() if isinstance(kind, str) and is_listed(key, "category")]
+    return " ".join(kind[:MAX_NAME_LENGTH] for kind in kinds[:_MAX_CATEGORIES])

@@ -20,6 +20,7 @@ from tests.lexicon.reading import read
         ("allergic to peanuts and want sushi", ["peanuts"]),
         ("dinner, I'm not allergic to nuts", []),
         ("remédio pra alergia", []),
+        ("I can't have dinner before eight", []),
     ],
 )
 def test_allergens_are_read_and_never_searched_for(text, allergens):
@@ -35,11 +36,14 @@ def test_allergens_are_read_and_never_searched_for(text, allergens):
         ("dinner, something other than Cantina do Beco", ["Cantina do Beco"]),
         ("jantar, menos o Bar do Zé e o Mirante", ["Bar do Zé", "Mirante"]),
         ("um restaurante que não seja japonês", ["japonês"]),
-        ("um show, sem samba e nada de forró", ["forró", "samba"]),
+        ("um show, sem samba e nada de forró", ["samba", "forró"]),
         ("a film, but not horror", ["horror"]),
         ("dinner, but no Thai food", ["Thai"]),
         ("dinner, but not on Saturday", []),
         ("dinner, I don't care where", []),
+        ("não dispenso um samba", []),
+        ("jantar, não posso comer pimenta", ["pimenta"]),
+        ("a non-smoking hotel", ["smoking"]),
         ("dinner for no more than $50", []),
     ],
 )

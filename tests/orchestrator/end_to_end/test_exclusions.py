@@ -20,6 +20,10 @@ SAFE = {"name": "Limão"}
         {"name": "Crocante", "descrição": "Banana no amendoim"},
         {"name": "Crocante", "alérgenos": ["amendoim"], "opções": [{"tamanho": "P", "preço": 9}]},
         {"name": "Crocante", "amendoim": "sim"},
+        {"name": "Crunch", "allergens": {"peanut": "traces"}},
+        {"name": "Crunch", "note": "Not peanut-free"},
+        {"name": "Sorvete sem lactose de amendoim"},
+        {"name": "Zero Amendoim"},
     ],
 )
 @pytest.mark.parametrize("sentence", ["Um sorvete, sou alérgico a amendoim", "ice cream, I have a peanut allergy"])
@@ -42,6 +46,12 @@ async def test_nothing_that_lists_an_allergen_is_shown(town, sentence, row):
 async def test_an_item_that_declares_none_of_it_stays(town, sentence, row):
     town.add("parlour", ["dessert"], [row])
     assert names_of(await town.ask(sentence)) == [row["name"]]
+
+
+async def test_an_item_is_not_blamed_for_its_neighbour(town):
+    section = {"name": "Cremosos", "area": "Sé", "items": [{"name": "Paçoca", "price": 9}, {**SAFE, "price": 9}]}
+    town.add("parlour", ["dessert"], says({"filters": {"avoid": ["amendoim"]}, "sections": [section]}))
+    assert names_of(await town.ask("sorvete, sou alérgico a amendoim")) == ["Limão"]
 
 
 async def test_free_of_lactose_is_not_free_of_milk(town):
