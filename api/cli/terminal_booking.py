@@ -17,6 +17,7 @@ from lexicon.words.wordlists import spellings
 from orchestrator.answer.model import AnswerModel, ItemModel
 from orchestrator.booking.phrases import say
 from orchestrator.booking.results import BookingModel
+from orchestrator.booking.sending.entity_questions import OPTIONAL
 from orchestrator.booking.text import summary_lines
 from orchestrator.planning.needs import Need
 
@@ -110,9 +111,12 @@ class TerminalBooking:
         return reply
 
     def _answers(self, needs: Sequence[Need]) -> dict[str, Any]:
-        answers = {}
+        answers: dict[str, Any] = {}
         for need in needs:
-            if need.options:
+            if need.value_schema.get(OPTIONAL):
+                choices = " / ".join(str(option.value) for option in need.options or ())
+                answers[need.key] = self._read(f"{need.question} {choices}".strip(), may_be_blank=True) or None
+            elif need.options:
                 chosen = self._choose(need.question, [option.label for option in need.options])
                 answers[need.key] = need.options[chosen].value
             elif need.value_schema.get("type") == "boolean":

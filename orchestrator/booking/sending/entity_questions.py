@@ -18,7 +18,9 @@ from orchestrator.planning.needs import Fill, Need, Option
 Answers = Mapping[str, dict[str, Any]]
 
 GO_ON = "goOn"
-"""The key of the answer to a question that has no required field."""
+"""The key of the answer to a question that has no fields. False declines any form."""
+OPTIONAL = "x-optional"
+"""Marks the schema of a need that may go unanswered."""
 
 _MAX_FIELDS = 20
 _MAX_OPTIONS = 50
@@ -30,13 +32,17 @@ def needs_of(step: Step, language: Language) -> Iterator[Need]:
     """Yields a need for each field that the entity asked for. A link needs none: it is the step's `url`."""
     tool = step.next_call.tool if step.state == "needs" else step.cancel_tool or ""
     for question in step.questions:
-        fields = _fields(question)
+        fields, required = _fields(question), (question.form or {}).get("required")
         for name, rule in fields.items():
             label = rule.get("title") or rule.get("description") or name
+            asked = quote(question.message if len(fields) == 1 else f"{question.message} ({label})")
+            schema = {keyword: rule[keyword] for keyword in _SHOWN_KEYWORDS if keyword in rule}
+            if isinstance(required, list) and required and name not in required:
+                asked, schema = f"{asked} {say(language, 'optional')}", schema | {OPTIONAL: True}
             yield Need(
                 key=_key(name, question, step.questions),
-                question=quote(question.message if len(fields) == 1 else f"{question.message} ({label})"),
-                value_schema={keyword: rule[keyword] for keyword in _SHOWN_KEYWORDS if keyword in rule},
+                question=asked,
+                value_schema=schema,
                 options=_options(rule) or None,
                 fills=[Fill(entity_id=step.entity_id, tool=tool, argument=name)],
             )

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.orchestrator.booking.conftest import GUEST, statuses, tool, writes
+from tests.orchestrator.booking.conftest import GUEST, BookingTown, statuses, tool, writes
 from tests.orchestrator.end_to_end.conftest import says
 from tests.support.product import KEEPER, text_of
 
@@ -102,6 +102,17 @@ async def test_an_entity_that_changed_since_gets_nothing_and_neither_do_the_othe
     assert statuses(booking) == ("failed", ["skipped", "failed"])
     assert "nothing was sent" in booking["steps"][1]["text"]
     assert writes(diner) + writes(club) + writes(stranger) == []
+
+
+async def test_a_visitor_books_and_cancels_with_the_citys_login_but_cannot_call_the_tools(start, stage):
+    town = BookingTown(start(GTA7_ENTITY_DINER="a key"), stage)
+    diner = town.diner(credentials={"X-Key": "GTA7_ENTITY_DINER"})
+    assert (await town.cancel(await town.book(DINNER)))["status"] == "cancelled"
+    assert [exchange.headers["x-key"] for exchange in diner.seen if exchange.method == "tools/call"][-2:] == [
+        "a key"
+    ] * 2
+    refusal = await town.product.refusal("call_entity_tool", entityId="diner", tool="cancel_reservation")
+    assert refusal["code"] == "magic_word_missing"
 
 
 async def test_a_step_with_only_a_link_rides_along(town):

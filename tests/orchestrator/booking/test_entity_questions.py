@@ -5,6 +5,8 @@ import json
 import pytest
 
 from tests.orchestrator.booking.conftest import statuses, writes
+from tests.orchestrator.client import sdk_server
+from tests.orchestrator.client.test_real_servers import serving, without_the_new_era
 from tests.orchestrator.end_to_end.conftest import says
 from tests.support.stage import event
 
@@ -55,6 +57,7 @@ async def test_a_question_becomes_a_need_and_another_instance_sends_the_answer(t
     booking = await town.book(EVENING)
     assert statuses(booking) == ("needs", ["needs", "ready"])
     assert [option["value"] for option in booking["needs"][0]["options"]] == ["inside", "terrace"]
+    assert ["optional" in need["question"] for need in booking["needs"]] == [False, True]
 
     other, id = start(), booking["bookingId"]
     assert (await other.call("confirm_booking", bookingId=id))["needs"] == booking["needs"]
@@ -122,3 +125,22 @@ async def test_a_2026_entity_gets_its_state_back_with_the_answer(town):
     last = diner.seen[-1].message["params"]
     assert last["requestState"] == "asked"
     assert last["inputResponses"] == {"seat": {"action": "accept", "content": {"seating": "inside"}}}
+
+
+@pytest.mark.parametrize("era", ["2026", "handshake"])
+async def test_a_server_on_the_official_sdk_asks_twice_and_books_once(town, start, era):
+    booked = []
+    app = sdk_server.build_asking(booked).streamable_http_app()
+    async with serving(app if era == "2026" else without_the_new_era(app)) as entity:
+        town.records.append({"id": "hall", "name": "Hall", "endpoint": entity.endpoint, "tags": ["music"]})
+        town.save()
+        booking = await town.book("A concert", {"show": "Tosca"})
+        instances = [start(), start()]
+        for instance, answer in zip(instances, ["window", True], strict=True):
+            [need] = booking["needs"]
+            booking = await instance.call(
+                "confirm_booking", bookingId=booking["bookingId"], facts={need["key"]: answer}
+            )
+        for instance in [town.product, *instances]:
+            await instance.services.aclose()
+    assert (booking["status"], booked) == ("booked", [("Tosca", "window")])
