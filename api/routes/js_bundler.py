@@ -16,7 +16,7 @@ _UNLINKED = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
 def link(entry: str, read: Callable[[str], str]) -> str:
-    """The script that runs `entry`, each module in its own scope and after those that it imports."""
+    """Returns the script that runs `entry`, each module in its own scope and after those that it imports."""
     exports: dict[str, list[str]] = {}
     parts = ["const modules = {};"]
 
@@ -29,15 +29,17 @@ def link(entry: str, read: Callable[[str], str]) -> str:
             if target not in exports:
                 add(target, (*importers, path))
             names = re.findall(r"\w+", statement[1])
-            if missing := [name for name in names if name not in exports[target]]:
+            missing = [name for name in names if name not in exports[target]]
+            if missing:
                 raise ValueError(f"{path} imports {', '.join(missing)}, which {target} does not export")
             return f"const {{ {', '.join(names)} }} = modules[{json.dumps(target)}];"
 
         source = _IMPORT.sub(bind, read(path))
         exports[path] = [name for _, name in _EXPORT.findall(source)]
         body = _EXPORT.sub(r"\1", source)
-        if statement := _UNLINKED.search(body):
-            raise ValueError(f"{path} has a statement that cannot be linked: {statement[0]}")
+        unlinked = _UNLINKED.search(body)
+        if unlinked:
+            raise ValueError(f"{path} has a statement that cannot be linked: {unlinked[0]}")
         parts.append(f"modules[{json.dumps(path)}] = (() => {{\n{body}return {{ {', '.join(exports[path])} }};\n}})();")
 
     add(entry, ())

@@ -56,12 +56,17 @@ def test_no_script_writes_markup_into_the_page():
     assert [path.name for path in SCRIPTS if sinks.search(path.read_text(encoding="utf-8"))] == []
 
 
+def strings_of(script):
+    imported = re.search(r'^import { t } from "(.+)";', script.read_text(encoding="utf-8"), re.MULTILINE)
+    return imported and (script.parent / imported[1]).resolve()
+
+
 @pytest.mark.parametrize("path", sorted(pages.WEB.glob("*/strings.js")), ids=lambda path: path.parent.name)
 def test_every_string_in_use_is_in_both_languages_with_the_same_blanks(path):
     source = path.read_text(encoding="utf-8")
     entries = re.findall(r'^  "?([\w.]+)"?: \[\s*"(.+)",\s+"(.+)",?\s*\],$', source, re.MULTILINE)
     assert len(entries) == source.count("],\n")
-    code = "".join(script.read_text(encoding="utf-8") for script in path.parent.glob("*.js"))
+    code = "".join(script.read_text(encoding="utf-8") for script in SCRIPTS if strings_of(script) == path)
     assert set(re.findall(r'\bt\("([\w.]+)"', code)) <= {key for key, _, _ in entries}
     for key, english, portuguese in entries:
         assert set(re.findall(r"{(\w+)", english)) == set(re.findall(r"{(\w+)", portuguese)), key

@@ -53,7 +53,8 @@ needs_bundles = pytest.mark.skipif(
 
 
 def npm_file(path):
-    if not (found := ROOT / "node_modules" / path).exists():
+    found = ROOT / "node_modules" / path
+    if not found.exists():
         pytest.skip(f"This test needs node_modules/{path}: run `npm ci`.")
     return found
 

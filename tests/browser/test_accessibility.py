@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.people import HTML, PLAN, QUIZ, activity, button, npm_file, open_tab, send_attempt
+from tests.browser.people import HTML, PLAN, QUIZ, activity, button, needs_bundles, npm_file, open_tab, send_attempt
 from tests.support.product import WORD
 
 AUDIT = """axe.run({ iframes: false, runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] })
@@ -50,4 +50,21 @@ def test_the_city_page_meets_wcag_aa(visit, theme):
     page.get_by_label("Magic word").fill(WORD)
     button(page, "Unlock").click()
     expect(button(page, "Disable").first).to_be_visible()
+    assert faults(page) == []
+
+
+@needs_bundles
+@both_themes
+def test_maths_and_the_notebook_meet_wcag_aa(visit, theme):
+    page = visit("/lesson", color_scheme=theme)
+    button(page, "Maths: the chain rule").click()
+    page.locator(".options label", has_text="5").click()
+    page.locator(".options label", has=page.locator("msqrt")).click()
+    assert faults(page) == []
+    send_attempt(page)
+    page.get_by_label("Your answer").fill("x/2")
+    expect(page.locator(".reading math")).to_be_visible()
+    assert faults(page) == []
+    page.get_by_role("link", name="Your notebook").click()
+    expect(button(page, "Forget all of this")).to_be_visible()
     assert faults(page) == []

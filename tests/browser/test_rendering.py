@@ -107,6 +107,15 @@ def test_no_arrow_crosses_a_box(visit, tutor, device):
     assert page.locator(".diagram").last.evaluate("(frame) => frame.scrollWidth <= frame.clientWidth")
 
 
+def test_boxes_keep_the_order_in_which_they_were_written(visit, tutor):
+    tree = diagram("4261357", [(0, 1, None), (0, 2, None), (1, 3, None), (1, 4, None), (2, 5, None), (2, 6, None)])
+    diamond = diagram("abcd", [(0, 1, None), (0, 2, None), (1, 3, None), (2, 3, None)])
+    page = visit(tutor.start(tree, diamond))
+    expect(page.locator(".canvas[style]")).to_have_count(2)
+    left_of = {box.inner_text(): box.bounding_box()["x"] for box in page.locator(".canvas button").all()}
+    assert sorted("1234567", key=left_of.get) == list("1234567") and left_of["b"] < left_of["c"]
+
+
 def test_a_negative_bar_points_left_and_a_plot_does_not_join_across_a_pole(visit, tutor):
     points = [{"label": "May", "value": -2}, {"label": "June", "value": 6}]
     functions = [{"label": "$1/x$", "expression": "1/(x - 0.01)"}, {"label": "wave", "expression": "sin(x^2)"}]

@@ -10,7 +10,7 @@ from tutor.lessons.progress import AttemptStatus, Stage
 
 
 def _cut_to(length: int) -> BeforeValidator:
-    """A program that prints too much must not cost the learner their attempt."""
+    """Shortens a text, because a program that prints too much must not cost the learner their attempt."""
 
     def cut(output: object) -> object:
         if isinstance(output, list):

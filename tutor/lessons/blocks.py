@@ -34,7 +34,7 @@ class Authored(LessonModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_fields(cls, given: object) -> object:
-        """A misspelt field is refused, or a check or a hint would vanish without a word."""
+        """Refuses a misspelt field, or a check or a hint would vanish without a word."""
         if not isinstance(given, dict):
             return given
         # Models write null, or an empty list, for a field that they do not use.
@@ -78,7 +78,7 @@ class _Titled(Authored):
     @model_validator(mode="before")
     @classmethod
     def _drop_added_fields(cls, given: object) -> object:
-        """A tutor may send back a block that it has read, to mend it."""
+        """Drops what the lesson added, so that a tutor can mend a block that it has read and send it back."""
         if not isinstance(given, dict):
             return given
         return {name: value for name, value in given.items() if name not in _ADDED_BY_THE_LESSON}

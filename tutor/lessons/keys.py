@@ -59,7 +59,7 @@ def new_notebook() -> str:
 
 
 def read_notebook(given: str) -> str:
-    """People retype a resume code, so case, spaces and dashes do not matter."""
+    """Returns a resume code in its usual spelling. People retype it, so case, spaces and dashes do not matter."""
     code = re.sub(r"[\W_]", "", given).lower()
     if not _NOTEBOOK.fullmatch(code):
         raise LessonError(

@@ -40,7 +40,7 @@ def now() -> datetime:
 
 
 def load(model: type[Document], stored: object, *, label: str, newest_format: int) -> Document:
-    """A stored document that we cannot read is an error, so nothing is ever written over it."""
+    """Parses a stored document. One that cannot be read is an error, so nothing is ever written over it."""
     written_as = stored.get("format") if isinstance(stored, dict) else None
     if isinstance(written_as, int) and written_as > newest_format:
         raise LessonError(

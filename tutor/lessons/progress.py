@@ -81,7 +81,7 @@ def open_activity(progress: Progress, block_id: str, *, replace: bool) -> Progre
 
 
 def expect_attempt(progress: Progress, block_id: str) -> None:
-    """An answer that awaits review can still be amended, by a new attempt."""
+    """Refuses an attempt that the lesson cannot take. One that amends an answer awaiting review is taken."""
     if "attempt" not in _MOVES[progress.status] or block_id != progress.active_block_id:
         raise refusal(progress, "That activity is not waiting for an attempt.")
 

@@ -44,11 +44,11 @@ class LessonRepository:
 
     @property
     def min_poll_seconds(self) -> int:
-        """How long a panel must wait between two reads of its lesson."""
+        """Returns how long a panel must wait between two reads of its lesson."""
         return _PANEL_SECONDS_ON_GITHUB if self.is_rate_limited else 0
 
     async def find(self, key: str) -> Lesson | None:
-        """The lesson is shared with other readers: only `change` hands out one to edit."""
+        """Returns the lesson, if it exists. Other readers share it: only `change` hands out one to edit."""
         stored = await self.documents.find(f"lessons/{key}", lambda value: value, priority=self.priority)
         if stored is None:
             return None

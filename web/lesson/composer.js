@@ -33,6 +33,7 @@ export function createComposer(key, deliver) {
   );
   const outcome = outcomeArea();
   const pending = pendingRequest(`message.${key}`);
+  let lastSentId = null;
   let tutorBusy = false;
 
   function onkeydown(event) {
@@ -51,6 +52,7 @@ export function createComposer(key, deliver) {
     if (!body.trim() || tutorBusy) return;
     whileBusy(button, outcome, async () => {
       const requestId = pending.idFor(body);
+      lastSentId = requestId;
       const isStillPending = () => pending.read()?.requestId === requestId;
       try {
         await deliver({ body, requestId });
@@ -65,12 +67,12 @@ export function createComposer(key, deliver) {
     const { content } = pending.read();
     pending.clear();
     if (box.value.startsWith(content)) setValue(box, box.value.slice(content.length).trimStart());
-    put(outcome);
   }
 
   function update({ blocks, progress, agent }) {
-    const pendingId = pending.read()?.requestId;
-    if (pendingId && blocks.some(({ requestId }) => requestId === pendingId)) confirmPending();
+    const hasArrived = (id) => id && blocks.some(({ requestId }) => requestId === id);
+    if (hasArrived(pending.read()?.requestId)) confirmPending();
+    if (hasArrived(lastSentId)) put(outcome);
     tutorBusy = agent.session.active;
     button.classList.toggle("held", tutorBusy);
     suggestions.hidden =

@@ -16,6 +16,10 @@ export function createLibrary() {
   let notebooks = [];
   let cards = [];
   let lastRefresh = 0;
+  /** Where each notebook's next page starts, once older pages have been asked for. */
+  const offsets = new Map();
+  const nextOffsetOf = ({ notebook, nextOffset }) => (offsets.has(notebook) ? offsets.get(notebook) : nextOffset);
+  const hasMoreLessons = (notebook) => Boolean(nextOffsetOf(notebook));
 
   function allLessons() {
     const copies = [...notebooks.flatMap(({ lessons }) => lessons), ...seenLessons()];
@@ -23,16 +27,16 @@ export function createLibrary() {
     return [...newestCopies.values()].sort(oldestFirst).reverse();
   }
 
-  async function fetchNotebooks() {
+  async function fetchNotebooks(withLessons) {
     const codes = isOwnMachine ? [...resumeCodes(), undefined] : resumeCodes();
-    const found = await Promise.all(codes.map((code) => server.notebook(code).catch(ifMissing(null))));
+    const found = await Promise.all(codes.map((code) => server.notebook(code, { withLessons }).catch(ifMissing(null))));
     const byCode = new Map(found.filter((each) => each?.notebook).map((each) => [each.notebook, each]));
-    // Older pages that were asked for stay on the list.
-    for (const { notebook, lessons, nextOffset } of notebooks) {
-      const fresh = byCode.get(notebook);
-      if (!fresh || lessons.length <= fresh.lessons.length) continue;
-      const stillThere = lessons.filter(({ key }) => fresh.lessonKeys.includes(key));
-      Object.assign(fresh, { lessons: [...stillThere, ...fresh.lessons], nextOffset });
+    // Lessons that this request did not ask for stay on the list.
+    for (const held of notebooks.filter(({ notebook }) => byCode.has(notebook))) {
+      const fresh = byCode.get(held.notebook);
+      const isFetched = (key) => fresh.lessons.some((lesson) => lesson.key === key);
+      const kept = held.lessons.filter(({ key }) => fresh.lessonKeys.includes(key) && !isFetched(key));
+      fresh.lessons.push(...kept);
     }
     return [...byCode.values()];
   }
@@ -61,7 +65,7 @@ export function createLibrary() {
     lessons: () => allLessons().filter(({ key }) => !hiddenKeys().includes(key)),
     hiddenLessons: () => allLessons().filter(({ key }) => hiddenKeys().includes(key)),
     codeHolding: (key) => notebooks.find(({ lessonKeys }) => lessonKeys.includes(key))?.notebook,
-    hasOlderLessons: () => notebooks.some(({ nextOffset }) => nextOffset),
+    hasOlderLessons: () => notebooks.some(hasMoreLessons),
     startLesson: (fields) => startIn(server.startLesson, fields),
     startDemo: (fields) => startIn(server.startDemo, fields),
 
@@ -80,7 +84,7 @@ export function createLibrary() {
 
     /** Resolves to how many lessons the notebook holds, or to null if there is no such notebook. */
     async addNotebook(code) {
-      const found = await server.notebook(code).catch(ifMissing(null));
+      const found = await server.notebook(code, { withLessons: false }).catch(ifMissing(null));
       if (!found) return null;
       useCode(found.notebook);
       library.setHidden(found.lessonKeys, false);
@@ -105,16 +109,18 @@ export function createLibrary() {
     },
 
     async loadOlderLessons() {
-      for (const held of notebooks.filter(({ nextOffset }) => nextOffset)) {
-        const { lessons, nextOffset } = await server.notebook(held.notebook, held.nextOffset);
-        Object.assign(held, { lessons: [...held.lessons, ...lessons], nextOffset });
+      for (const held of notebooks.filter(hasMoreLessons)) {
+        const { lessons, nextOffset } = await server.notebook(held.notebook, { offset: nextOffsetOf(held) });
+        held.lessons.push(...lessons);
+        offsets.set(held.notebook, nextOffset);
       }
       notify();
     },
 
-    async refresh() {
+    /** Listing the lessons costs the store a read each, so a page that needs only the cards leaves them out. */
+    async refresh({ withLessons = true } = {}) {
       const number = ++lastRefresh;
-      const fetched = await fetchNotebooks();
+      const fetched = await fetchNotebooks(withLessons);
       const isHeld = (key) => fetched.some(({ lessonKeys }) => lessonKeys.includes(key));
       const loose = seenLessons().filter(({ key, demo }) => !demo && !isHeld(key));
       const asked = loose.slice(0, MAX_LOOSE_LESSONS_ASKED).map(({ key }) => server.cards(key).catch(ifMissing([])));
@@ -127,6 +133,7 @@ export function createLibrary() {
 
     /** The sidebar can do with what it has, and the page in view reports any trouble. */
     refreshQuietly: () => library.refresh().catch(() => {}),
+    refreshCardsQuietly: () => library.refresh({ withLessons: false }).catch(() => {}),
 
     async rateCard(card, rating) {
       const rated = await server.rateCard(card, rating);
@@ -155,7 +162,7 @@ export function createLibrary() {
     announceChange();
   }
 
-  onStoredChange("libraryChangedAt", library.refreshQuietly);
+  onStoredChange("libraryChangedAt", library.refreshCardsQuietly);
   addEventListener("storage", notify);
   setInterval(notify, DUE_CHECK_MS); // Cards come due as time passes.
   return library;

@@ -5,7 +5,7 @@ import { draw, h, put } from "../common/dom.js";
 import { formatDate } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { empty, failure, outcomeArea, waiting } from "../common/states.js";
-import { literal } from "../study/markdown.js";
+import { literal } from "../study/text/markdown.js";
 import { storedNotes } from "../study/notes.js";
 import { t } from "./strings.js";
 import { server } from "./transport.js";

@@ -6,7 +6,7 @@ import { fromNow } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { badge, empty, failure, notice, outcomeArea, waiting } from "../common/states.js";
 import { keepDraft, setValue } from "../common/storage.js";
-import { literal, markdown } from "../study/markdown.js";
+import { literal, markdown } from "../study/text/markdown.js";
 import { t } from "./strings.js";
 import { server } from "./transport.js";
 
@@ -28,8 +28,8 @@ export function reviewPage(library, signal) {
       return put(current, failure(error, h("button", { type: "button", onclick: load }, t("retry"))));
     }
     library.onChange(update, { signal });
-    addEventListener("focus", library.refreshQuietly, { signal });
-    const timer = setInterval(() => document.hidden || library.refreshQuietly(), REFRESH_MS);
+    addEventListener("focus", library.refreshCardsQuietly, { signal });
+    const timer = setInterval(() => document.hidden || library.refreshCardsQuietly(), REFRESH_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
     update();
   }

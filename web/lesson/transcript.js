@@ -3,7 +3,7 @@
 import { drawList, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { notice } from "../common/states.js";
-import { literal, markdown } from "../study/markdown.js";
+import { literal, markdown } from "../study/text/markdown.js";
 import { t } from "./strings.js";
 
 const NEAR_END_PX = 120;

@@ -49,7 +49,9 @@ export function workspace(key, library, { isNew, carried, signal }) {
     else open(view);
     if (view.cursor !== previous?.cursor) library.recordVisit(view);
     // Tutors schedule reviews as a stage ends.
-    if (view.progress.completedStages.length !== previous?.progress.completedStages.length) library.refreshQuietly();
+    const stageCount = ({ progress }) => progress.completedStages.length;
+    if (!previous) library.refreshQuietly();
+    else if (stageCount(view) !== stageCount(previous)) library.refreshCardsQuietly();
   }
 
   function onError(error) {

@@ -5,7 +5,7 @@ import { icon } from "../common/icons.js";
 import { badge, empty } from "../common/states.js";
 import { createAttemptForm } from "./attempt.js";
 import { unsentText } from "./draft.js";
-import { literal, markdown } from "./markdown.js";
+import { literal, markdown } from "./text/markdown.js";
 import { resultCard, sentAnswer, unsentDraft, verdictBadge } from "./result.js";
 import { t } from "./strings.js";
 

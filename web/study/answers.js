@@ -3,8 +3,8 @@
 import { field } from "../common/controls.js";
 import { h, newId, put } from "../common/dom.js";
 import { formatNumber } from "../common/i18n.js";
-import { formula } from "./formulas.js";
-import { literal } from "./markdown.js";
+import { formula } from "./text/formulas.js";
+import { literal } from "./text/markdown.js";
 import { t } from "./strings.js";
 
 const READING_DELAY_MS = 300;

@@ -5,7 +5,7 @@ import { h, put } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { notice, outcomeArea } from "../common/states.js";
 import { boundText, mathsProblem, quizAnswer, radios, typedAnswer, writtenAnswer } from "./answers.js";
-import { codeAnswer } from "./code.js";
+import { codeAnswer } from "./code/code.js";
 import { openDraft } from "./draft.js";
 import { t } from "./strings.js";
 

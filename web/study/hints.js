@@ -3,7 +3,7 @@
 import { actionButton } from "../common/controls.js";
 import { draw, drawList, focusOn, h, put } from "../common/dom.js";
 import { empty, outcomeArea } from "../common/states.js";
-import { markdown } from "./markdown.js";
+import { markdown } from "./text/markdown.js";
 import { t } from "./strings.js";
 
 export function createHints(lesson) {

@@ -3,7 +3,7 @@
 import { drawList, h } from "../common/dom.js";
 import { badge } from "../common/states.js";
 import { unsentText } from "./draft.js";
-import { literal, markdown } from "./markdown.js";
+import { literal, markdown } from "./text/markdown.js";
 import { resultCard, sentAnswer, unsentDraft, verdictBadge } from "./result.js";
 import { t } from "./strings.js";
 

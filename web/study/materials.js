@@ -2,10 +2,10 @@
 
 import { drawList, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { chart } from "./chart.js";
-import { diagram } from "./diagram.js";
-import { inline, literal, markdown } from "./markdown.js";
-import { plot } from "./plot.js";
+import { chart } from "./figures/chart.js";
+import { diagram } from "./figures/diagram.js";
+import { inline, literal, markdown } from "./text/markdown.js";
+import { plot } from "./figures/plot.js";
 import { t } from "./strings.js";
 
 const KINDS = {

@@ -2,7 +2,7 @@
 
 import { drawList, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { literal } from "./markdown.js";
+import { literal } from "./text/markdown.js";
 import { isFigure } from "./materials.js";
 import { t } from "./strings.js";
 

@@ -2,7 +2,7 @@
 
 import { h } from "../common/dom.js";
 import { badge, empty } from "../common/states.js";
-import { inline, markdown } from "./markdown.js";
+import { inline, markdown } from "./text/markdown.js";
 import { stageState } from "./stages.js";
 import { t } from "./strings.js";
 

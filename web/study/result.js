@@ -4,9 +4,9 @@ import { h } from "../common/dom.js";
 import { formatNumber } from "../common/i18n.js";
 import { icon } from "../common/icons.js";
 import { badge, notice } from "../common/states.js";
-import { codeBlock, literal, markdown } from "./markdown.js";
-import { timeLimitOf } from "./runner.js";
-import { resultTable } from "./sql-results.js";
+import { codeBlock, literal, markdown } from "./text/markdown.js";
+import { timeLimitOf } from "./code/runner.js";
+import { resultTable } from "./code/sql-results.js";
 import { t } from "./strings.js";
 
 const TONES = { passed: "good", needs_work: "warn" };

@@ -8,6 +8,8 @@ const AsyncFunction = (async () => {}).constructor;
 const { setTimeout: startTimeout, setInterval: startInterval, clearTimeout: stopTimer } = self;
 const format = self.inspector?.format ?? ((...values) => values.map((value) => describe(value)).join(" "));
 const timers = new Set();
+const counts = new Map();
+const startTimes = new Map();
 const write = createOutput();
 
 /** Stands in for the inspector in an install without Node. */
@@ -74,6 +76,12 @@ self.clearTimeout = self.clearInterval = (id) => {
 for (const method of ["log", "info", "warn", "error", "debug", "table", "dir", "group", "trace"]) {
   console[method] = print;
 }
+console.count = (label = "default") => {
+  counts.set(label, (counts.get(label) ?? 0) + 1);
+  print(`${label}: ${counts.get(label)}`);
+};
+console.time = (label = "default") => void startTimes.set(label, performance.now());
+console.timeEnd = (label = "default") => print(`${label}: ${(performance.now() - startTimes.get(label)).toFixed(1)}ms`);
 console.assert = (holds, ...values) => holds || print("Assertion failed", ...values);
 removeOriginAccess();
 

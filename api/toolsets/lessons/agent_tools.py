@@ -51,7 +51,7 @@ def _definition(tool: DeclaredTool) -> JsonObject:
 
 
 def _without_lengths(schema: Any) -> Any:
-    """llama.cpp turns a schema into a grammar, and gives up on a long maxLength. The tool still checks it."""
+    """Removes each maxLength, since llama.cpp cannot turn a long one into a grammar. The tool still checks it."""
     if isinstance(schema, dict):
         return {key: _without_lengths(inner) for key, inner in schema.items() if key != "maxLength"}
     return [_without_lengths(inner) for inner in schema] if isinstance(schema, list) else schema

@@ -36,6 +36,10 @@ class PageRequest(NotebookRequest):
     offset: int = Field(0, ge=0, description="A result's nextOffset, for older lessons")
 
 
+class ListRequest(PageRequest):
+    with_lessons: bool = Field(True, description="False leaves `lessons` empty, which saves a read for each")
+
+
 class ExportRequest(PageRequest):
     format: Literal["anki", "json"]
 
@@ -64,10 +68,10 @@ class NotebookView(CardList):
 
 
 @router.post("/api/notebook")
-async def view_notebook(call: Call, wanted: PageRequest) -> NotebookView:
+async def view_notebook(call: Call, wanted: ListRequest) -> NotebookView:
     """Returns a notebook's cards, and its lessons 50 at a time, latest first."""
     notebook = await notebooks(call).open(wanted.notebook)
-    page = await notebooks(call).page(notebook, wanted.offset)
+    page = await notebooks(call).page(notebook, wanted.offset, read=wanted.with_lessons)
     base_url = await panel_url(call)
     return NotebookView(
         notebook=await notebooks(call).code_for(wanted.notebook),

@@ -44,8 +44,11 @@ async def tutor_get_reviews(
     offset: Annotated[int, Field(ge=0), "A result's nextOffset, for later cards."] = 0,
 ) -> Reply:
     """Use when a learner returns: their review cards, soonest first, with how each last went."""
+    from_learner = None
     if session_id:
-        cards = await notebooks(call).cards_of(await lessons(call).open(key_of(session_id)))
+        lesson = await lessons(call).open(key_of(session_id))
+        cards = await notebooks(call).cards_of(lesson)
+        from_learner = action_fields(lesson)["from_learner"]
     else:
         cards = (await notebooks(call).open(notebook)).cards
     page = tutor.first_page(map(tutor.card_view, soonest_first(cards)[offset:]))
@@ -55,7 +58,9 @@ async def tutor_get_reviews(
     if due_count:
         advice = "Send the learner to Review in the panel, and do not give away a reference answer."
     next_offset = end if end < len(cards) else None
-    result = CardListResult(reviews=page, due_count=due_count, next_offset=next_offset, next=advice)
+    result = CardListResult(
+        reviews=page, due_count=due_count, next_offset=next_offset, from_learner=from_learner, next=advice
+    )
     return tutor_reply(f"Due now: {due_count} of {len(cards)}.", result)
 
 

@@ -84,6 +84,7 @@ class CardListResult(TutorResult):
     reviews: list[TutorCard]
     due_count: int
     next_offset: int | None
+    from_learner: list[EventView] | None = omitted_if_none(description="With a sessionId, as in an action's result")
 
 
 class NoteResult(ActionResult):
@@ -107,7 +108,7 @@ def action_fields(lesson: Lesson, before: int | None = None, known_attempt: str 
 
 
 def tutor_reply(summary: str, result: TutorResult, *, not_in_text: Collection[str] = ()) -> Reply:
-    """The text repeats the result as JSON, which keeps a learner's words visibly apart from ours."""
+    """Builds a reply whose text repeats the result as JSON, which keeps a learner's words visibly apart from ours."""
     data = result.to_json()
     shown = {name: value for name, value in data.items() if name != "next" and name not in not_in_text}
     details = json.dumps(shown, ensure_ascii=False)

@@ -38,8 +38,8 @@ async def tutor_start_session(
     earlier lessons showed of this learner. Give them the url and the notebook; keep the sessionId to yourself."""
     base_url = await panel_url(call)
     topic = Topic(title=title, goal=goal, level=level, learner_profile=learner_profile)
+    learner = await summarize_learner(notebooks(call), notebook)
     lesson = await store_new_lesson(call, actions.new_lesson(topic, "tutor"), notebook)
-    learner = await summarize_learner(notebooks(call), lesson)
     advice = (
         "Give the learner the url, and the notebook as their resume code: another chat finds this lesson with it. "
         "Never show them the sessionId. "

@@ -171,6 +171,7 @@ async def test_whatever_the_tutor_does_next_brings_the_message_that_they_have_no
         data = result["structuredContent"]
         assert data["fromLearner"][-1]["body"] == f"Before {tool}?" and f"Before {tool}?" in text_of(result)
         assert (await room.call("get_events", after=data["cursor"]))["events"] == []
+    assert (await room.call("get_reviews"))["fromLearner"]
     await room.add(MESSAGE)
     assert "fromLearner" not in await room.call("add_block", block=MESSAGE)
 

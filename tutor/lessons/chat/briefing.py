@@ -31,12 +31,12 @@ def opening_messages(lesson: Lesson, summary: LearnerSummary) -> list[JsonObject
 
 
 def without_keys(result: JsonObject, lesson: Lesson) -> JsonObject:
-    """The model talks to the learner, so it must hold nothing that opens the tutor's side of this or any lesson."""
+    """Removes whatever opens the tutor's side of a lesson, because the model talks to the learner."""
     return {name: value for name, value in result.items() if name not in _WITHHELD and value != lesson.id}
 
 
 def _alternating(lines: list[dict[str, str]]) -> list[dict[str, str]]:
-    """Many open models refuse two messages in a row from one role."""
+    """Joins messages in a row from one role, which many open models refuse."""
     merged: list[dict[str, str]] = []
     for line in lines:
         if merged and merged[-1]["role"] == line["role"]:

@@ -51,7 +51,7 @@ def needs_turn(lesson: Lesson) -> bool:
 
 
 def is_first_turn(lesson: Lesson) -> bool:
-    """A turn that failed counts too, because it may have taught before it failed."""
+    """Says whether the running turn is the first. A failed one counts, as it may have taught before it failed."""
     return lesson.chat.turns == 1 and not any(isinstance(block.content, Activity) for block in lesson.blocks)
 
 

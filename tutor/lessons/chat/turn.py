@@ -98,7 +98,7 @@ class Turn:
         return lesson, self._last_reply
 
     def _begin(self, lesson: Lesson, body: str | None, request_id: str | None) -> _Start:
-        """Does not raise for a turn that cannot start, because the message must be stored all the same."""
+        """Stores the message and starts the run. It returns why it cannot, since raising would lose the message."""
         if request_id and any(block.request_id == request_id for block in lesson.blocks):
             return "repeated"
         if body is not None:
@@ -113,7 +113,7 @@ class Turn:
         return "started"
 
     async def _first_outcome(self, request_id: str | None) -> tuple[Lesson, Block | None]:
-        """A request that came again starts no turn. It waits for the first one's, and reports how that ended."""
+        """Waits for the turn that this request started when it first came, and reports how that ended."""
         lesson = await self._lessons.watch(self.key, lambda lesson: not runs.active(lesson), runs.TURN_SECONDS)
         question = next(block for block in lesson.blocks if block.request_id == request_id)
         error = runs.status(lesson).last_error
@@ -147,7 +147,8 @@ class Turn:
     async def _converse(self, lesson: Lesson) -> ModelReply:
         """Lets the model call tools until it stops, and returns its last reply."""
         deadline = time.monotonic() + runs.TURN_SECONDS
-        messages = briefing.opening_messages(lesson, await summarize_learner(self.notebooks, lesson))
+        summary = await summarize_learner(self.notebooks, lesson.notebook, skip=lesson.id)
+        messages = briefing.opening_messages(lesson, summary)
         call_count = 0
         for _ in range(MAX_STEPS):
             await self._enter("thinking")
@@ -165,7 +166,7 @@ class Turn:
         raise failure("The model kept calling tools and never replied, so it was stopped. What it added is saved.")
 
     def _check_answered(self, last: ModelReply) -> None:
-        """A turn must leave the learner something: words, or a change to the lesson."""
+        """Fails a turn that leaves the learner neither words nor a change to the lesson."""
         if last.text:
             return
         if last.cut_short:
@@ -190,7 +191,7 @@ class Turn:
             await asyncio.gather(asking, watching, return_exceptions=True)
 
     async def _call(self, lesson: Lesson, call: ToolCall) -> JsonObject:
-        """A bad call is answered with the reason, for the model to put right."""
+        """Runs one tool call. A bad one is answered with the reason, for the model to put right."""
         tool = self.agent.tools.get(call.function.name)
         arguments = _arguments_of(call)
         # The call goes back to the server, which may refuse a history that holds a malformed one.

@@ -110,7 +110,7 @@ def _collapsed(text: str) -> str:
 
 
 def _copied_characters(html: str) -> int:
-    """The parser copies a formatting tag that was left open, attributes and all, into every later block."""
+    """Estimates the parser's work in copying each unclosed formatting tag into every later block."""
     left_open = sum(
         (tag.end() if tag["attributes"] else len(html)) - tag.start()  # A malformed one may run to the end.
         for tag in _FORMATTING_TAG.finditer(html)

@@ -39,7 +39,7 @@ def check_accepted(activity: TypedAnswer, text: str) -> None:
 
 
 def _accepted_values(text: str) -> list[float]:
-    """A tutor's point is always a decimal point, so 1.500 does not let 1500 pass."""
+    """Reads an accepted number. A tutor's point is always a decimal point, so 1.500 does not let 1500 pass."""
     values = read_number(text, arithmetic=True)
     if "%" in text or len(values) == 1:
         return values

@@ -12,6 +12,7 @@ _DIGITS = r"[0-9.,][0-9.,' _]*"
 _DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:(?:e|[*x] ?10 ?\^) ?\(?(?P<exponent>[-+]?[0-9]+)\)?)?", re.IGNORECASE)
 _FRACTION = re.compile(r"(?:(?P<whole>[0-9]+) +)?(?P<top>[0-9]+) */ *(?P<bottom>-?0*[1-9][0-9]*)")
 _LEFT_SIDE = re.compile(r"^[a-zA-Z] *= *")
+_BRACKETED = re.compile(r"^\(([^()]*)\)$")
 _DOLLAR_SIGN = re.compile(r"\b[A-Z]{1,2}\$")
 
 
@@ -22,6 +23,7 @@ def read_number(text: str, *, arithmetic: bool = False) -> list[float]:
     """
     text = "".join(sign for sign in _DOLLAR_SIGN.sub("", text) if unicodedata.category(sign) != "Sc")
     text = _LEFT_SIDE.sub("", normalize(text))
+    text = _BRACKETED.sub(r"\1", text)
     is_percentage = text.endswith("%")
     text = text.removesuffix("%").removesuffix("°").strip()
     sign = -1 if text.startswith("-") else 1
@@ -36,7 +38,7 @@ def _plain_values(text: str) -> list[float]:
     fraction = _FRACTION.fullmatch(text)
     if fraction:
         return [float(fraction["whole"] or 0) + float(fraction["top"]) / float(fraction["bottom"])]
-    decimal = _DECIMAL.fullmatch(text)
+    decimal = _DECIMAL.fullmatch(f"1*{text}" if text.startswith("10^") else text)
     if not decimal:
         return []
     spellings = (_with_decimal_mark(decimal["digits"].strip(), mark) for mark in ".,")
@@ -65,4 +67,4 @@ def _constant_value(text: str, arithmetic: bool) -> float:
         raise not_a_number
     if not arithmetic and not any(sign.isalpha() for sign in text):
         raise UnreadableMaths("not_worked_out", "Work it out, and write the result as one number or fraction.")
-    return value
+    return value.number

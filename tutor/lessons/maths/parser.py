@@ -64,7 +64,8 @@ class _Parser:
     def _unexpected(self) -> UnreadableMaths:
         if self._next == _END:
             return UnreadableMaths("unfinished", "The expression is not finished.")
-        return UnreadableMaths("unexpected", f"The expression cannot be read at “{self._next}”.", self._next)
+        message = f"The expression cannot be read at “{self._next}”. Is a sign missing, as in 2*x, x^2 or x_1?"
+        return UnreadableMaths("unexpected", message, self._next)
 
     def sum(self) -> Expression:
         left = self._product()
@@ -83,7 +84,7 @@ class _Parser:
                 return left
 
     def _starts_a_factor(self) -> bool:
-        """A number does not: `x2` and `2 3` are more often slips than products."""
+        """Says whether an unwritten product follows. A number starts none: `x2` and `2 3` are usually slips."""
         if self._next == "|":
             return not self._open_bars
         return self._next in ("(", "frac") or self._next in FUNCTIONS or _is_symbol(self._next)

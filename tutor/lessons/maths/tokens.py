@@ -49,11 +49,13 @@ def tokenize(text: str) -> list[str]:
     names = sorted([*FUNCTIONS, *synonyms, *spellings()["greek_letters"], "frac"], key=len, reverse=True)
     pattern = rf"(?P<number>{_NUMBER})|(?P<name>(?i:{'|'.join(names)}))|\S"
     tokens = []
-    for match in re.finditer(pattern, text):
+    for match in re.finditer(pattern, text.removesuffix(".")):
         token = match[0]
         if match["name"]:
             token = synonyms.get(token.lower(), token.lower())
         elif match["number"]:
             token = token.replace(",", ".")
+        elif token == ".":
+            token = "*"  # Brazilian schools write 2.x for a product.
         tokens.append(token)
     return tokens

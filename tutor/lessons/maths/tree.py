@@ -4,6 +4,19 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+
+def _power(base: float, exponent: float) -> float:
+    """Takes real roots of negative numbers, as schools do: (-8)^(1/3) is -2."""
+    if base >= 0 or exponent.is_integer():
+        return math.pow(base, exponent)
+    ratio = Fraction(exponent).limit_denominator(15)
+    if ratio.denominator % 2 == 0 or not math.isclose(ratio, exponent, rel_tol=1e-12):
+        raise ValueError("no real value")
+    return math.pow(-base, exponent) * (-1 if ratio.numerator % 2 else 1)
+
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 FUNCTIONS: dict[str, Callable[[float], float]] = {
@@ -34,7 +47,7 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "^": math.pow,
+    "^": _power,
     "!": lambda x: math.gamma(x + 1),
     "negate": operator.neg,
     "log_base": math.log,
@@ -82,19 +95,27 @@ def with_decimal_logs(expression: Expression) -> Expression:
     return Operation(expression.name, operands)
 
 
-def value_at(expression: Expression, point: Mapping[str, float]) -> float | None:
+class Value(NamedTuple):
+    number: float
+    largest_term: float
+    """The size of the largest value on the way, which bounds the rounding error."""
+
+
+def value_at(expression: Expression, point: Mapping[str, float]) -> Value | None:
     """Returns None where the expression has no real value. Floats keep even 9^9^9^9 quick."""
+    terms: list[float] = []
     try:
-        value = _evaluate(expression, point)
+        number = _evaluate(expression, point, terms)
     except (ArithmeticError, ValueError):
         return None
-    return value if math.isfinite(value) else None
+    return Value(number, max(map(abs, terms), default=0)) if all(map(math.isfinite, [number, *terms])) else None
 
 
-def _evaluate(expression: Expression, point: Mapping[str, float]) -> float:
+def _evaluate(expression: Expression, point: Mapping[str, float], terms: list[float]) -> float:
     if isinstance(expression, Number):
         return float(expression.digits)
     if isinstance(expression, Symbol):
-        return CONSTANTS.get(expression.name) or point[expression.name]
-    operands = [_evaluate(operand, point) for operand in expression.operands]
+        return float(CONSTANTS.get(expression.name) or point[expression.name])
+    operands = [_evaluate(operand, point, terms) for operand in expression.operands]
+    terms += operands
     return float(_OPERATIONS[expression.name](*operands))

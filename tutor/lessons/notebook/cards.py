@@ -42,7 +42,7 @@ class Card(LessonModel):
     """FSRS's own record."""
 
     def write_answer(self, answer: str) -> None:
-        """The first answer stands: a second one would be written with the reference in sight."""
+        """Stores the first answer only, since a second would be written with the reference in sight."""
         if not self.revealed:
             self.answer, self.revealed = answer, True
 

@@ -11,7 +11,7 @@ from tutor.lessons.blocks import LearnerProfile, Quiz
 from tutor.lessons.lesson import Lesson
 from tutor.lessons.models import Time, json_size, shorten
 from tutor.lessons.notebook.cards import soonest_first
-from tutor.lessons.notebook.notebook import Notebook
+from tutor.lessons.notebook.notebook import FORMAT, Notebook
 from tutor.lessons.notebook.repository import NotebookRepository
 
 LESSONS_REMEMBERED = 8
@@ -70,7 +70,7 @@ class LearnerSummary(ResultModel):
 
 
 async def read_memory(notebooks: NotebookRepository, notebook: Notebook, *, skip: str | None = None) -> Memory:
-    """`skip` is the id of the lesson that is being taught."""
+    """Returns what a tutor may be told. `skip` is the id of the lesson that is being taught."""
     hidden = {skip, *notebook.forgotten_sessions}
     latest = [session_id for session_id in reversed(notebook.sessions) if session_id not in hidden]
     entries = await notebooks.read_lessons(latest[:LESSONS_REMEMBERED])
@@ -82,9 +82,13 @@ async def read_memory(notebooks: NotebookRepository, notebook: Notebook, *, skip
     )
 
 
-async def summarize_learner(notebooks: NotebookRepository, lesson: Lesson) -> LearnerSummary:
-    notebook = await notebooks.open(lesson.notebook)
-    memory = await read_memory(notebooks, notebook, skip=lesson.id)
+async def summarize_learner(
+    notebooks: NotebookRepository, code: str | None, *, skip: str | None = None
+) -> LearnerSummary:
+    """Returns the memory of this resume code, cut to size. On a hosted server, a learner with no code has none."""
+    is_new = not code and not notebooks.has_default
+    notebook = Notebook(format=FORMAT, sessions=[]) if is_new else await notebooks.open(code)
+    memory = await read_memory(notebooks, notebook, skip=skip)
     due = [card.concept for card in soonest_first(notebook.cards) if card.is_due]
     for count, length in _SUMMARY_SIZES:
         summary = _summary(memory, due, count, length)
@@ -94,7 +98,7 @@ async def summarize_learner(notebooks: NotebookRepository, lesson: Lesson) -> Le
 
 
 def _latest_profile(notebook: Notebook, lessons: list[Lesson]) -> LearnerProfile | None:
-    """The time that a learner had belongs to one sitting, so it is not passed on."""
+    """Returns the latest knowledge and preferences. The time available belongs to one sitting, and is left out."""
     since = notebook.profile_forgotten_at
     recent = (lesson for lesson in lessons if since is None or lesson.created_at > since)
     profiles = [lesson.learner_profile for lesson in recent if lesson.learner_profile]

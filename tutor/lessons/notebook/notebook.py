@@ -42,14 +42,14 @@ class Notebook(LessonModel):
         self.notes = [note for note in self.notes if note.session_id != session_id]
 
     def card(self, session_id: str, card_id: str) -> Card:
-        """A learner's key reaches only the cards of its own lesson."""
+        """Returns one lesson's card. A learner's key reaches no other lesson's."""
         for card in self.cards:
             if (card.session_id, card.id) == (session_id, card_id):
                 return card
         raise LessonError("not_found", "This lesson has no such review card. Load the list again.")
 
     def save_card(self, card: Card, *, has_date: bool) -> Card:
-        """Asking the same question again in a lesson updates its card, but never a date that the learner earned."""
+        """Adds a card, or updates the lesson's card with the same question. A date that the learner earned stays."""
         for known in self.cards:
             if (known.session_id, known.concept, known.prompt) == (card.session_id, card.concept, card.prompt):
                 known.reference_answer = card.reference_answer

@@ -85,16 +85,16 @@ class NotebookRepository:
         code = await self.code_for(given)
         return _read(await self._find(f"notebooks/{code}") if code else None, create=not given)
 
-    async def page(self, notebook: Notebook, offset: int = 0) -> LessonPage:
-        """Returns one page of the notebook's lessons, latest first."""
+    async def page(self, notebook: Notebook, offset: int = 0, *, read: bool = True) -> LessonPage:
+        """Returns one page of the notebook's lessons, latest first. Without `read`, only where the next starts."""
         end = offset + LESSONS_A_PAGE
-        entries = await self.read_lessons(notebook.sessions[::-1][offset:end])
+        entries = await self.read_lessons(notebook.sessions[::-1][offset:end]) if read else []
         return LessonPage(entries, end if end < len(notebook.sessions) else None)
 
     async def read_lessons(self, session_ids: Sequence[str]) -> list[Lesson | UnreadableLesson]:
-        """A damaged lesson does not hide the others."""
+        """Returns those that exist. A damaged lesson does not hide the others."""
 
-        async def read(session_id: str) -> Lesson | UnreadableLesson | None:
+        async def read_one(session_id: str) -> Lesson | UnreadableLesson | None:
             try:
                 return await self.lessons.find(key_of(session_id))
             except (LessonError, StoreError) as error:
@@ -102,7 +102,7 @@ class NotebookRepository:
                     raise
                 return UnreadableLesson(session_id, str(error))
 
-        return [found for found in await asyncio.gather(*map(read, session_ids)) if found]
+        return [found for found in await asyncio.gather(*map(read_one, session_ids)) if found]
 
     async def cards_of(self, lesson: Lesson) -> list[Card]:
         cards = (await self.open(lesson.notebook)).cards if lesson.notebook else []

@@ -46,6 +46,7 @@ class UntrustedEvidence(RuntimeEvidence):
 
 
 class AttemptView(Response):
+    answer: str | None = omitted_if_none(description="For a tutor, also the text of a quiz's chosen options")
     id: str
     block_id: str
     stage: Stage

@@ -1,7 +1,7 @@
 // Shows what a learner's SQL returned, and compares it with the rows that the activity expects.
 
-import { h } from "../common/dom.js";
-import { t } from "./strings.js";
+import { h } from "../../common/dom.js";
+import { t } from "../strings.js";
 
 const MAX_ROWS_SHOWN = 100;
 const MAX_ROWS_SENT = 30;

@@ -1,14 +1,14 @@
 // The Run button of a code activity, with the runtime's loading and each run's report.
 
-import { actionButton } from "../common/controls.js";
-import { h, put } from "../common/dom.js";
-import { icon } from "../common/icons.js";
-import { failure, notice, outcomeArea } from "../common/states.js";
-import { runReport } from "./result.js";
+import { actionButton } from "../../common/controls.js";
+import { h, put } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { failure, notice, outcomeArea } from "../../common/states.js";
+import { runReport } from "../result.js";
 import { createRunner } from "./runner.js";
 import { needsDownload } from "./runtimes.js";
 import { judgeQuery, resultTable } from "./sql-results.js";
-import { t } from "./strings.js";
+import { t } from "../strings.js";
 
 /** Returns the element, the `tables` that an SQL activity starts with, `run()` and `evidence()`. */
 export function createRunPanel(block, draft, { languageName, packageUrl, signal }) {

@@ -1,6 +1,6 @@
 // Runs a learner's code in a Worker, which is ended if the code keeps it busy for too long.
 
-import { RequestError, siteUrl } from "../common/http.js";
+import { RequestError, siteUrl } from "../../common/http.js";
 import { downloadRuntime, needsDownload } from "./runtimes.js";
 
 const WORKERS = {

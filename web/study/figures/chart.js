@@ -1,8 +1,8 @@
 // A bar chart. Bars start from a common zero, so a negative one points left.
 
-import { h } from "../common/dom.js";
-import { formatNumber } from "../common/i18n.js";
-import { literal } from "./markdown.js";
+import { h } from "../../common/dom.js";
+import { formatNumber } from "../../common/i18n.js";
+import { literal } from "../text/markdown.js";
 
 export function chart({ points, unit }) {
   const values = points.map(({ value }) => value);

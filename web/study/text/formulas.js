@@ -1,6 +1,6 @@
 // Finds LaTeX formulas in text, and typesets them as MathML.
 
-import { h } from "../common/dom.js";
+import { h } from "../../common/dom.js";
 
 // Not money: "R$ 5 and R$ 7", "$5 and $7" and "$5-$7" each break one of the rules on what may touch a dollar sign.
 const DOLLARS = String.raw`\$\$(?<display>[^$]+)\$\$|(?<![\w$\\])\$(?<inline>[^\s$\`](?:[^$\`\n]*[^\s$\`\\])?)\$(?![\d{])`;

@@ -1,9 +1,9 @@
 // A diagram: each box is a button, and selecting it says in words what it connects to.
 
-import { h, put, svg } from "../common/dom.js";
+import { h, put, svg } from "../../common/dom.js";
 import { layOut } from "./diagram-layout.js";
-import { literal, markdown } from "./markdown.js";
-import { t } from "./strings.js";
+import { literal, markdown } from "../text/markdown.js";
+import { t } from "../strings.js";
 
 export function diagram({ nodes, edges }) {
   const labelOf = (id) => nodes.find((node) => node.id === id).label;

@@ -1,8 +1,8 @@
 // The code editor: a textarea that works at once, replaced by CodeMirror where that was bundled.
 
-import { h, newId, put } from "../common/dom.js";
-import { setValue } from "../common/storage.js";
-import { t } from "./strings.js";
+import { h, newId, put } from "../../common/dom.js";
+import { setValue } from "../../common/storage.js";
+import { t } from "../strings.js";
 
 /** `loadCodeMirror` resolves to the bundle, or to nothing. Returns the element, and `replace(text)`. */
 export function createEditor({ value, language, onChange, onRun }, loadCodeMirror) {

@@ -1,16 +1,16 @@
 // The answer to a code activity: the editor, with a live preview for HTML or a run for a language that we can run.
 
-import { draw, h } from "../common/dom.js";
-import { icon } from "../common/icons.js";
-import { notice } from "../common/states.js";
-import { textResponse } from "./answers.js";
+import { draw, h } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { notice } from "../../common/states.js";
+import { textResponse } from "../answers.js";
 import { createEditor } from "./editor.js";
-import { codeBlock } from "./markdown.js";
+import { codeBlock } from "../text/markdown.js";
 import { createPreview } from "./preview.js";
-import { checkList } from "./result.js";
+import { checkList } from "../result.js";
 import { createRunPanel } from "./run-panel.js";
 import { canRun } from "./runner.js";
-import { t } from "./strings.js";
+import { t } from "../strings.js";
 
 const PREVIEW_DELAY_MS = 250;
 const LANGUAGE_NAMES = { html: "HTML", javascript: "JavaScript", python: "Python", sql: "SQL" };

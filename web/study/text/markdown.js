@@ -1,7 +1,7 @@
 // Turns the Markdown that tutors write straight into elements. HTML in it stays text, an image is only a link,
 // and a link leads only to http or https.
 
-import { h } from "../common/dom.js";
+import { h } from "../../common/dom.js";
 import { FORMULA, matchedFormula } from "./formulas.js";
 import { CODE_SPAN, createParser, restorePipes } from "./markdown-parser.js";
 

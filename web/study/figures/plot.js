@@ -1,9 +1,9 @@
 // A plot of functions, from the values that the server worked out at even steps of x.
 
-import { h, put, svg } from "../common/dom.js";
-import { formatNumber } from "../common/i18n.js";
-import { literal } from "./markdown.js";
-import { t } from "./strings.js";
+import { h, put, svg } from "../../common/dom.js";
+import { formatNumber } from "../../common/i18n.js";
+import { literal } from "../text/markdown.js";
+import { t } from "../strings.js";
 
 const MARGIN = { left: 46, right: 14, top: 10, bottom: 24 }; // In pixels, as are the next two.
 const MAX_HEIGHT = 300;

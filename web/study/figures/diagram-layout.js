@@ -17,6 +17,13 @@ export function layOut(boxes, edges, maxWidth) {
   return right.width < down.width ? right : down;
 }
 
+/** Says whether most boxes that share a rank are in the opposite order to the one that the tutor wrote. */
+function readsBackwards(centres, { along, across }) {
+  const pairs = centres.flatMap((one, index) => centres.slice(index + 1).map((other) => [one, other]));
+  const inOneRank = pairs.filter(([one, other]) => one[along] === other[along]);
+  return inOneRank.filter(([one, other]) => one[across] > other[across]).length > inOneRank.length / 2;
+}
+
 function layOutTowards(direction, boxes, edges) {
   const { dagre } = globalThis.rendering;
   const { rankdir, along, across, depth } = direction;
@@ -29,10 +36,19 @@ function layOutTowards(direction, boxes, edges) {
   edges.forEach(({ from, to, width, height }, index) => {
     graph.setEdge(nameOf(from), nameOf(to), { width, height, labelpos: "c" }, `edge${index}`);
   });
-  dagre.layout(graph);
+  // A tree needs no search for fewer crossings, which would also swap a left child with a right one.
+  const isTree = new Set(edges.map(({ to }) => to)).size === edges.length;
+  dagre.layout(graph, { disableOptimalOrderHeuristic: isTree });
 
   const centres = new Map(ids.map((id) => [id, graph.node(nameOf(id))]));
   const routes = edges.map(({ from, to }, index) => graph.edge(nameOf(from), nameOf(to), `edge${index}`));
+  const { width, height } = graph.graph();
+  if (readsBackwards([...centres.values()], direction)) {
+    const extent = across === "x" ? width : height;
+    for (const point of [...centres.values(), ...routes, ...routes.flatMap(({ points }) => points)]) {
+      point[across] = extent - point[across];
+    }
+  }
   const obstacles = [...centres.values(), ...routes.filter((route) => route[depth])];
   const halfOfRank = (point) => {
     const inRank = obstacles.filter((each) => Math.abs(each[along] - point[along]) < 1);
@@ -64,6 +80,5 @@ function layOutTowards(direction, boxes, edges) {
     return { path, label: route };
   }
 
-  const { width, height } = graph.graph();
   return { width, height, centres, arrows: edges.map((edge, index) => arrow(edge, routes[index])) };
 }

@@ -1,6 +1,6 @@
 // Downloads Python or SQLite for its Worker, which may not reach the network itself.
 
-import { RequestError, siteUrl } from "../common/http.js";
+import { RequestError, siteUrl } from "../../common/http.js";
 
 const STALLED_MS = 60_000;
 

@@ -2,8 +2,8 @@
 // The sandbox stops scripts, forms and pop-ups, and the policy stops loads. What is removed here is what neither
 // covers: connection hints, and links that would take the frame elsewhere.
 
-import { h, put } from "../common/dom.js";
-import { t } from "./strings.js";
+import { h, put } from "../../common/dom.js";
+import { t } from "../strings.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 const HEAD = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}"><style>html { font-family: sans-serif }</style>`;
