@@ -105,7 +105,7 @@ def check() -> None:
         with instance(python, task, {}) as gateway:
             probe_without_settings(gateway, BASE_URL)
             editor = gateway(httpx.Request("GET", f"{BASE_URL}/assets/vendor/codemirror.js"))
-            expect(editor.status_code == 200, "the build bundled the code editor")
+            expect("codemirror" in editor.text, "the build bundled the code editor")
         with instance(python, task, WORD_ONLY) as gateway:
             probe_with_word_only(gateway, BASE_URL)
     print("The Vercel check passed.")
