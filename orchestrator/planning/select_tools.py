@@ -122,6 +122,8 @@ def _outdoes(tool: _Candidate, other: _Candidate) -> bool:
     """Tells whether the request's values point to the first tool, and leave no reason to call the other."""
     if tool.relevance + _MARGIN < other.relevance:
         return False
+    if tool.fit.missing and not other.fit.missing and other.required_filled > tool.required_filled:
+        return False
     is_unnamed = other.relevance <= _DETAIL_POINTS
     if tool.is_general_search != other.is_general_search and other.required and is_unnamed:
         return tool.is_general_search

@@ -61,3 +61,12 @@ def test_untagged_entities_and_their_tools_are_chosen_by_their_own_words(name, s
         fitting = select_tools(one.entity, tools[one.entity.id], request, part, index.vocabulary, fit_by_slots(request))
         if wanted[one.entity.id]:
             assert [tool.name for tool in fitting] == [wanted[one.entity.id]]
+
+
+def test_a_tool_that_the_facts_fill_is_not_displaced_by_a_general_search_that_lacks_a_value():
+    entity = Entity(id="fairs", name="Fairs", endpoint="https://example.org/mcp")
+    schema = {"type": "object", "required": ["town", "other"]}
+    listed = [{"name": name, "inputSchema": schema} for name in ("search_concerts", "search_dates")]
+    concerts, dates = Discovery.from_json({"tools": listed}).tools
+    fits = {concerts: ToolFit(filled=2, missing=0), dates: ToolFit(filled=1, missing=1)}
+    assert select_tools(entity, [concerts, dates], read("Book it"), None, load_vocabulary(), fits.get) == [concerts]
