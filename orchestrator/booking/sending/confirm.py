@@ -121,7 +121,8 @@ def _as_final(outcome: Outcome, step: Step, booking: Booking) -> Outcome:
 
 
 async def _end_session(context: BookingContext, target: Target, outcome: Outcome) -> None:
+    """Ends the session, unless a cart or a hold in it still waits for the user."""
     session, outcome.session = outcome.session, None
-    if session:
+    if session and not outcome.pending:
         with suppress(EntityError):
             await context.city.client.end_session(target.entity, session)

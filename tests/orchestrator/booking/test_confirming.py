@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from api.toolsets.city.wiring import open_city
+from store.errors import StoreError
 from tests.orchestrator.booking.conftest import GUEST, BookingTown, statuses, tool, writes
 from tests.orchestrator.end_to_end.conftest import says
 from tests.support.product import KEEPER, text_of
@@ -113,6 +115,23 @@ async def test_a_visitor_books_and_cancels_with_the_citys_login_but_cannot_call_
     ] * 2
     refusal = await town.product.refusal("call_entity_tool", entityId="diner", tool="cancel_reservation")
     assert refusal["code"] == "magic_word_missing"
+
+
+async def test_a_reference_reaches_the_caller_even_if_the_store_then_fails(town, monkeypatch):
+    async def refuse_to_write(*_):
+        raise StoreError("not_stored", "The disk is full.")
+
+    async def book_and_break_the_store(exchange):
+        monkeypatch.setattr(type(town.product.services.private.backend), "write", refuse_to_write)
+        await exchange.send(exchange.reply(says({"reservation_id": "T-77"})))
+
+    diner, club = town.diner(booked=book_and_break_the_store), town.club()
+    booking = await town.book(EVENING)
+    assert (statuses(booking), booking["steps"][0]["reference"]) == (("partial", ["booked", "skipped"]), "T-77")
+    assert "disk is full" in booking["warning"]
+    monkeypatch.undo()
+    assert (await town.confirm(booking))["status"] == "sending"
+    assert (len(writes(diner)), writes(club)) == (1, [])
 
 
 async def test_a_step_with_only_a_link_rides_along(town):
@@ -261,6 +280,8 @@ async def test_a_cart_that_lives_in_the_session_is_checked_out_in_that_session(t
     search, *_, add, checkout = (each.headers["mcp-session-id"] for each in shop.seen if each.method == "tools/call")
     assert search != add == checkout
     assert add not in json.dumps(booking)
+    await town.product.services.use(open_city).client.aclose()
+    assert add in shop.sessions, "the cart must outlive the booking, until it is paid"
 
 
 async def test_a_refused_call_names_the_fields_that_broke_the_schema(town):
