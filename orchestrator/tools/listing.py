@@ -62,7 +62,7 @@ async def _listing(client: EntityClient, entity: Entity, query: ToolQuery) -> tu
     except CityError as error:
         timed_out = error.code == "entity_timeout"
         return 0, ToolListing(entity_id=entity.id, status="timeout" if timed_out else "error", error=str(error))
-    scores = dict(zip(tools, query.scores(tools), strict=True))
+    scores = dict(zip(tools, query.scores([(entity, tool) for tool in tools]), strict=True))
     listed = [_listed(entity, tool) for tool in sorted(tools, key=lambda tool: -scores[tool])]
     listing = ToolListing(
         entity_id=entity.id, status="ok", tools=listed, drift=drift_of(entity, tools), version=version_of(tools)

@@ -1,4 +1,4 @@
-"""Ranks tools by a few words, with BM25 over their names, descriptions and parameters."""
+"""Ranks tools by a few words, with BM25 over their names, descriptions, parameters and entities."""
 
 import math
 from collections import Counter
@@ -6,19 +6,23 @@ from collections.abc import Sequence
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from lexicon.tools.tool_text import listed
+from lexicon.tools.effect import Effect
+from lexicon.tools.tool_text import MAX_DESCRIPTION_LENGTH, listed
 from lexicon.vocabulary.domains import named_domains
 from lexicon.vocabulary.vocabulary import Vocabulary
-from lexicon.words.normalize import is_content, keys, name_parts
+from lexicon.words.normalize import content_words, is_content, keys, name_parts
 from lexicon.words.stems import stem, stems
 from orchestrator.client import EntityTool
+from orchestrator.records.entity import Entity
+from orchestrator.tools.policies import classify_tool
 from orchestrator.tools.summary import detail_words
 
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _NAME_WEIGHT = 3
 _MAX_PARAMETERS = 50
+_EFFECT_VERBS = {Effect.BOOKS: "booking verbs", Effect.CANCELS: "cancelling verbs"}
 
-_terms: WeakKeyDictionary[EntityTool, Counter[str]] = WeakKeyDictionary()
+_terms: WeakKeyDictionary[EntityTool, tuple[Entity, Counter[str]]] = WeakKeyDictionary()
 
 
 class ToolQuery:
@@ -31,10 +35,12 @@ class ToolQuery:
         # "Book", "pay" and "2" say nothing of a request's subject, but much in a tool's name.
         small_words = listed("articles", "prepositions", "conjunctions")
         self._others = [{stem(word)} for word in words if not is_content(word) and word not in small_words]
+        # "Cancel" finds a tool that cancels, whatever it is called.
+        self._others += [{f"!{effect}"} for effect, verbs in _EFFECT_VERBS.items() if listed(verbs).intersection(words)]
 
-    def scores(self, tools: Sequence[EntityTool]) -> list[float]:
+    def scores(self, tools: Sequence[tuple[Entity, EntityTool]]) -> list[float]:
         """Returns each tool's score. One that has none of the query's subjects scores nothing."""
-        documents = [_terms_of(tool) for tool in tools]
+        documents = [_terms_of(entity, tool) for entity, tool in tools]
         by_subject = _bm25(self.subjects, documents)
         by_others = _bm25(self._others, documents)
         pairs = zip(by_subject, by_others, strict=True)
@@ -55,15 +61,18 @@ def _bm25(words: Sequence[set[str]], documents: Sequence[Counter[str]]) -> list[
     return scores
 
 
-def _terms_of(tool: EntityTool) -> Counter[str]:
-    if tool not in _terms:
-        name = keys(" ".join(name_parts(tool.name)))
-        details = detail_words(tool)
-        parameters = " ".join(islice(tool.input_schema.get("properties") or (), _MAX_PARAMETERS))
-        terms = Counter(map(stem, [*name * _NAME_WEIGHT, *details, *keys(" ".join(name_parts(parameters[:2000])))]))
-        terms.update(f"@{found.domain.name}" for found in named_domains([*name, *details]))
-        _terms[tool] = terms
-    return _terms[tool]
+def _terms_of(entity: Entity, tool: EntityTool) -> Counter[str]:
+    known = _terms.get(tool)
+    if known and known[0] is entity:
+        return known[1]
+    name = keys(" ".join(name_parts(tool.name)))
+    parameters = " ".join(islice(tool.input_schema.get("properties") or (), _MAX_PARAMETERS))[:MAX_DESCRIPTION_LENGTH]
+    prose = [*detail_words(tool), *content_words(f"{entity.name} {entity.description}"[:MAX_DESCRIPTION_LENGTH])]
+    terms = Counter(map(stem, [*name * _NAME_WEIGHT, *prose, *keys(" ".join(name_parts(parameters)))]))
+    terms.update(f"@{found.domain.name}" for found in named_domains([*name, *prose]))
+    terms[f"!{classify_tool(entity, tool).effect}"] = _NAME_WEIGHT
+    _terms[tool] = (entity, terms)
+    return terms
 
 
 def _forms(word: str, vocabulary: Vocabulary) -> set[str]:

@@ -50,7 +50,7 @@ async def search_tools(city: City, text: str, limit: int) -> FoundTools:
         for tool in city.client.known_tools(entity) or ()
         if not is_held(entity, tool)
     ]
-    scores = query.scores([tool for _, tool in offered])
+    scores = query.scores(offered)
     best = sorted((position for position, score in enumerate(scores) if score), key=lambda position: -scores[position])
     return FoundTools(tools=[_found(*offered[position]) for position in best[:limit]])
 

@@ -62,3 +62,11 @@ async def test_the_visitors_address_has_a_short_list_and_none_of_the_keepers_too
     assert len(json.dumps(tools)) < 10_000
     call = {"name": "list_residents", "arguments": KEEPER}
     assert "Unknown tool" in (await product.rpc("tools/call", call, path="/mcp/visitor"))["error"]["message"]
+
+
+@pytest.mark.parametrize(("query", "best"), [("cancel a bus", "desmarcar"), ("book a bus", "comprar_assento")])
+async def test_a_tool_is_found_by_its_effect_and_its_entitys_words(town, query, best):
+    tools = [tool("buscar_viagens"), tool("comprar_assento"), tool("desmarcar")]
+    town.add("viacao", [], tools=tools, description="Linhas de ônibus")
+    town.add("inn", [], tools=[tool("search_rooms"), tool("book_room"), tool("delete_booking")])
+    assert (await found(town.product, query))[0] == best
