@@ -47,11 +47,13 @@ def build(now: Callable[[], dt.datetime]) -> MCPServer:
         customerName: Annotated[str | None, Field(description="The name that the table is held under.")] = None,
     ) -> dict[str, Any]:
         """Book a table. This is a demonstration: nothing is reserved."""
-        if (restaurant := restaurants.get(restaurantId)) is None:
+        restaurant = restaurants.get(restaurantId)
+        if restaurant is None:
             raise ToolError(f"No restaurant has that id. The ids are {', '.join(restaurants)}.")
         if partySize > restaurant["capacity"]:
             raise ToolError(f"The largest table at {restaurant['name']} seats {restaurant['capacity']}.")
-        if (day := date or now().date()) < now().date():
+        day = date or now().date()
+        if day < now().date():
             raise ToolError(f"{day} is in the past.")
         return {
             "reservationId": new_reference("MESA"),

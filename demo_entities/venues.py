@@ -32,10 +32,11 @@ def build(now: Callable[[], dt.datetime]) -> MCPServer:
         teto_centavos: Annotated[int | None, Field(ge=0, description="Preço máximo do ingresso, em centavos.")] = None,
     ) -> str:
         """Programação fictícia de shows, teatro, comédia, cinema, exposições e passeios."""
+        next_days = [(row, _next_day(row, dia or _first_day_on_sale(row, now()))) for row in programme.values()]
         sessions = [
             _session(row, day)
-            for row in programme.values()
-            if (day := _next_day(row, dia or _first_day_on_sale(row, now()))) == (dia or day)
+            for row, day in next_days
+            if dia in (None, day)
             and tipo in (None, row["tipo"])
             and mentions(busca, row["titulo"], row["genero"], row["casa"], row["sinopse"])
             and mentions(bairro, row["bairro"])

@@ -51,6 +51,10 @@ def same_named(name: str, fields: Fields) -> Iterator[Scalar]:
         yield from (value for path, value in single.items() if wanted == name_words(last_key(path)))
 
 
+def has_same_named(name: str, fields: Fields) -> bool:
+    return next(same_named(name, fields), None) is not None
+
+
 def _is_one_of_several(path: str, fields: Fields) -> bool:
     positions = [key for key in path.split(".") if key.isdigit()]
     return any(position != "0" for position in positions) or (bool(positions) and path.replace(".0", ".1") in fields)

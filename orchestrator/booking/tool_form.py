@@ -1,7 +1,8 @@
 """One tool of one entity, ready to be filled in for a request."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -35,7 +36,9 @@ class ToolForm:
     def parameters(self) -> list[Parameter]:
         """The parameters that neither a hint nor an idempotency key fills."""
         hinted = self.entity.hints_for(self.tool.name).arguments
-        return [each for each in self.signature.parameters if not _is_hinted(each, hinted) and not _is_retry_key(each)]
+        return [
+            each for each in self.signature.parameters if not _is_hinted(each, hinted) and not _is_idempotency_key(each)
+        ]
 
     @property
     def ids(self) -> list[Parameter]:
@@ -46,7 +49,9 @@ class ToolForm:
     ) -> tuple[Binding, ...]:
         """Fills the tool from its hints, these values and the request, in that order of precedence."""
         hints = self.entity.hints_for(self.tool.name)
-        keys = {each.name: str(uuid.uuid4()) for each in self.signature.parameters if personal and _is_retry_key(each)}
+        keys = {
+            each.name: str(uuid.uuid4()) for each in self.signature.parameters if personal and _is_idempotency_key(each)
+        }
         options = FillOptions(
             currency=locale.currency,
             timezone=locale.timezone,
@@ -69,15 +74,15 @@ def takes_id(parameter: Parameter) -> bool:
     return parameter.concept == "id" or (is_plain and is_id(parameter.name))
 
 
-def fitted(value: object, parameter: Parameter) -> object | None:
-    """Returns the value in a form that the parameter takes, such as "31" as 31, or None if it takes no such value."""
-    try:
-        return fit_fact(Fact(parameter.name, value), parameter)
-    except NoValue:
-        return None
+def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object | None:
+    """Returns the first candidate that the parameter takes, in the form that it takes, such as "31" as 31."""
+    for candidate in candidates:
+        with suppress(NoValue):
+            return fit_fact(Fact(parameter.name, candidate), parameter)
+    return None
 
 
-def _is_retry_key(parameter: Parameter) -> bool:
+def _is_idempotency_key(parameter: Parameter) -> bool:
     return is_listed(name_words(last_key(parameter.name)), "idempotency keys")
 
 

@@ -19,8 +19,8 @@ from lexicon.tools.arguments.moments import write_moment
 from lexicon.tools.arguments.signature import read_name_meaning
 from lexicon.vocabulary.topics import Topics, group, related, topics_in
 from orchestrator.answer.answer import Pick
-from orchestrator.booking.fields import Scalar, flatten, is_id, last_key, same_named
-from orchestrator.booking.tool_form import ToolForm, fitted, takes_id
+from orchestrator.booking.fields import Scalar, flatten, has_same_named, is_id, last_key, same_named
+from orchestrator.booking.tool_form import ToolForm, first_fitted, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.parsing.item import Item
 from orchestrator.tools.policies import is_storefront
@@ -156,7 +156,7 @@ class ItemCarrier:
         return _topics(" ".join(others)) - self.subject
 
     def _names(self, form: ToolForm, *, has_id: bool) -> dict[str, object]:
-        """Returns the item's name for the one parameter that asks for it. A bare `name` is the last resort."""
+        """Returns the item's name for the one parameter that asks for it."""
         scored = []
         for parameter in form.parameters:
             is_text = "string" in {kind for shape in parameter.plain_shapes for kind in shape.types}
@@ -164,25 +164,28 @@ class ItemCarrier:
             if not is_text or takes_id(parameter) or not is_wanted:
                 continue
             if _is_bare_name(parameter):
-                is_named_so = self._item.name in same_named(parameter.name, self.fields)
-                is_free = not has_id and not parameter.is_personal
-                score = is_free and (4 if is_named_so and parameter.label.topics else 1)
+                score = 0 if has_id or parameter.is_personal else self._bare_name_score(parameter)
             elif self._item.name in same_named(parameter.name, self.fields):
                 score = 3
             else:
                 score = 2 * self._asks_for_name(parameter, form)
-            if score and fitted(self._item.name, parameter) is not None:
+            if score and first_fitted([self._item.name], parameter) is not None:
                 scored.append((score, parameter))
         if not scored:
             return {}
         parameter = max(scored, key=lambda entry: entry[0])[1]
         takes_code = self._item.id is not None and mentions(name_words(parameter.description), "id words")
-        return self._fitting(parameter, [*[self._item.id] * takes_code, self._item.name])
+        return self._fitting(parameter, [self._item.id, self._item.name] if takes_code else [self._item.name])
+
+    def _bare_name_score(self, parameter: Parameter) -> int:
+        """A bare `name` comes first if the catalogue calls it so and its description says of what, and else last."""
+        is_named_so = self._item.name in same_named(parameter.name, self.fields)
+        return 4 if is_named_so and parameter.label.topics else 1
 
     def _asks_for_name(self, parameter: Parameter, form: ToolForm) -> bool:
         if parameter.concept not in ("name", "kind", "choice", "query", None) or parameter.label.aspect == "kind":
             return False
-        if any(True for _ in same_named(parameter.name, self.fields)):
+        if has_same_named(parameter.name, self.fields):
             return False
         words = [word for word in name_words(last_key(parameter.name)) if not is_listed([word], "name words")]
         about = self.subject | related(self.subject) | form.signature.subject
@@ -229,12 +232,9 @@ class ItemCarrier:
 
     def _fitting(self, parameter: Parameter, candidates: Iterable[object]) -> dict[str, object]:
         """Returns the first candidate that the parameter takes, under the parameter's name."""
-        for candidate in candidates:
-            for form in self._forms(candidate, parameter):
-                value = fitted(form, parameter)
-                if value is not None:
-                    return {parameter.name: value}
-        return {}
+        forms = (form for candidate in candidates for form in self._forms(candidate, parameter))
+        value = first_fitted(forms, parameter)
+        return {} if value is None else {parameter.name: value}
 
     def _forms(self, value: object, parameter: Parameter) -> list[object]:
         """Writes a date or a time as the tool wants it, which may not be how its catalogue does."""
@@ -246,10 +246,10 @@ class ItemCarrier:
         date = read_date(value, self._today)
         has_clock = ":" in value
         time = read_time(value) if has_clock else self.time
-        return [*write_moment(parameter.layouts, date, time, zone_of(value, self._zone))] if date else []
+        return [*write_moment(parameter.layouts, date, time, _zone_of(value, self._zone))] if date else []
 
 
-def zone_of(moment: str, default: dt.tzinfo) -> dt.tzinfo:
+def _zone_of(moment: str, default: dt.tzinfo) -> dt.tzinfo:
     """Returns the offset that an ISO date and time states."""
     try:
         return dt.datetime.fromisoformat(moment).tzinfo or default

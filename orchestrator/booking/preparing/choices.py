@@ -14,8 +14,8 @@ from lexicon.replies.values import read_time
 from lexicon.tools.arguments import Parameter
 from lexicon.tools.arguments.moments import needs_time, write_moment
 from lexicon.words.normalize import fold, keys
-from orchestrator.booking.fields import Fields, Scalar, flatten, is_id, last_key, same_named
-from orchestrator.booking.tool_form import fitted, takes_id
+from orchestrator.booking.fields import Fields, Scalar, flatten, has_same_named, is_id, last_key, same_named
+from orchestrator.booking.tool_form import first_fitted, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.parsing.item import clean_line
 from orchestrator.parsing.payloads import json_payloads, texts_of
@@ -53,11 +53,11 @@ class Choice:
         """Returns what the parameter gets if this is chosen."""
         candidates: list[object] = []
         if takes_time(parameter):
-            can_be_written = self.time is not None and (self.date is not None or parameter.concept == "time")
-            candidates += write_moment(parameter.layouts, self.date, self.time, self.zone) if can_be_written else []
+            if self.time is not None and (self.date is not None or parameter.concept == "time"):
+                candidates += write_moment(parameter.layouts, self.date, self.time, self.zone)
         else:
             candidates += [*same_named(parameter.name, self.fields), *self._own_values(parameter)]
-        return next((value for value in (fitted(each, parameter) for each in candidates) if value is not None), None)
+        return first_fitted(candidates, parameter)
 
     def is_called(self, answer: object, parameter: Parameter) -> bool:
         """Tells whether an answer is the choice's value or its label."""
@@ -74,7 +74,7 @@ class Choice:
         return len(label) > 2 and f" {label} " in f" {' '.join(keys(text))} "
 
     def has_field_for(self, parameter: Parameter) -> bool:
-        is_there = takes_time(parameter) or any(True for _ in same_named(parameter.name, self.fields))
+        is_there = takes_time(parameter) or has_same_named(parameter.name, self.fields)
         return is_there and self.value_for(parameter) is not None
 
     def _own_values(self, parameter: Parameter) -> Iterator[Scalar]:

@@ -10,12 +10,12 @@ from typing import Any
 from lexicon.sentences.request import Request
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.booking.fields import Fields, flatten, is_id, last_key, own_words, same_named
+from orchestrator.booking.fields import Fields, flatten, has_same_named, is_id, last_key, own_words, same_named
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.sending.send import CannotSendError, Target
 from orchestrator.booking.state import Call, Outcome, Step
-from orchestrator.booking.tool_form import ToolForm, fitted, takes_id
+from orchestrator.booking.tool_form import ToolForm, first_fitted, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.city import Locale
 from orchestrator.tools.policies import may_cancel_with
@@ -30,7 +30,7 @@ def next_arguments(target: Target, step: Step, outcome: Outcome, vocabulary: Voc
     arguments = copy.deepcopy(call.arguments)
     for parameter in ToolForm.of(target.entity, tool, vocabulary).parameters:
         if parameter.name in call.from_reply:
-            value = _first_fitting(_ids_in_replies(parameter, [*step.accepted, outcome]), parameter)
+            value = first_fitted(_ids_in_replies(parameter, [*step.accepted, outcome]), parameter)
             if value is None:
                 return None
             holder = arguments
@@ -54,7 +54,7 @@ def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: 
             candidates = _ids_in_replies(parameter, step.accepted) if is_wanted else iter(())
         else:
             candidates = _details(parameter, step, sent, target)
-        value = _first_fitting(candidates, parameter)
+        value = first_fitted(candidates, parameter)
         if value is not None:
             values[parameter.name] = value
 
@@ -71,7 +71,7 @@ def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: 
 def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
     """Tells `booking_id` or a bare `code` from the `class_id` that the booking itself was sent with."""
     subject = subject_words(last_key(parameter.name))
-    if subject and any(True for _ in same_named(parameter.name, flatten(step.calls[0].arguments))):
+    if subject and has_same_named(parameter.name, flatten(step.calls[0].arguments)):
         return False
     nouns = name_words(form.tool.name)
     return all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)
@@ -123,7 +123,3 @@ def _sent_by_concept(target: Target, step: Step, vocabulary: Vocabulary) -> dict
                 if parameter.concept and is_detail and parameter.name in values:
                     sent.setdefault(parameter.concept, values[parameter.name])
     return sent
-
-
-def _first_fitting(candidates: Iterator[object], parameter: Parameter) -> object | None:
-    return next((value for value in (fitted(each, parameter) for each in candidates) if value is not None), None)
