@@ -112,3 +112,12 @@ def test_a_runtime_loads_only_for_its_activity_with_a_bar_and_a_failed_download_
     expect(activity(page)).to_contain_text("SQL could not be loaded.")
     run(page, "select 6 * 7", "42")
     expect(page.get_by_text("SQL could not be loaded.")).to_be_hidden()
+
+
+def test_code_can_be_sent_when_its_runtime_cannot_be_loaded(visit, tutor):
+    page = visit(tutor.start(PYTHON), before=lambda page: page.route("**/pyodide/*", lambda route: route.abort()))
+    expect(activity(page)).to_contain_text("Python could not be loaded.")
+    write_code(page, "squares = 1")
+    send_attempt(page)
+    expect(activity(page)).to_contain_text("Waiting for review")
+    assert "runtimeEvidence" not in tutor.attempts()[0]

@@ -22,18 +22,23 @@ export function withVerdicts(view) {
     if (id === view.progress.lastAttemptId) return "pending_review";
     return latestOf.get(blockId) === id ? "unreviewed" : "amended";
   }
-  return { ...view, attempts: view.attempts.map((attempt) => ({ ...attempt, verdict: verdictOf(attempt) })) };
+  return {
+    ...view,
+    attempts: view.attempts.map((attempt) => ({ ...attempt, verdict: verdictOf(attempt), demo: view.demo })),
+  };
 }
 
 export const verdictBadge = ({ verdict }) => badge(TONES[verdict] ?? "plain", t(`verdict.${verdict}`));
 
-export function resultCard(block, { id, verdict, result, review, runtimeEvidence }) {
+export function resultCard(block, { id, verdict, demo, result, review, runtimeEvidence }) {
   const part = (title, content) => h("div.stack.tight", h("span.eyebrow", t(title)), content);
   return h(
     `div.result.stack.${TONES[verdict] ?? "plain"}`,
     { "data-attempt": id },
     h("p.verdict", icon(ICONS[verdict] ?? "info"), t(`verdict.${verdict}`)),
-    review ? part("tutorReview", markdown(review.feedback)) : h("p", t(sentenceFor(block, verdict))),
+    review
+      ? part(demo ? "demoReview" : "tutorReview", markdown(review.feedback))
+      : h("p", t(sentenceFor(block, verdict))),
     result.checks?.length > 0 && part("automaticChecks", checkList(result.checks)),
     block.explanation && verdict === "passed" && markdown(block.explanation),
     runtimeEvidence && part("browserRun", runReport(runtimeEvidence, block)),

@@ -19,22 +19,22 @@ export function createStages() {
   const steps = h("ol.stages.bare", { "aria-label": t("stages") });
   const next = h("p.next", { role: "status" });
 
-  function update({ progress, agent }) {
+  function update({ progress, agent, demo }) {
     draw(steps, progress, () =>
       STAGES.map((stage) => {
         const { name, mark, attributes } = stageState(stage, progress);
         return h(`li.${name}`, attributes, mark, h("span.name", t(`stage.${stage}`)));
       }),
     );
-    draw(next, nextStep(progress, agent), (key) => t(key));
+    draw(next, nextStep(progress, agent, demo), (key) => t(key));
   }
 
   return { steps, next, update };
 }
 
-function nextStep({ status, stage, lastAttemptId }, agent) {
+function nextStep({ status, stage, lastAttemptId }, agent, demo) {
   if (agent.enabled && agent.session.phase === "failed" && agent.session.waiting) return "next.failed";
-  if (status === "completed") return "next.completed";
+  if (status === "completed") return demo ? "next.completed" : "next.morePractice";
   if (status === "awaiting_attempt") return lastAttemptId ? "next.again" : `next.${stage}`;
   return agent.session.active ? "next.working" : `next.${status}`;
 }

@@ -38,6 +38,10 @@ export const t = translator({
     "Your tutor's last turn failed. You can try it again.",
     "A última vez do tutor falhou. Você pode tentar de novo.",
   ],
+  "next.morePractice": [
+    "All four stages are done. Ask your tutor if you want more practice.",
+    "As quatro etapas terminaram. Se quiser praticar mais, peça ao tutor.",
+  ],
   "next.completed": ["You have been through all four stages.", "Você passou pelas quatro etapas."],
 
   "type.quiz": ["Question", "Pergunta"],
@@ -197,6 +201,7 @@ export const t = translator({
     "A demonstração não tem tutor para ler. Em uma aula de verdade, o retorno viria aqui.",
   ],
   tutorReview: ["From your tutor", "Do seu tutor"],
+  demoReview: ["From the demo", "Da demonstração"],
   automaticChecks: ["Automatic checks", "Verificações automáticas"],
   browserRun: ["Run in your browser", "Execução no seu navegador"],
   checkPassed: ["Holds:", "Passou:"],

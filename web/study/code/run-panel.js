@@ -57,7 +57,8 @@ export function createRunPanel(block, draft, { languageName, packageUrl, signal 
   /** Code that could not be run is sent all the same, for the tutor to read. */
   async function evidence() {
     put(outcome);
-    const run = await runDraft().catch(() => null);
+    await load();
+    const run = isLoaded && (await runDraft().catch(() => null));
     if (!run) return undefined;
     const { status, checks, output, error, unfinished, durationMs } = run;
     return { status, checks, output, error, unfinished, durationMs };
