@@ -84,7 +84,7 @@ class _NameFinder:
             roles += cue.value.split()
         # One capitalised word may be anything, such as whom the person greets.
         is_vouched_for = end > start + 1 or lead < start or sentence.before(lead, "liking", over="the")
-        return tuple(roles) or (_WITH_NO_CUE if is_vouched_for else ())
+        return tuple(roles) or (_WITH_NO_CUE if is_vouched_for else ("required title",))
 
     def may_be_a_place(self, start: int, end: int, *, has_subject: bool) -> bool:
         sentence = self._sentence
@@ -95,7 +95,9 @@ class _NameFinder:
         has_place_word = any(sentence.at(at, "place_word") for at in range(start, end))
         if sentence.before(start, "towards", "from") or sentence.at(end, "surroundings"):
             return True
-        return bool(sentence.before(start, "for", "of", "at_place")) and (has_place_word or not has_subject)
+        is_short = end - start <= 2 and sentence.tokens[start].text.istitle()
+        is_likely = has_place_word or (is_short and not has_subject)
+        return is_likely and bool(sentence.before(start, "for", "of", "at"))
 
     def _introducing_noun(self, start: int) -> Term | None:
         """Returns the noun in "the album X" and "a band called X"."""

@@ -15,7 +15,7 @@ _PHONE = re.compile(
     """,
     re.VERBOSE,
 )
-_FEWEST_PHONE_DIGITS = 8
+_FEWEST_PHONE_DIGITS = 9
 _MAX_NAME_LENGTH = 6
 _MAX_ADDRESS_LENGTH = 12
 
@@ -29,10 +29,11 @@ def _contacts(sentence: Sentence) -> Iterator[Fact]:
     for concept, pattern in (("email", _EMAIL), ("phone", _PHONE)):
         for found in pattern.finditer(sentence.text):
             start, end = sentence.span_of(*found.span())
-            is_short = concept == "phone" and sum(map(str.isdigit, found[0])) < _FEWEST_PHONE_DIGITS
+            lead = sentence.before(start, "contact")
+            # With nothing to announce it, "1500-2000" is a range of prices.
+            is_short = concept == "phone" and sum(map(str.isdigit, found[0])) < _FEWEST_PHONE_DIGITS - 2 * bool(lead)
             if is_short or start == end or sentence.claimed[start] or sentence.before(start, "symbol"):
                 continue
-            lead = sentence.before(start, "contact")
             lead = (lead and sentence.before(lead.start, "contact")) or lead
             sentence.claim(lead.start if lead else start, end)
             yield Fact(concept, found[0], concept)
@@ -45,7 +46,8 @@ def _names(sentence: Sentence) -> Iterator[Fact]:
         while end < match.end + _MAX_NAME_LENGTH:
             at = end + 1 if end > match.end and sentence.at(end, "name_link") else end
             is_plain_word = is_sure and at == end < match.end + 2 and sentence.is_content(at)
-            if not (sentence.is_titled(at) or is_plain_word):
+            is_surname = at < len(sentence) and end > match.end and sentence.tokens[at].text.istitle()
+            if not (sentence.is_titled(at) or is_plain_word or (is_surname and sentence.keys[at] != "i")):
                 break
             end = at + 1
         # "I'm Italian" gives no name, and "I'm Ana Souza" does.

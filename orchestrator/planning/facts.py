@@ -108,6 +108,8 @@ def _concept(name: str, value: object) -> str | None:
     """Returns the key of the slot that a fact fills, the personal detail that it is, "query", or None."""
     if name in _SLOTS:
         return name
+    if isinstance(value, bool):
+        return None
     meaning = read_name_meaning(name, numeric=_is_number(value))
     if meaning.concept in PERSONAL_CONCEPTS:
         return meaning.concept
@@ -115,8 +117,6 @@ def _concept(name: str, value: object) -> str | None:
         return "email" if isinstance(value, str) and " " not in value else "personal"
     if name.lower() in ("name", "nome"):
         return "customer_name"
-    if isinstance(value, bool):
-        return None
     if meaning.concept == "area":
         return {"from": "origin", "to": "destination", None: "area"}[meaning.side]
     if name.lower() in ("from", "to") and isinstance(value, str) and not value[0].isdigit():

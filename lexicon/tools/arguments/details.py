@@ -144,7 +144,7 @@ def _role_score(role: str, detail: Detail, parameter: Parameter, signature: Sign
     label = parameter.label
     properties = group("roles") if detail.aspect == "name" else group("properties", "counted")
     own = (label.named & properties) or (label.topics & properties)
-    if role == "title":
+    if role == "title" or (role == "required title" and parameter.required):
         return _IN_TOOL * (not label.named & properties and (not own or bool(label.named & signature.subject)))
     if role in own:
         return _IN_NAME if role in label.named else _IN_DESCRIPTION

@@ -68,10 +68,7 @@ class _Filler:
     def __init__(self, signature: Signature, request: Request, part: Part | None, options: FillOptions) -> None:
         self._signature, self._request, self._part, self._options = signature, request, part or Part(), options
         currency = options.currency or request.slots.currency
-        is_nightly = request.preferences.budget_is_nightly
-        self._slots = SlotValues(
-            request.slots, signature, options.timezone, currency, options.price_in_cents, is_nightly
-        )
+        self._slots = SlotValues(request, signature, options.timezone, currency, options.price_in_cents)
         self._said = said_about(request, part)
         self._fixed = dict(flatten(options.fixed))
         facts = [fact for fact in request.facts if options.personal or fact.concept not in PERSONAL_CONCEPTS]

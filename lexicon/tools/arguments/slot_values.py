@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lexicon.sentences.request import Slots
+from lexicon.sentences.request import Request, Slots
+from lexicon.sentences.slots.counts import count_of
 from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.keys import place_key
 from lexicon.tools.arguments.moments import needs_time, weekday_names, write_moment
@@ -20,13 +21,16 @@ _START_OF_DAY, _END_OF_DAY = dt.time(0, 0), dt.time(23, 59, 59)
 class SlotValues:
     """Each method returns the ways to write a value, best first, or none if the request does not state it."""
 
-    slots: Slots
+    request: Request
     signature: Signature
     timezone: dt.tzinfo
     currency: str | None
     """What a price parameter is in, unless it names a currency."""
     price_in_cents: bool
-    budget_is_nightly: bool
+
+    @property
+    def slots(self) -> Slots:
+        return self.request.slots
 
     def forms(self, parameter: Parameter) -> list[object]:
         match parameter.concept:
@@ -55,12 +59,19 @@ class SlotValues:
         return []
 
     def _party(self, parameter: Parameter) -> int | None:
-        """Where children have a parameter of their own, `adults` leaves them out."""
-        people, children = self.slots.people, self.slots.children or 0
-        counts_adults = "adult" in parameter.label.topics and self.signature.has("children")
-        if people is None or not counts_adults:
+        """Where children or infants have a parameter of their own, `adults` leaves them out."""
+        people = self.slots.people
+        counted_apart = any(
+            other.label.named & {"child", "infant"} for other in self.signature.parameters if "integer" in other.types
+        )
+        if (
+            people is None
+            or "adult" not in parameter.label.topics
+            or not (counted_apart or self.signature.has("children"))
+        ):
             return people
-        return people - children if people > children else None
+        adults = people - (self.slots.children or 0) - (count_of("infant", self.request.details) or 0)
+        return adults if adults > 0 else None
 
     def _budget(self, parameter: Parameter) -> float | None:
         slots = self.slots
@@ -74,7 +85,7 @@ class SlotValues:
             parameter.priced_per is None and self.signature.prices_a_unit
         ):
             amount = self._for_the_party(slots.budget, is_sure=parameter.priced_per is not None)
-        if self.budget_is_nightly and parameter.priced_per == "total":
+        if self.request.preferences.budget_is_nightly and parameter.priced_per == "total":
             if slots.nights is None:
                 raise NoValue("it is for the whole stay, and the request states no length", asks=("nights",))
             amount *= slots.nights
@@ -123,8 +134,9 @@ class SlotValues:
         end = {"from": slots.origin, "to": slots.destination, None: None}[parameter.side]
         other_end = slots.destination if parameter.side == "from" else slots.origin
         if parameter.side and self.signature.has_both_ends:
-            # With a hotel in Paraty, a bus from Santos goes there.
-            goes_to_area = parameter.side == "to" and slots.origin not in (None, slots.area)
+            # With a hotel in Paraty, the bus goes there.
+            is_a_trip = "lodging" in self.request.tags and "ride" not in self.signature.subject
+            goes_to_area = parameter.side == "to" and slots.origin != slots.area and (slots.origin or is_a_trip)
             return end or (slots.area if goes_to_area else None)
         if parameter.side:
             area = slots.area if slots.area != other_end else None

@@ -23,7 +23,7 @@ def tool(name, properties, required=(), description=""):
     return EntityTool(name, description, schema, {}, "")
 
 
-def request_of(sentence, **facts):
+def request_of(sentence, /, **facts):
     return understand(Question(sentence, facts=facts), INDEX, today=TODAY, currency="BRL")
 
 
