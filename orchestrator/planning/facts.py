@@ -43,6 +43,10 @@ def with_facts(request: Request, given: Mapping[str, object], today: dt.date) ->
         changes = _slot_changes(fact, today) if fact.concept in _SLOTS else {}
         slots = with_stated(slots, **changes)
         facts.append(fact._replace(unreadable=fact.concept in _SLOTS and not changes))
+    days = sorted({read_date(str(fact.value), today) or today for fact in facts if _is_a_start(fact)})
+    if len(days) == 2 and all(fact.name != "date" for fact in facts):  # `arrival_date` and `departure_date`
+        is_stay = "lodging" in request.tags and slots.end_date is None
+        slots = replace(slots, date=days[0], end_date=days[1] if is_stay else slots.end_date)
     parties = [fact for fact in facts if fact.concept == "people" and not fact.unreadable]
     if parties and "adult" in topics_in(parties[-1].name):
         slots = replace(slots, people=(slots.people or 0) + (slots.children or 0))
@@ -90,6 +94,10 @@ def _stated(given: Mapping[str, object]) -> Iterator[tuple[str, object]]:
         tidy = " ".join(value.split()) if isinstance(value, str) else value
         if tidy not in (None, "", [], {}):
             yield name.strip(), tidy
+
+
+def _is_a_start(fact: Fact) -> bool:
+    return fact.concept == "date" and not fact.unreadable
 
 
 def _weight(fact: Fact) -> tuple[bool, int]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from lexicon.sentences.request import Part, Request, Slots
 from lexicon.tools.arguments import Binding, FillOptions, Signature, arguments_of, fill_arguments, missing_of
+from lexicon.tools.arguments.details import MAX_DETAILS
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.client import EntityTool
 from orchestrator.phrases import Skip
@@ -20,7 +21,10 @@ from orchestrator.tools.policies import is_storefront, may_offer_booking
 
 MAX_STEPS = 20
 """For one entity."""
+MAX_WORK_FOR_ENTITY, MAX_WORK = 50_000, 250_000
+"""Comparisons of a parameter with a value of the request. A search of ten parameters takes about a hundred."""
 
+_WORK_FOR_SLOTS = 4
 _MAX_ACTIONS = 5
 _MAX_DAYS = 3
 _MAX_TOOLS_NAMED = 5
@@ -76,15 +80,30 @@ class EntityPlan:
     """The steps that lack a required value, and are not called."""
 
 
+class _TooMuchWork(Exception):
+    """Planning an entity has reached its limit, or the request's."""
+
+
 class Planner:
     """Plans one request, entity by entity."""
 
-    def __init__(self, request: Request, vocabulary: Vocabulary, currency: str, timezone: dt.tzinfo = dt.UTC) -> None:
+    def __init__(self, request: Request, vocabulary: Vocabulary, currency: str, timezone: dt.tzinfo) -> None:
         """`currency` and `timezone` are the city's."""
         self._request, self._vocabulary = request, vocabulary
         self._options = FillOptions(currency=currency, timezone=timezone)
+        self._work_done, self._work_limit = 0, 0
 
     def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
+        """Returns what to do at one entity. One whose tools take too long to fill is skipped, and the rest go on."""
+        self._work_limit = min(self._work_done + MAX_WORK_FOR_ENTITY, MAX_WORK)
+        try:
+            return self._plan_entity(chosen, tools)
+        except _TooMuchWork:
+            return EntityPlan(
+                skipped=Skip("too_much_work", MAX_WORK if self._work_limit == MAX_WORK else MAX_WORK_FOR_ENTITY)
+            )
+
+    def _plan_entity(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
         entity = chosen.entity
         positions: Sequence[int | None] = chosen.parts
         steps = _merged(step for at in positions or [None] for step in self._steps_for_part(entity, tools, at))
@@ -128,14 +147,23 @@ class Planner:
         options = replace(self._options, fixed=hints.arguments, price_in_cents=hints.price_in == "cents")
         for slots in _slots_to_ask(self._slots_of_part(signature, is_first=is_first), signature):
             for wanted in _things_to_ask(part):
-                yield fill_arguments(signature, replace(self._request, slots=slots), wanted, options)
+                yield self._fill(signature, slots, wanted, options)
 
     def _action(self, chosen: Chosen, tool: EntityTool) -> Action:
         signature = analyze_tool(tool, self._vocabulary).signature
         slots = self._slots_of_part(signature, is_first=min(chosen.parts, default=0) == 0)
-        bindings = fill_arguments(signature, replace(self._request, slots=slots), None, self._options)
+        bindings = self._fill(signature, slots, None, self._options)
         known = arguments_of(binding for binding in bindings if binding.concept in _KNOWN_FOR_BOOKING)
         return Action(tool.name, signature.required, known)
+
+    def _fill(self, signature: Signature, slots: Slots, part: Part | None, options: FillOptions) -> tuple[Binding, ...]:
+        request = self._request
+        values = _WORK_FOR_SLOTS + len(request.facts) + min(len(request.details), MAX_DETAILS)
+        work = (len(signature.parameters) + 1) * values
+        if self._work_done + work > self._work_limit:
+            raise _TooMuchWork
+        self._work_done += work
+        return fill_arguments(signature, replace(request, slots=slots), part, options)
 
     def _slots_of_part(self, signature: Signature, *, is_first: bool) -> Slots:
         """The time is when the outing starts, so a later part gets it only as the answer to its own question."""

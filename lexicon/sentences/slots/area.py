@@ -29,8 +29,8 @@ def read_ends(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -
     listed = _listed(sentence, vocabulary)
     origin = _end_after(sentence, listed, "out_of", "maybe_out_of")
     destination = _end_after(sentence, listed, "towards", "maybe_towards")
-    if not (origin and destination):
-        origin, destination = next(_joined_ends(sentence, listed, is_journey=is_journey), (origin, destination))
+    if is_journey and not (origin and destination):
+        origin, destination = next(_joined_ends(sentence, listed), (origin, destination))
     if not is_journey and not (origin and destination and origin[1] < destination[0] <= origin[1] + 2):
         return None, None
     for span in filter(None, (origin, destination)):
@@ -66,27 +66,33 @@ def _uncapitalised_end(sentence: Sentence, cue: Match) -> int:
     )
 
 
-def _joined_ends(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[tuple[Span, Span]]:
+def _joined_ends(sentence: Sentence, listed: dict[int, int]) -> Iterator[tuple[Span, Span]]:
     """Yields the ends in "Santos → Paraty", "between Oslo and Bergen" and, in lower case, "from oslo to bergen"."""
-    resume = 0
-    for start in range(len(sentence) if is_journey else 0):
-        is_led = sentence.before(start, "between")
-        end = _name_end(sentence, listed, start) if start in listed or start or is_led else start
+    start = 0
+    while start < len(sentence):
+        is_led = bool(sentence.before(start, "between"))
+        # The first word of a sentence has a capital whatever it is.
+        end = _name_end(sentence, listed, start) if start or start in listed else start
         if end == start and is_led:
             end = _plain_end(sentence, start)
-        if end == start or start < resume or _is_subject(sentence, start, end):
-            continue
-        resume = end
-        joiner = sentence.match(end, "towards|leading_to|and the?" if is_led else "towards|leading_to the?")
-        if joiner:
-            other_end = _name_end(sentence, listed, joiner.end)
-            if other_end == joiner.end and is_led:
-                other_end = max(_plain_end(sentence, joiner.end), joiner.end + sentence.is_content(joiner.end))
-            is_carrier = (
-                not is_led and start not in listed and sentence.before(start, "with", "for", "at_place", "in_the")
-            )
-            if other_end > joiner.end and not is_carrier and not sentence.holds(start, end, "known"):
-                yield (start, end), (joiner.end, other_end)
+        is_carrier = start not in listed and sentence.before(start, "with", "for", "at_place", "in_the") and not is_led
+        if end > start and not is_carrier and not sentence.holds(start, end, "known"):
+            other = _other_end(sentence, listed, (start, end), is_led=is_led)
+            if other:
+                yield (start, end), other
+        start = max(end, start + 1)
+
+
+def _other_end(sentence: Sentence, listed: dict[int, int], first: Span, *, is_led: bool) -> Span | None:
+    joiners = "and" if sentence.before(first[0], "only_between") else "towards|leading_to"
+    joiner = sentence.match(first[1], f"{joiners} the?")
+    if joiner is None:
+        return None
+    start = joiner.end
+    end = _name_end(sentence, listed, start)
+    if end == start and is_led:
+        end = _plain_end(sentence, start)
+    return (start, end) if end > start and not _is_subject(sentence, start, end) else None
 
 
 def _name_end(sentence: Sentence, listed: dict[int, int], start: int) -> int:

@@ -67,8 +67,7 @@ def _are_joined(sentence: Sentence, first: Dated, second: Dated) -> bool:
 
 
 def _opens_with_between(sentence: Sentence, start: int) -> bool:
-    lead = sentence.before(start, "between", over="the")
-    return lead is not None and not sentence.before(lead.end, "of")
+    return sentence.before(start, "only_between", over="the") is not None
 
 
 def _is_the_way_back(sentence: Sentence, dated: Dated, *, has_start: bool, is_trip: bool) -> bool:

@@ -1,5 +1,7 @@
 """Matches values that come under the caller's own names with the parameters that have those names or meanings."""
 
+import datetime as dt
+import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -8,10 +10,11 @@ from typing import NamedTuple
 from lexicon.sentences.request import Fact
 from lexicon.tools.arguments.binding import NoValue, first_fitting
 from lexicon.tools.arguments.choices import without_negation
-from lexicon.tools.arguments.keys import key_of
+from lexicon.tools.arguments.keys import SLOT_KEYS, key_of
 from lexicon.tools.arguments.labels import Label, read_label
 from lexicon.tools.arguments.likeness import likeness
 from lexicon.tools.arguments.meaning import side_of
+from lexicon.tools.arguments.moments import needs_time, write_moment
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.wording import read_name
@@ -24,8 +27,8 @@ from lexicon.words.wordlists import spellings
 # A fact that fits a parameter beats any that does not, however alike their names.
 _SAME_NAME, _FITS, _SAME_NAME_BUT_UNFIT = 200, 100, 99
 _IS_A_VALUE, _IS_A_KIND_OF_IT = 12, 6
-# These get their values from the slots, which facts have filled already.
-_FILLED_BY_SLOTS = ("people", "children", "nights", "max_price", "date", "end_date", "time", "end_time")
+_MAX_FACTS_TRIED = 4
+"""For one parameter, of those that are only like it in meaning."""
 _PLACES = ("area", "origin", "destination")
 _COUNTS = ("children", "rooms", "nights")
 _MAX_OPTION_TEXT = 200
@@ -53,14 +56,15 @@ def match_facts(facts: Sequence[Fact], signature: Signature) -> dict[Path, Fact]
     if not facts:
         return {}
     read = [_read(fact) for fact in facts]
-    pairings = []
-    for place, parameter in enumerate(signature.parameters):
-        if parameter.shapes and parameter.concept not in _FILLED_BY_SLOTS:
-            scorer = _Scorer(parameter, signature)
-            pairings += [_Pairing(scorer.score(each), at, parameter.required, -place) for at, each in enumerate(read)]
+    pairings = [
+        _Pairing(score, at, parameter.required, -place)
+        for place, parameter in enumerate(signature.parameters)
+        if parameter.shapes
+        for at, score in _Scorer(parameter, signature, read).scores()
+    ]
     matched: dict[Path, Fact] = {}
     used: set[int] = set()
-    for score, at, is_required, earliness in sorted((each for each in pairings if each.score), reverse=True):
+    for score, at, is_required, earliness in sorted(pairings, reverse=True):
         path = signature.parameters[-earliness].path
         shares_key = is_required and score in (_SAME_NAME, _SAME_NAME_BUT_UNFIT)
         if path not in matched and (at not in used or shares_key):
@@ -76,6 +80,9 @@ def fit_fact(fact: Fact, parameter: Parameter) -> object:
         has_its_name = spelled(fact.name) == spelled(parameter.name)
         is_inverted = not has_its_name and without_negation(fact.name)[1] != parameter.negated
         return first_fitting(list(value_forms(truth != is_inverted, parameter)), parameter)
+    day = _as_day(fact.value) if parameter.concept in ("date", "end_date") else None
+    if day and not needs_time(parameter.layouts):
+        return first_fitting([*write_moment(parameter.layouts, day, None, dt.UTC), fact.value], parameter)
     values = fact.value if isinstance(fact.value, list) else [fact.value]
     forms = [list(value_forms(value, parameter)) for value in values]
     lists = [list(each) for each in zip(*forms, strict=False)]
@@ -120,6 +127,13 @@ def as_boolean(value: object) -> bool | None:
     return _answers().get(fold(str(value))) if isinstance(value, str | int) else None
 
 
+def _as_day(value: object) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(value) if isinstance(value, str) else None
+    except ValueError:
+        return None
+
+
 @cache
 def _answers() -> dict[str, bool]:
     return {fold(word): heading == "yes" for heading in ("yes", "no") for word in spellings("answers", heading)}
@@ -145,29 +159,59 @@ def _read(fact: Fact) -> _ReadFact:
 
 
 class _Scorer:
-    """Scores facts for one parameter. A score of 0 says that the fact is not for it."""
+    """Scores the facts for one parameter."""
 
-    def __init__(self, parameter: Parameter, signature: Signature) -> None:
-        self._parameter, self._signature = parameter, signature
+    def __init__(self, parameter: Parameter, signature: Signature, facts: Sequence[_ReadFact]) -> None:
+        self._parameter, self._signature, self._facts = parameter, signature, facts
         self._key = key_of(parameter, signature)
         self._spellings = {spelled(parameter.name), spelled(str(parameter.path[-1]))} - {""}
 
-    def score(self, read: _ReadFact) -> int:
+    def scores(self) -> Iterator[tuple[int, int]]:
+        """Yields the position and the score of each fact that may be for the parameter."""
+        alike = []
+        for at, read in enumerate(self._facts):
+            score = self._by_name(read)
+            if score:
+                yield at, score
+            elif self._may_mean(read.fact):
+                alike.append((self._by_meaning(read), at))
+        for score, at in heapq.nlargest(_MAX_FACTS_TRIED, alike):
+            fact = self._facts[at].fact
+            if score and self._fits(fact):
+                yield at, _FITS + score
+            elif score and isinstance(fact.value, bool) == (self._parameter.concept == "flag"):
+                yield at, score
+
+    def _by_name(self, read: _ReadFact) -> int:
         fact, parameter = read.fact, self._parameter
         if parameter.concept == "area":
             return self._as_place(read)
-        if parameter.concept == "rooms" and fact.concept:
-            return 0
+        if parameter.concept in SLOT_KEYS:
+            return self._as_slot(read)
         is_whole_name = fact.name == self._key and parameter.concept not in ("first_name", "last_name")
         if is_whole_name or (read.spelling in self._spellings and self._may_take(fact)):
             return _SAME_NAME if self._fits(fact) else _SAME_NAME_BUT_UNFIT
         if parameter.is_personal:
             return self._as_personal(read)
-        if parameter.concept == "query":
-            return _FITS * (fact.concept == "query")
-        if fact.concept is None or (fact.concept in _COUNTS and parameter.concept == "count"):
-            return self._by_meaning(read)
-        return 0
+        return _FITS * (fact.concept == parameter.concept == "query")
+
+    def _may_mean(self, fact: Fact) -> bool:
+        """Returns whether the fact could fill the parameter by its meaning, rather than through a slot."""
+        concept = self._parameter.concept
+        if self._parameter.is_personal or concept in ("area", "query") or (concept in SLOT_KEYS and concept != "rooms"):
+            return False
+        return fact.concept is None or (fact.concept in _COUNTS and concept == "count")
+
+    def _as_slot(self, read: _ReadFact) -> int:
+        """A fact with the parameter's name fills it directly, unless its slot is sure to hold that very fact."""
+        fact = read.fact
+        if read.spelling not in self._spellings or fact.name == self._key:
+            return 0
+        rivals = [other.fact for other in self._facts if other.fact.concept == self._key and other is not read]
+        is_in_the_slot = fact.concept == self._key and not rivals
+        is_answered = any(rival.name == self._key for rival in rivals) and fact.concept == self._key
+        is_in_words = self._parameter.layouts and not any(map(str.isdigit, str(fact.value)))
+        return 0 if is_in_the_slot or is_answered or is_in_words or not self._fits(fact) else _FITS
 
     def _may_take(self, fact: Fact) -> bool:
         """A bare `name` is the person's, and so is not for `hotel.name`."""
@@ -201,11 +245,7 @@ class _Scorer:
             score += _IS_A_VALUE if score or parameter.required else 0
         elif not parameter.values and parameter.concept in ("kind", "choice") and read.label.aspect != "name":
             score += _IS_A_KIND_OF_IT * (not read.parents.isdisjoint(parameter.label.topics))
-        if not score:
-            return 0
-        if self._fits(fact):
-            return _FITS + score
-        return score if isinstance(fact.value, bool) == is_flag else 0
+        return score
 
     def _fits(self, fact: Fact) -> bool:
         try:

@@ -32,7 +32,10 @@ def key_of(parameter: Parameter, signature: Signature) -> str:
         return _KEYS[parameter.concept]
     if parameter.concept == "area":
         return place_key(parameter, signature)
-    key = _camel_case(_topic_of(parameter, signature) or parameter.name) or "value"
+    # The members of a list's line go by their own names: `quantity`, not `checkoutLines0Quantity`.
+    names = [step for step in parameter.path if isinstance(step, str)]
+    own_name = names[-1] if len(names) < len(parameter.path) else parameter.name
+    key = _camel_case(_topic_of(parameter, signature) or own_name) or "value"
     return _camel_case(f"item {key}") if key in _TAKEN_KEYS else key
 
 

@@ -54,6 +54,12 @@ def time_layouts(description: str) -> tuple[str, ...]:
     return ("%H%M",) if "hhmm" in text else ("%H:%M", "%H:%M:%S")
 
 
+def shows_date(description: str) -> bool:
+    """Returns whether the text has a date's layout or example."""
+    text = description.lower()
+    return any(pattern.search(text) for pattern in (_DATE_LAYOUT, _ISO_EXAMPLE)) or shows_date_and_time(text)
+
+
 def shows_date_and_time(description: str) -> bool:
     """Returns whether the text shows a value with both, as "Start time, such as 2026-08-13T09:00:00Z" does."""
     text = description.lower()

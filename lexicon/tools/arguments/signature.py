@@ -18,7 +18,7 @@ from lexicon.tools.arguments.choices import (
 from lexicon.tools.arguments.facts import as_boolean
 from lexicon.tools.arguments.labels import Label, read_label
 from lexicon.tools.arguments.meaning import Concept, Meaning, counts_tickets, read_meaning, side_of
-from lexicon.tools.arguments.moments import date_layouts, shows_date_and_time, time_layouts, zoned_layouts
+from lexicon.tools.arguments.moments import date_layouts, shows_date, shows_date_and_time, time_layouts, zoned_layouts
 from lexicon.tools.arguments.parameter import Parameter, PricedPer, Signature
 from lexicon.tools.arguments.personal import personal_concept
 from lexicon.tools.arguments.schema import Field, Path, Shape, describe, read_fields, read_object
@@ -131,7 +131,8 @@ def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, num
     named, described = read_name(name), read_description(prose)
     if "zone" in named.marks:
         return Meaning("time_zone", "it is the city's time zone")
-    if "date-time" in formats:
+    is_bare_end = bool(named.words) and all("range" in word.marks for word in named.words)
+    if "date-time" in formats or (is_bare_end and shows_date(prose)):
         formats = ["date"]
     is_timestamp = numeric and shows_date_and_time(prose)
     meaning = read_meaning(named, described, formats, numeric=numeric and not is_timestamp)

@@ -27,14 +27,19 @@ def request_of(sentence, /, **facts):
     return understand(Question(sentence, facts=facts), INDEX, today=TODAY, currency="BRL")
 
 
+def planner_for(request):
+    return Planner(request, INDEX.vocabulary, "BRL", ZONE)
+
+
+def chosen(entity_id, hints=None, parts=1):
+    record = {"id": entity_id, "name": entity_id.title(), "endpoint": "https://shop.example/mcp", "hints": hints or {}}
+    return Chosen(Entity.model_validate(record), list(range(parts)))
+
+
 def steps_of(request, listed, *, entity_id="shop", hints=None):
     """Returns the steps that are ready, and then those that wait."""
-    hints = {listed.name: {"storefront": True, **(hints or {})}}
-    entity = Entity.model_validate(
-        {"id": entity_id, "name": entity_id.title(), "endpoint": "https://shop.example/mcp", "hints": hints}
-    )
-    planner = Planner(request, INDEX.vocabulary, "BRL", ZONE)
-    plan = planner.visit(Chosen(entity, list(range(len(request.parts)))), [listed])
+    entity = chosen(entity_id, {listed.name: {"storefront": True, **(hints or {})}}, len(request.parts))
+    plan = planner_for(request).visit(entity, [listed])
     return [*plan.steps, *plan.waiting]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from orchestrator.errors import CityError
 from orchestrator.planning.needs import collect_needs
-from tests.orchestrator.planning.planning import request_of, steps_of, tool
+from tests.orchestrator.planning.planning import chosen, planner_for, request_of, steps_of, tool
 
 CITY = {"type": "string", "description": "City of the hotel"}
 INN = tool("search_hotels", {"city": CITY, "check_in": "string", "guests": "integer"}, ["city", "check_in"])
@@ -204,3 +204,13 @@ def test_each_thing_of_a_shopping_list_gets_a_step():
 def test_a_request_past_a_limit_is_refused_with_that_limit(sentence, facts, limit):
     with pytest.raises(CityError, match=limit):
         request_of(sentence, **facts)
+
+
+def test_an_entity_whose_tools_take_too_much_work_is_skipped_and_the_next_is_planned():
+    request = request_of("dinner", **{f"fact{number}": "x" for number in range(50)})
+    planner = planner_for(request)
+    wide = dict.fromkeys([f"filter{number}" for number in range(100)], "string")
+    heavy = planner.visit(chosen("heavy"), [tool(f"search_{number}", wide) for number in range(12)])
+    assert not heavy.steps
+    assert "limit of 50000" in heavy.skipped.said("en")
+    assert planner.visit(chosen("light"), [tool("search_dishes", {})]).steps
