@@ -1,6 +1,6 @@
 """Calls an entity's storefronts and reads their replies, with one more try on fewer filters where one gave nothing.
 
-The work is bounded for the whole request: the entities share one allowance of values to read.
+The work is bounded for the whole request: the entities share one allowance of values to read, and of time.
 """
 
 import asyncio
@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from orchestrator.client import EntityClient
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import Item
-from orchestrator.parsing.reply import MAX_VALUES, ParsedReply, read_reply
+from orchestrator.parsing.reply import MAX_SECONDS, MAX_VALUES, ParsedReply, read_reply
 from orchestrator.plan import Failure, Query, milliseconds_since
 from orchestrator.planning.steps import Step
 
-MAX_REQUEST_VALUES = 100_000
+MAX_REQUEST_VALUES = 60_000
 """The objects and lists that are read for one request. One entity gets an equal share, and at most `MAX_VALUES`."""
 
-_MIN_REPLY_VALUES = 100
-"""What is read of a reply that arrives after its entity's share is spent."""
+_MIN_REPLY_VALUES, _MIN_REPLY_SECONDS = 100, 0.05
+"""What any reply gets, even one that arrives after its entity's share is spent."""
 _MAX_CALLS_AT_ONCE = 6
 """For one entity. It bounds how many of its replies are in memory together."""
 _ENFORCED_ON_ITEMS = ("people", "max_price", "date", "end_date")
@@ -47,6 +47,8 @@ class StepRunner:
     def __init__(self, client: EntityClient, query: Query, deadline: float, *, entity_count: int) -> None:
         self._client, self._query, self._deadline = client, query, deadline
         self._values_left = min(MAX_VALUES, MAX_REQUEST_VALUES // entity_count)
+        self._seconds_left = MAX_SECONDS / entity_count
+        self._is_spent = False
         self._calls = asyncio.Semaphore(_MAX_CALLS_AT_ONCE)
 
     async def run(self, steps: Sequence[Step]) -> Sequence[StepReply]:
@@ -56,7 +58,7 @@ class StepRunner:
 
     async def _run_in_turn(self, step: Step) -> StepReply:
         async with self._calls:
-            return await self._run_step(step) if self._values_left > 0 else StepReply(cut=True)
+            return StepReply(cut=True) if self._is_spent else await self._run_step(step)
 
     async def _run_step(self, step: Step) -> StepReply:
         started = time.perf_counter()
@@ -97,6 +99,7 @@ class StepRunner:
             return ParsedReply(error=str(error))
         # An item is ranked once for each part that its step serves.
         rankings = max(len(step.parts), 1)
+        started = time.thread_time()
         reply = read_reply(
             result,
             query.index.vocabulary,
@@ -105,14 +108,17 @@ class StepRunner:
             asked=query.request.slots.date,
             hints=step.entity.hints_for(step.tool),
             max_values=max(self._values_left // rankings, _MIN_REPLY_VALUES),
+            max_seconds=max(self._seconds_left, _MIN_REPLY_SECONDS),
         )
+        self._seconds_left -= time.thread_time() - started
+        self._is_spent |= reply.cut
         self._values_left -= reply.values_read * rankings
         return reply
 
 
 def _arguments_to_relax(step: Step, reply: ParsedReply) -> tuple[str, ...]:
     """After a refusal any filter may be the cause. An empty reply first loses those that only express a taste."""
-    if reply.items or len(reply.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
+    if reply.items or reply.cut or len(reply.text or "") > _MAX_EMPTY_NOTICE_LENGTH:
         return ()
     sent = step.relaxable
     tastes = [] if reply.error else [binding for binding in sent if binding.concept not in _ENFORCED_ON_ITEMS]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from lexicon.replies.time_limit import check_time
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.identifiers import MAX_NAME_LENGTH, Unit, by_spelling, is_unit, joined, spelled, unit_in
 from lexicon.words.normalize import name_parts
@@ -58,6 +59,7 @@ class Fields:
         return layout
 
     def _read(self, keys: tuple[str, ...]) -> Layout:
+        check_time()
         fields: dict[str, list[Field]] = {}
         for key in keys[:MAX_FIELDS]:
             spelling, ranks, unit = _meanings(key[:MAX_NAME_LENGTH])

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from lexicon.replies.fields import is_listed
+from lexicon.replies.time_limit import check_time
 from lexicon.words.normalize import keys, name_parts
 from lexicon.words.phrase_matcher import Phrase, PhraseBook
 from lexicon.words.wordlists import spellings
@@ -38,6 +39,7 @@ class Statements:
         """Adds every text in a JSON value, and the keys that are flags: `"contains_nuts": true`."""
         waiting = [(value, False)]
         while waiting:
+            check_time()
             value, is_denied = waiting.pop()
             if isinstance(value, str):
                 self._add_text(value, is_denied=is_denied)
@@ -64,6 +66,7 @@ class Statements:
         if text.startswith(("http://", "https://", "data:")):
             return
         for clause in _CLAUSE_END.split(text):
+            check_time()
             words = keys_of(clause)
             affirmed, denied = ([], [words]) if is_denied else _split(words)
             self.affirmed += affirmed

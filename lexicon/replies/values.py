@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexicon.replies.fields import is_listed
+from lexicon.replies.time_limit import check_time
 from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.slots.budget import amount_of, read_amounts
 from lexicon.sentences.slots.dates import names_several_days, read_days
@@ -62,7 +63,7 @@ def read_time(text: str) -> dt.time | None:
 
 
 def _money_in_words(text: str) -> Money | None:
-    sentence = Sentence(text)
+    sentence = _sentence(text)
     reduced = _reduced_price(sentence)
     if reduced:
         return reduced
@@ -95,10 +96,15 @@ def _reduced_price(sentence: Sentence) -> Money | None:
 
 
 def _date_in_words(text: str, today: dt.date) -> dt.date | None:
-    sentence = Sentence(text)
+    sentence = _sentence(text)
     days = None if names_several_days(sentence) else read_days(sentence, today)
     return days.first if days and not days.last else None
 
 
 def _time_in_words(text: str) -> dt.time | None:
-    return read_time_of_day(Sentence(f"at {text}"), "timetable")
+    return read_time_of_day(_sentence(f"at {text}"), "timetable")
+
+
+def _sentence(text: str) -> Sentence:
+    check_time()
+    return Sentence(text)

@@ -72,7 +72,7 @@ class Answer:
 
 def build_answer(plan: Plan, replies: Sequence[Sequence[StepReply]]) -> Answer:
     """Merges the replies, which are given for each of the plan's entities and each of its steps."""
-    merger = Merger(plan.query)
+    merger = Merger(plan.query, reply_count=sum(map(len, replies)))
     results = [merger.add(planned, own) for planned, own in zip(plan.entities, replies, strict=True)]
     results = [result for result in results if result.steps or result.has_only_actions or result.has_failed]
     if plan.query.request.preferences.sort != "best" and len(merger.parts) == 1:

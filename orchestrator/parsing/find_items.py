@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import islice
 
 from lexicon.replies.fields import MAX_FIELDS, Fields, Layout, is_listed
+from lexicon.replies.time_limit import OutOfTimeError, check_time
 from orchestrator.parsing.item import Item, clean_line
 from orchestrator.parsing.row import MAX_TEXT_LENGTH, RowReader, words_in
 from orchestrator.parsing.tables import as_rows
@@ -24,9 +25,13 @@ _MAX_FACET_KEYS = 4
 _CONTAINERS = frozenset({dict, list})
 
 
+class _OutOfValuesError(Exception):
+    """As many objects and lists have been read as were allowed."""
+
+
 class ItemFinder:
     def __init__(self, fields: Fields, rows: RowReader, currency: str, max_values: int) -> None:
-        self.has_empty_list = False
+        self.has_empty_list = self.cut = False
         self.visits, self._max_values = 0, max_values
         self._fields, self._layout = fields, fields.layout
         self._rows, self._currency = rows, currency
@@ -36,12 +41,12 @@ class ItemFinder:
         self._names: list[Item] = []
 
     def add(self, payload: object) -> None:
-        """Raises RecursionError if it nests deeper than `MAX_DEPTH`."""
-        self._visit(as_rows(payload, self._fields), Item(currency=self._currency), depth=0, listed=False)
-
-    @property
-    def cut(self) -> bool:
-        return self.visits > self._max_values
+        """Reads a payload until the values or the time run out. Raises RecursionError past `MAX_DEPTH` levels."""
+        try:
+            self._visit(as_rows(payload, self._fields), Item(currency=self._currency), depth=0, listed=False)
+        except (_OutOfValuesError, OutOfTimeError):
+            self.cut = True
+            _release_unread_rows(self._listed + self._alone + self._unnamed + self._names)
 
     def items(self) -> tuple[Item, ...]:
         distinct: dict[Hashable, Item] = {}
@@ -56,8 +61,9 @@ class ItemFinder:
         if depth > MAX_DEPTH:
             raise RecursionError
         self.visits += 1
-        if self.cut:
-            return
+        if self.visits > self._max_values:
+            raise _OutOfValuesError
+        check_time()
         if isinstance(value, dict):
             self._visit_object(value, around, depth, listed=listed)
         elif isinstance(value, list):
@@ -164,6 +170,16 @@ def _surroundings(holder: Item, around: Item, item_keys: Container[str], *, list
         return replace(lent, category=holder.name or holder.category)
     text = clean_line(f"{words_in(others)} {around.text}", MAX_TEXT_LENGTH)
     return replace(lent, category=holder.category, description=holder.name or None, text=text)
+
+
+def _release_unread_rows(items: list[Item]) -> None:
+    """Takes the lists out of the items' holders, which would keep the whole of a long reply in memory."""
+    slimmed: dict[int, Row] = {}
+    holders = [item.holder_row for item in items]
+    for item, holder in zip(items, holders, strict=True):
+        if id(holder) not in slimmed:
+            slimmed[id(holder)] = {key: value for key, value in holder.items() if type(value) not in _CONTAINERS}
+        item.holder_row = slimmed[id(holder)]
 
 
 def _is_facet(row: Row, layout: Layout) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
+from lexicon.replies.time_limit import time_limit
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.parsing.find_items import MAX_DEPTH, ItemFinder
 from orchestrator.parsing.item import Item, clean_line, clean_prose
@@ -18,7 +19,9 @@ from orchestrator.records.hints import ToolHints
 
 MAX_PROSE_LENGTH, MAX_ERROR_LENGTH = 2000, 300
 MAX_VALUES = 30_000
-"""The objects and lists that are read of one reply, which is under a second of work."""
+"""The objects and lists that are read of one reply."""
+MAX_SECONDS = 1.5
+"""The processor time that they may take. Ordinary rows need less than half of it."""
 
 _WRAPPERS = ("result", "data", "response", "body")
 
@@ -42,6 +45,7 @@ def read_reply(
     asked: dt.date | None = None,
     hints: ToolHints | None = None,
     max_values: int = MAX_VALUES,
+    max_seconds: float = MAX_SECONDS,
 ) -> ParsedReply:
     """Reads a result. `currency` is that of a price that names none, and `asked` is the request's first day."""
     if result.get("isError"):
@@ -54,12 +58,13 @@ def read_reply(
         sound = [payload for payload in payloads if _failure(payload, fields) is None]
         finder = ItemFinder(fields, rows, currency, max_values)
         try:
-            finder.add(sound[0] if len(sound) == 1 else sound or None)
+            with time_limit(max_seconds):
+                finder.add(sound[0] if len(sound) == 1 else sound or None)
         except RecursionError:
             return ParsedReply(error=f"The reply nests deeper than {MAX_DEPTH} levels.")
         values_read += finder.visits
         items = finder.items()
-        if items:
+        if items or finder.cut:
             return ParsedReply(items, cut=finder.cut, values_read=values_read)
         failure = _first_failure(payloads, fields)
         if failure is not None:

@@ -60,7 +60,7 @@ class Exclusions:
         return None if self._tags.isdisjoint(kinds) else "excluded"
 
     def lists_allergen(self, text: str) -> bool:
-        return self._reason_in(text) == "allergen"
+        return bool(self.allergens) and self._reason_in(text) == "allergen"
 
     def _group_reason(self, group: Mapping[str, object]) -> Exclusion | None:
         """Reads what a group says once for all its items, which come in a row."""

@@ -3,9 +3,11 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from lexicon.replies.time_limit import OutOfTimeError
 from orchestrator.parsing.item import Item
 from orchestrator.plan import Query
 from orchestrator.records.entity import Entity
@@ -35,14 +37,18 @@ class ItemFilter:
         self.exclusions = Exclusions(query.request, query.index.vocabulary)
 
     def split(self, entity: Entity, items: Iterable[Item]) -> tuple[list[Item], list[Dropped]]:
-        """Returns the items that fit and those that do not. It also sets each one's price per person."""
+        """Returns the items that fit and those that do not. It also sets each one's price per person.
+
+        Those that there was no time to search for allergens are in neither list.
+        """
         by_reason: dict[Reason | None, list[Item]] = defaultdict(list)
         has_exclusions = bool(self.exclusions)
         entity_reason: Reason | None = "excluded" if self.exclusions.names_entity(entity) else None
-        for item in items:
-            item.price_per_person = self.stay.share_of(item)
-            exclusion = (entity_reason or self.exclusions.reason_for(item)) if has_exclusions else None
-            by_reason[exclusion or self._drop_reason(item)].append(item)
+        with suppress(OutOfTimeError):
+            for item in items:
+                item.price_per_person = self.stay.share_of(item)
+                exclusion = (entity_reason or self.exclusions.reason_for(item)) if has_exclusions else None
+                by_reason[exclusion or self._drop_reason(item)].append(item)
         dropped = [
             Dropped(reason, unfit, self._nearest(reason, unfit)) for reason, unfit in by_reason.items() if reason
         ]

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
+from lexicon.replies.time_limit import time_limit
 from lexicon.sentences.request import Part
 from orchestrator.execute import StepReply
 from orchestrator.parsing.item import Item, side_lists
+from orchestrator.parsing.reply import MAX_SECONDS
 from orchestrator.plan import PlannedEntity, Query
 from orchestrator.planning.steps import Step
 from orchestrator.results.entity_result import EntityResult, StepResult
@@ -15,6 +17,7 @@ from orchestrator.results.kinds import Fit
 from orchestrator.results.ranking import Ranking, Scored
 from orchestrator.results.refs import ItemRefs
 
+_MIN_SECONDS = 0.05
 _MAX_OVER_BUDGET = 200
 """How many of a reply's items over the budget are kept, the cheapest, to tell how near a combination came."""
 
@@ -41,7 +44,8 @@ class PartItems:
 
 
 class Merger:
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, reply_count: int = 1) -> None:
+        self._seconds_for_a_reply = max(MAX_SECONDS / max(reply_count, 1), _MIN_SECONDS)
         self._query, self._filter = query, ItemFilter(query)
         self._rankings: dict[tuple[int | None, str | None], Ranking] = {}
         self.parts = [PartItems(part) for part in query.request.parts]
@@ -61,7 +65,10 @@ class Merger:
     def _step_result(self, step: Step, reply: StepReply, seen: set[Hashable], *, combines: bool) -> StepResult:
         if reply.text and self._filter.exclusions.lists_allergen(reply.text):
             return StepResult(step, reply, dropped=[Dropped("allergen", [Item()])])
-        kept, dropped = self._filter.split(step.entity, reply.items)
+        with time_limit(self._seconds_for_a_reply):
+            kept, dropped = self._filter.split(step.entity, reply.items)
+        if len(kept) + sum(len(each.items) for each in dropped) < len(reply.items):
+            reply = replace(reply, cut=True)
         positions: Sequence[int | None] = step.parts
         rankings = [self._rank(step, at, kept) for at in positions or [None]]
         if combines:

@@ -1,5 +1,6 @@
 import pytest
 
+from lexicon.replies.time_limit import time_limit
 from tests.orchestrator.end_to_end.conftest import calls_to, names_of, says
 from tests.support.stage import tool
 
@@ -52,6 +53,13 @@ async def test_an_item_is_not_blamed_for_its_neighbour(town):
     section = {"name": "Cremosos", "area": "Sé", "items": [{"name": "Paçoca", "price": 9}, {**SAFE, "price": 9}]}
     town.add("parlour", ["dessert"], says({"filters": {"avoid": ["amendoim"]}, "sections": [section]}))
     assert names_of(await town.ask("sorvete, sou alérgico a amendoim")) == ["Limão"]
+
+
+async def test_an_item_that_there_was_no_time_to_search_is_not_shown(town, monkeypatch):
+    monkeypatch.setattr("orchestrator.results.merge.time_limit", lambda _: time_limit(-1))
+    town.add("parlour", ["dessert"], [SAFE])
+    [result] = (await town.ask("sorvete, sou alérgico a amendoim"))["results"]
+    assert (result["items"], result["cut"]) == ([], True)
 
 
 async def test_free_of_lactose_is_not_free_of_milk(town):

@@ -1,5 +1,7 @@
 import datetime as dt
+import itertools
 import json
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -384,3 +386,12 @@ def test_any_reply_reads_as_something_that_json_can_carry(payload, row):
 def test_a_number_names_an_item_that_has_no_other_name():
     found = items([{"title": 1917}, {"name": 7, "title": "Seven"}])
     assert [each.name for each in found] == ["1917", "Seven"]
+
+
+def test_a_reply_that_takes_too_long_keeps_what_was_read(monkeypatch):
+    ticks = itertools.count()
+    clock = SimpleNamespace(perf_counter=lambda: next(ticks), thread_time=lambda: next(ticks))
+    monkeypatch.setattr("lexicon.replies.time_limit.time", clock)
+    reading = read(blocks([{"name": f"Place {n}"} for n in range(500)]), max_seconds=50)
+    assert reading.cut
+    assert 0 < len(reading.items) < 50
