@@ -1,6 +1,7 @@
 // Builds labelled fields, buttons and forms.
 
 import { h, newId, put } from "./dom.js";
+import { formatList } from "./i18n.js";
 import { icon } from "./icons.js";
 import { notice, outcomeArea, whileBusy } from "./states.js";
 import { t } from "./strings.js";
@@ -75,7 +76,8 @@ export function form(selector, children, work) {
     } catch (error) {
       const faulty = controls.filter(({ name }) => error.details?.fields?.includes(name));
       for (const control of faulty) control.ariaInvalid = "true";
-      error.fieldLabels = faulty.map(({ labels }) => labels[0].firstChild.textContent);
+      const labels = faulty.map((control) => control.labels[0].firstChild.textContent);
+      if (labels.length) error.advice = t("checkFields", { labels: formatList(labels) });
       throw error;
     }
   }

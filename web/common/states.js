@@ -1,7 +1,7 @@
 // Builds the badges and notices which say that something is empty, waiting, done or wrong.
 
 import { h, put } from "./dom.js";
-import { currentLanguage, formatList } from "./i18n.js";
+import { currentLanguage } from "./i18n.js";
 import { icon } from "./icons.js";
 import { t } from "./strings.js";
 
@@ -27,12 +27,14 @@ export function serverText(text) {
   return h("details.small", h("summary.muted", t("serverText")), paragraph);
 }
 
-/** Explains an error in the reader's language: by its `reason` if it has one that is known, or else by its code. */
+/**
+ * Explains an error in the reader's language: by its `reason` if it has one that is known, or else by its code.
+ * Whoever passes an error on may give it a sentence of `advice`.
+ */
 export function failure(error, ...more) {
   const keys = [`error.${error.code}.${error.details?.reason}`, `error.${error.code}`, "error.other"];
   const headline = t(keys.find(t.has));
-  const labels = error.fieldLabels?.length > 0 && h("p", t("checkFields", { labels: formatList(error.fieldLabels) }));
-  return notice("bad", h("strong", headline), labels, serverText(error.message), more);
+  return notice("bad", h("strong", headline), error.advice && h("p", error.advice), serverText(error.message), more);
 }
 
 /** Builds the place where an action reports. It is in the page from the start, or a screen reader would not announce it. */

@@ -69,6 +69,10 @@ export const t = translator({
     "A cidade não pode usar esse endereço. Ele deve ser HTTPS público, sem senha.",
   ],
   "error.entity_unreachable": ["That server could not be reached.", "Não foi possível acessar esse servidor."],
+  "error.entity_resting": [
+    "That server kept failing, so the city is leaving it alone for a moment.",
+    "Esse servidor falhou várias vezes, então a cidade vai esperar um pouco.",
+  ],
   "error.entity_timeout": ["That server took too long to answer.", "Esse servidor demorou demais para responder."],
   "error.entity_not_mcp": [
     "That address does not answer as an MCP server.",

@@ -153,7 +153,7 @@ def test_an_entity_that_fails_is_named_and_neither_items_nor_the_budget_are_blam
     tables.status = 500
     page = visit(city)
     answer = ask(page, "dinner tomorrow, then a show, up to R$ 300 each")
-    expect(answer.locator(".notice")).to_have_text(re.compile("^Mesa Certa did not answer.*Try again$"))
+    expect(answer.locator(".notice")).to_have_text(re.compile("^Mesa Certa could not answer.*Try again.*HTTP 500"))
     expect(answer.locator(".calls > li", has_text="Mesa Certa")).to_contain_text("Failed")
 
     tables.status = 200
@@ -161,7 +161,7 @@ def test_an_entity_that_fails_is_named_and_neither_items_nor_the_budget_are_blam
     expect(card(answer, "Trattoria Azul")).to_be_visible()
 
     tables.status = 500
-    expect(ask(page, "dinner")).to_contain_text("Mesa Certa did not answer")
+    expect(ask(page, "dinner")).to_contain_text("Mesa Certa could not answer")
     expect(answer).not_to_contain_text("a larger budget")
 
 
@@ -175,6 +175,11 @@ def test_a_budget_that_nothing_fits_is_explained_and_one_tap_raises_it(visit, ci
     expect(answer.locator(found)).to_have_count(0)
     button(answer, "Allow R$").click()
     expect(answer.locator(found).first).to_be_visible()
+
+
+def test_a_budget_that_a_whole_part_is_over_is_not_called_a_lack_of_items(visit, city, tables):
+    answer = ask(visit(city), "dinner tomorrow, then a show, up to R$ 20 each")
+    expect(answer.locator(".notice")).to_contain_text("Nothing for Food fits your budget. That alone starts at R$60")
 
 
 def test_every_storefront_is_shown_even_when_the_citys_tools_overflow_one_result(visit, city, call, register, shop):

@@ -1,12 +1,13 @@
 """A visitor books on the page, and no reload, double click or second tab books twice."""
 
+import datetime as dt
 import re
 import threading
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.city.support import TEXT, ask, cancel, card, data, give_name, refusal, running_shop, tool
+from tests.browser.city.support import DAY, TEXT, ask, cancel, card, data, give_name, refusal, running_shop, tool
 from tests.browser.people import PHONE, button
 
 DINNER = "dinner for 2 tomorrow"
@@ -189,3 +190,30 @@ def test_a_step_with_no_readable_answer_is_called_unknown(visit, city, tables):
     button(dialog, "Confirm").click()
     expect(dialog).to_contain_text("Ask Mesa Certa before you book again.")
     expect(button(dialog, "Confirm")).to_have_count(0)
+
+
+def test_tomorrow_stays_the_day_on_the_cards_when_they_are_used_after_midnight(visit, city, tables):
+    tables.tools[1] = tool("book_table", "Book a table.", restaurantId=TEXT, date=DAY)
+    page = visit(city)
+    answer = ask(page, DINNER)
+    shown_day = answer.get_by_label("Day").input_value()
+    page.clock.set_fixed_time(dt.datetime.now() + dt.timedelta(days=1))
+    button(card(answer, "Trattoria Azul"), "Book").click()
+    button(page, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert tables.calls_to("book_table") == [{"restaurantId": "t1", "date": shown_day}]
+
+
+def test_an_entitys_own_question_is_answered_after_confirm(visit, city, tables):
+    form = {"type": "object", "properties": {"area": {"type": "string", "enum": ["inside", "terrace"]}}}
+    question = {"message": "Inside or on the terrace?", "requestedSchema": form | {"required": ["area"]}}
+    requests = {"seating": {"method": "elicitation/create", "params": question}}
+    replies = iter([{"resultType": "input_required", "inputRequests": requests}, tables.replies["book_table"]])
+    tables.replies["book_table"] = lambda: next(replies)
+    page = visit(city)
+    dialog = reach_summary(page)
+    button(dialog, "Confirm").click()
+    expect(dialog).to_contain_text("Inside or on the terrace?")
+    dialog.get_by_role("radio", name="terrace").check()
+    button(dialog, "Continue").click()
+    expect(headline(page)).to_have_text("Booked.")

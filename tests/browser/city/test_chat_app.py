@@ -8,7 +8,7 @@ from tests.browser.loopback import loopback
 from tests.browser.people import PHONE, Tutor, button
 from tests.browser.test_accessibility import faults
 from tests.browser.test_app import DEFAULT_POLICY, host_script  # noqa: F401
-from tests.support.product import KEEPER, WORD
+from tests.support.product import KEEPER, WORD, served
 
 EVENING = {"request": "dinner for 2 tomorrow, then a show"}
 
@@ -85,3 +85,16 @@ def test_the_view_takes_the_hosts_language_theme_and_colours_and_meets_wcag_aa(s
 def test_a_refused_request_is_shown_in_the_hosts_language(show):
     _, view = show({"request": "jantar", "date": "the day after never"}, locale="pt-BR")
     expect(view.get_by_text("Confira o que você escreveu.")).to_be_visible()
+
+
+def test_the_app_declares_the_origins_that_the_keeper_allows_pictures_from(tmp_path):
+    with served(tmp_path, GTA7_IMAGE_ORIGINS="https://cdn.example.com/, https://*.example.org") as city:
+        [resource] = Tutor(city).rpc("resources/read", {"uri": "ui://city/answer.html"})["contents"]
+    assert resource["_meta"]["ui"]["csp"] == {"resourceDomains": ["https://cdn.example.com", "https://*.example.org"]}
+
+
+def test_the_citys_questions_are_answered_in_the_chat(show):
+    _, view = show({"request": "a bus to Paraty and a hotel there for 2, from January 8 to 10"})
+    view.get_by_label("Where are you leaving from?").fill("Santos")
+    button(view, "Search").click()
+    expect(view.locator(".combination").first).to_contain_text("a night")

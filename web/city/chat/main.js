@@ -80,9 +80,15 @@ function save(changes) {
   const { viewState, updateModelContext } = capabilities;
   const content = [{ type: "text", text: describeForModel(state) }];
   Promise.allSettled([
-    viewState && !viewState.readOnly && requestHost("ui/set-view-state", { state }),
+    viewState && !viewState.readOnly && requestHost("ui/set-view-state", { state: fitState(viewState.maxBytes) }),
     updateModelContext && requestHost("ui/update-model-context", { content }),
   ]);
+}
+
+/** If the host has no room for everything, the bookings matter most. */
+function fitState(maxBytes) {
+  const size = new Blob([JSON.stringify(state)]).size;
+  return size <= maxBytes ? state : { version: STATE_VERSION, bookings: state.bookings };
 }
 
 function describeForModel({ search, bookings }) {

@@ -1,34 +1,36 @@
 // Leads a visitor through a booking: missing details, a summary, Confirm, the outcome and Cancel.
 // A booking is saved before it is confirmed, and the city sends one id at most once, so no reload can book twice.
 
-import { actionButton, confirmButton } from "../../common/controls.js";
 import { h, put } from "../../common/dom.js";
-import { failure, notice, outcomeArea, waiting } from "../../common/states.js";
-import { renderPicks, renderSteps, toneOf } from "./booking-steps.js";
+import { failure, waiting } from "../../common/states.js";
+import { renderPicks } from "./booking-steps.js";
+import { renderBooking } from "./booking-view.js";
 import { renderNeedsForm } from "./needs.js";
 import { t } from "./strings.js";
 
 const POLL_MS = 1500;
+/** After these, a confirmation may or may not have been carried out. */
+const UNCERTAIN_FAILURES = ["offline", "unavailable", "internal", "not_stored"];
 
 /** `onOpen` gets the booking that the panel shows, or null, so that a reload can come back to it. */
 export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
   // Details such as a name are offered again for the next booking, and forgotten with the page.
   const typedFacts = {};
 
-  function openView(title) {
+  function openView() {
     const view = h("div.stack.booking");
-    panel.open(title, view, () => onOpen(null));
+    panel.open(t("booking"), view, () => onOpen(null));
     return view;
   }
 
   /** Shows a spinner, and if `work` fails, the failure with a way to try again. */
-  async function load(view, work, extraButton) {
+  async function load(view, work, buttonIfGone) {
     put(view, waiting(t("checking")));
     try {
       await work();
     } catch (error) {
-      const retry = h("button", { type: "button", onclick: () => load(view, work, extraButton) }, t("retry"));
-      put(view, failure(error, h("div.row", retry, error.code === "not_found" && extraButton)));
+      const retry = h("button", { type: "button", onclick: () => load(view, work, buttonIfGone) }, t("retry"));
+      put(view, failure(error, h("div.row", retry, error.code === "not_found" && buttonIfGone)));
     }
   }
 
@@ -40,7 +42,7 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
   }
 
   function startNew(values, choice) {
-    const view = openView(t("booking"));
+    const view = openView();
     const asked = new Map();
     const facts = { ...values.facts };
 
@@ -66,9 +68,10 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
   }
 
   function open(entry, options = {}) {
-    const view = openView(t("booking"));
+    const view = openView();
     onOpen(entry);
-    return load(view, () => refresh(view, entry, options), forgetButton(entry));
+    const forgetButton = h("button", { type: "button", onclick: () => forget(entry) }, t("forget"));
+    return load(view, () => refresh(view, entry, options), forgetButton);
   }
 
   async function refresh(view, entry, options) {
@@ -83,7 +86,6 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
 
     const showAgain = (latest) => show(view, entry, latest, options);
     const overlaps = status === "ready" ? bookings.overlapping(entry) : [];
-    const outcome = outcomeArea();
 
     async function confirm(facts) {
       // Another tab may have booked the same thing since this summary was drawn.
@@ -92,45 +94,16 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
       try {
         showAgain(await callTool("confirm_booking", { bookingId, facts }));
       } catch (error) {
-        if (!["offline", "unavailable"].includes(error.code)) {
-          bookings.update(booking);
-          throw error;
-        }
-        put(outcome, failure(error, h("p", t("safeToConfirmAgain"))));
+        if (UNCERTAIN_FAILURES.includes(error.code)) error.advice = t("safeToConfirmAgain");
+        else bookings.update(booking);
+        throw error;
       }
     }
 
-    async function cancel(facts) {
-      showAgain(await callTool("cancel_booking", { bookingId, facts }));
-    }
-
-    const plainButton = (label, work) => work && actionButton("button", t(label), outcome, work);
-    const cancelLabels = { question: t("reallyCancel"), yes: t("yesCancel"), no: t("keepBooking") };
-    const isUndoable = (step) => step.cancellable || step.status === "needs";
-    const canCancel = !["ready", "sending"].includes(status) && booking.steps.some(isUndoable);
-    const hasQuestions = booking.needs.length > 0;
-    const onAnswer = status === "needs" ? confirm : cancel;
-    const buttons = [
-      status === "ready" && [
-        actionButton("button.primary", t("confirm"), outcome, () => confirm()),
-        plainButton("changeDetails", options.changeDetails),
-      ],
-      status === "needs" && !hasQuestions && actionButton("button.primary", t("continue"), outcome, () => confirm()),
-      status === "expired" && plainButton("prepareAgain", options.prepareAgain),
-      canCancel && confirmButton("button.danger", t("cancelBooking"), cancelLabels, outcome, () => cancel()),
-      status !== "ready" && plainButton("bookAgain", options.bookAgain),
-      ["cancelled", "failed", "expired"].includes(status) && forgetButton(entry),
-    ];
-    put(
-      view,
-      renderHeadline(booking),
-      booking.warning && notice("warn", booking.warning),
-      overlaps.map((other) => notice("warn", t("alreadyBooked", other))),
-      renderSteps({ ...booking, steps: withTags(booking.steps, entry) }),
-      hasQuestions && renderNeedsForm(booking.needs, typedFacts, t("continue"), onAnswer),
-      h("div.row.booking-buttons", buttons),
-      outcome,
-    );
+    const cancel = async (facts) => showAgain(await callTool("cancel_booking", { bookingId, facts }));
+    const actions = { ...options, confirm, cancel, forget: () => forget(entry) };
+    const steps = withTags(booking.steps, entry);
+    put(view, renderBooking({ ...booking, steps }, { overlaps, knownFacts: typedFacts }, actions));
     if (status === "sending") setTimeout(poll, POLL_MS, view, entry, options);
   }
 
@@ -139,12 +112,9 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
     refresh(view, entry, options).catch(() => load(view, () => refresh(view, entry, options)));
   }
 
-  function forgetButton({ bookingId }) {
-    function forget() {
-      bookings.remove(bookingId);
-      panel.close();
-    }
-    return actionButton("button.quiet", t("forget"), outcomeArea(), forget);
+  function forget({ bookingId }) {
+    bookings.remove(bookingId);
+    panel.close();
   }
 
   return { start, open };
@@ -153,15 +123,4 @@ export function createBookingFlow({ callTool, panel, bookings, onOpen }) {
 /** Gives each step's item the tag that its card had, for the same icon. */
 function withTags(steps, { tags }) {
   return steps.map((step) => ({ ...step, item: step.item && { ...step.item, tag: tags?.[step.item.ref] } }));
-}
-
-function renderHeadline({ status, steps, needs }) {
-  const headline = (tone, key) => notice(tone, h("strong", { role: "status" }, t(`headline.${key}`)));
-  if (status === "sending") return waiting(t("headline.sending"));
-  if (status === "ready") return h("p.muted", t("headline.ready"));
-  if (status !== "needs" && needs.length) return headline("warn", "cancelNeeds");
-  if (status !== "unknown" && steps.some((step) => step.cancelProblem)) return headline("warn", "notAllCancelled");
-  const isUnfinished = steps.some((step) => step.pending || step.status === "handoff");
-  if (status === "booked" && isUnfinished) return headline("warn", "unfinished");
-  return headline(toneOf(status), status);
 }

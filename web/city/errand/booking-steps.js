@@ -82,7 +82,7 @@ function renderOutcome(step) {
     isStanding && !step.cancellable && !cancelProblem && h("p.muted.small", t("cannotCancel", step)),
     (isStanding || status === "unknown") && h("div.sent", renderArguments(step)),
     hasFailed && reply,
-    !hasFailed && reply && h("details.small", h("summary.muted", t("whatWasAnswered")), reply),
+    !hasFailed && reply && h("details.small", h("summary.muted", t("details")), reply),
   ];
 }
 

@@ -59,13 +59,17 @@ export function createErrand({ callTool, panel, bookings, onChange, compact = fa
     element.hidden = false;
   }
 
-  function actionsFor({ values }, answer) {
+  function actionsFor(search, answer) {
+    // "Tomorrow" must stay the day that the cards show, however much later they are used.
+    const { date, lastDate } = answer.slots;
+    const values = date && !lastDate ? { ...search.values, date } : search.values;
+
     function bookButton(selector, picks, label = t("book")) {
       const choice = {
         picks: picks.map(({ ref }) => ref),
         title: picks.map(({ name }) => name).join(" + "),
         tags: Object.fromEntries(picks.map(({ ref, tag }) => [ref, tag])),
-        day: picks[0].date ?? answer.slots.date,
+        day: picks[0].date ?? date,
       };
       const onclick = () => flow.start({ today: today(), ...values }, choice);
       const button = h(selector, { type: "button", onclick });
@@ -87,6 +91,7 @@ export function createErrand({ callTool, panel, bookings, onChange, compact = fa
   }
 
   async function restore({ search, openBooking }) {
+    state = { search, openBooking };
     if (openBooking) flow.open(openBooking);
     if (search) await ask(search);
   }

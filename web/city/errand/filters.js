@@ -29,6 +29,7 @@ export function createFilters(refine) {
   const answeredFields = h("div.contents");
   let answeredControls = [];
   let shownSlots = {};
+  let shownRequest;
 
   async function submit(outcome) {
     const changes = { sort: sort.value, facts: {} };
@@ -43,6 +44,8 @@ export function createFilters(refine) {
   }
 
   function update({ values, answered }, answer) {
+    if (values.request !== shownRequest) toggle.ariaExpanded = "false";
+    shownRequest = values.request;
     shownSlots = answer.slots;
     element.hidden = !answer.results.length;
     for (const [name, input] of Object.entries(inputs)) input.value = shownSlots[name] ?? "";
@@ -92,15 +95,15 @@ function labelOf({ key, question, reason = "" }) {
 }
 
 function renderSummary({ tags, slots, request }) {
-  const { people, budget, budgetPer, currency, date, lastDate, time, area, origin, destination } = slots;
+  const { people, budget, budgetPer, currency, date, lastDate, endDate, time, area, origin, destination } = slots;
   const isShared = budgetPer !== "person" && people > 1;
   const facts = joinFacts(
     people && t("partyOf", { n: people }),
     [origin, destination].filter(Boolean).join(" → "),
     area !== destination && area,
-    [date, lastDate].filter(Boolean).map(formatDay).join(" – "),
+    [date, endDate ?? lastDate].filter(Boolean).map(formatDay).join(" – "),
     time,
     budget > 0 && t(isShared ? "budgetInAll" : "budgetUpTo", { amount: formatMoney(budget, currency) }),
   );
-  return [h("h2", tags.map(tagName).join(" + ") || request), h("p.muted", facts)];
+  return [h("h2", tags.map(tagName).join(" + ") || request), h("p.muted.small", facts)];
 }

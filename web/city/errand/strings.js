@@ -86,12 +86,16 @@ export const t = translator({
   ],
   lacking: ["No combination, for lack of items for: {tags}.", "Sem combinação, por falta de itens para: {tags}."],
   noAnswerFrom: [
-    "{names} did not answer, so {n:its|their} offers are missing.",
-    "{names} não {n:respondeu|responderam}, então faltam as suas ofertas.",
+    "{names} could not answer, so {n:its|their} offers are missing.",
+    "{names} não {n:conseguiu|conseguiram} responder, então faltam as suas ofertas.",
   ],
   overBudget: [
     "Nothing fits your budget. The cheapest is {amount} a person.",
     "Nada cabe no orçamento. O mais barato sai por {amount} por pessoa.",
+  ],
+  partsOverBudget: [
+    "Nothing for {tags} fits your budget. That alone starts at {amount} a person.",
+    "Nada de {tags} cabe no orçamento. Só isso já sai por {amount} por pessoa.",
   ],
   "noCombination.budget": [
     "No combination fits your budget. The cheapest is {amount} a person.",
@@ -131,7 +135,6 @@ export const t = translator({
   checking: ["Checking…", "Consultando…"],
   continue: ["Continue", "Continuar"],
   willSend: ["To be sent to {entityName}", "A enviar para {entityName}"],
-  whatWasAnswered: ["The answer in full", "A resposta completa"],
   totalForAll: ["Total for everyone", "Total para todos"],
   confirm: ["Confirm", "Confirmar"],
   changeDetails: ["Change details", "Alterar dados"],

@@ -1,6 +1,6 @@
 // The receipts that this browser holds, by submission id.
 
-import { readStored, storedNames, writeStored } from "../../common/storage.js";
+import { readStored, removeStored, storedNames, writeStored } from "../../common/storage.js";
 
 const PREFIX = "receipt.";
 const RECEIPT_BYTES = 16;
@@ -9,11 +9,11 @@ export const readReceipt = (id) => readStored(PREFIX + id, undefined);
 
 export const saveReceipt = (id, receipt) => writeStored(PREFIX + id, receipt);
 
-export const forgetReceipt = (id) => writeStored(PREFIX + id, null);
+export const forgetReceipt = (id) => removeStored(PREFIX + id);
 
 export function idsWithReceipts() {
   const ids = storedNames(PREFIX).map((name) => name.slice(PREFIX.length));
-  return ids.filter(readReceipt).sort();
+  return ids.sort();
 }
 
 export const looksLikeReceipt = (text) => /^[0-9a-f]{32}$/.test(text);
