@@ -199,7 +199,8 @@ def _objects_in(content: Any) -> list[tuple[str, dict[str, Any], type[BaseModel]
     """Returns each object of a config that may be invalid, with its place and the model that it should follow."""
     if not isinstance(content, dict):
         return []
-    found = [("", content, Config), ("sandbox.", content.get("sandbox"), SandboxRules)]
+    found: list[tuple[str, Any, type[BaseModel]]] = [("", content, Config)]
+    found.append(("sandbox.", content.get("sandbox"), SandboxRules))
     todos = content.get("todos")
     for index, todo in enumerate(todos if isinstance(todos, list) else []):
         if isinstance(todo, dict):
