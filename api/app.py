@@ -24,7 +24,7 @@ def create_app(settings: Settings) -> Starlette:
     routes = mcp_routes(services)
 
     def build_http_app() -> ASGIApp:
-        from api.routes.http_app import create_http_app
+        from api.http_app.routers import create_http_app
 
         return create_http_app(services, routes)
 

@@ -1,4 +1,4 @@
-"""The environment, read once into one typed object."""
+"""Reads the environment once, into one typed object."""
 
 import os
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Settings(BaseModel):
     """Hosted trusts nobody and runs no process; local trusts the one user of the machine."""
     read_only_disk: bool
     environment: SkipValidation[dict[str, str]] = Field(repr=False)
-    """Other programs' variables too, which need not be valid Unicode."""
+    """It holds other programs' variables too, which need not be valid Unicode."""
 
     magic_word: str | None = Field(None, alias="GTA7_MAGIC_WORD", repr=False)
     secret: str | None = Field(None, alias="GTA7_SECRET", min_length=32, repr=False)
@@ -45,9 +45,9 @@ class Settings(BaseModel):
     currency: str = Field("BRL", alias="GTA7_CURRENCY", pattern=r"^[A-Z]{3}$")
     public_url: str | None = Field(None, alias="GTA7_PUBLIC_URL", pattern=r"^https?://")
     image_origins: str = Field("", alias="GTA7_IMAGE_ORIGINS", pattern=r"^(https?://[\w*.:-]+/?([,\s]+|$))*$")
-    """Where a chat may load items' pictures from, separated by commas."""
+    """A chat may load items' pictures from these origins, which are separated by commas."""
     proxies: int = Field(alias="GTA7_TRUSTED_PROXIES", ge=0)
-    """How many proxies of ours append to `X-Forwarded-For`."""
+    """This many proxies of ours append to `X-Forwarded-For`."""
 
     port: int = Field(8000, alias="TUTOR_PORT", ge=0, le=65535)
     runtimes_url: str | None = Field(None, alias="TUTOR_RUNTIMES_URL", pattern=r"^https?://[\w.:\[\]-]+(/\S*)?$")
@@ -79,7 +79,8 @@ class Settings(BaseModel):
         }
         given = {name: value.strip() for name, value in environment.items() if value.strip()}
         defaults: dict[str, Any] = {"GTA7_ALLOW_PRIVATE": not hosted, "GTA7_TRUSTED_PROXIES": int("VERCEL" in given)}
-        if (owner := given.get("VERCEL_GIT_REPO_OWNER")) and (slug := given.get("VERCEL_GIT_REPO_SLUG")):
+        owner, slug = given.get("VERCEL_GIT_REPO_OWNER"), given.get("VERCEL_GIT_REPO_SLUG")
+        if owner and slug:
             defaults["GTA7_GITHUB_REPO"] = f"{owner}/{slug}"
         read_only = "VERCEL" in given or "AWS_LAMBDA_FUNCTION_NAME" in given
         try:
@@ -96,7 +97,7 @@ class Settings(BaseModel):
 
     @property
     def data_dir(self) -> Path:
-        """Where the public files are."""
+        """Returns the folder of the public files."""
         return self.chosen_data_dir or (PACKAGE_ROOT / "data" if self.in_checkout else _user_folder() / "city")
 
     @property
@@ -109,7 +110,7 @@ class Settings(BaseModel):
 
     @property
     def child_environment(self) -> dict[str, str]:
-        """What a process that we start may see: none of our secrets."""
+        """Returns the environment for a process that we start, which holds none of our secrets."""
         return {name: value for name, value in self.environment.items() if not name.startswith(SECRET_VARIABLES)}
 
 

@@ -1,7 +1,7 @@
 """Lets a toolset declare its tools, prompts and resources, each in one place.
 
-@toolset.tool("Get an entity", READS)
-async def get_entity(call: Call, id: Annotated[str, "The entity's id."]) -> Reply:
+@toolset.tool("Get an entity", READS, result="some.module:ItsModel")
+async def get_entity(call: CallContext, id: Annotated[str, "The entity's id."]) -> Reply:
     '''The description that a model reads.'''
 """
 

@@ -1,1 +1,1 @@
-"""Serves everything that is not MCP, and guards every request."""
+"""Holds what all routes share: the request guard, routers, responses and the serving of pages."""

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import httpx2
 
 from orchestrator.client.background import BackgroundTasks
-from orchestrator.client.credentials import credential_headers, secrets_in
 from orchestrator.client.errors import EntityError
 from orchestrator.client.transports.address_guard import check_url
 from orchestrator.client.transports.base import Transport
+from orchestrator.client.transports.credentials import credential_headers, secrets_in
 from orchestrator.client.transports.endpoint import HttpEndpoint
 from orchestrator.client.transports.http import HttpTransport
 from orchestrator.records.entity import Entity

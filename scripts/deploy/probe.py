@@ -54,9 +54,10 @@ def _probe_mcp(http: httpx.Client) -> None:
 
 def _probe_pages(http: httpx.Client) -> None:
     expect(http.get("health").json()["status"] == "ok", "/health is ok")
-    for path in ("/", "/lesson"):
+    for path in ("/", "/lesson", "/recruiter"):
         page = http.get(path)
-        assets = [http.get(link) for link in re.findall(r'(?:href|src)="/?(assets/[^"]+)"', page.text)]
+        links = re.findall(r'(?:href|src)="([^"]*assets/[^"]+)"', page.text)
+        assets = [http.get(page.url.join(link)) for link in links]
         served = all(part.status_code == 200 and "content-security-policy" in part.headers for part in [page, *assets])
         expect(assets and served, f"{path} and its {len(assets)} assets come with their security policy", page.text)
     exposed = [path for path in _NEVER_SERVED if http.get(path).status_code != 404]

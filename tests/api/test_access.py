@@ -15,6 +15,7 @@ GUARDED = [
     *("list_residents", "get_resident", "register_resident", "update_resident", "remove_resident"),
     *("connect_entity", "entity_login_status", "disconnect_entity", "list_unmet_requests"),
     *("invite_candidate", "revoke_candidate", "get_interview_log"),
+    *("list_candidates", "get_submission", "delete_candidate"),
 ]
 
 

@@ -27,6 +27,10 @@ def test_every_tool_and_argument_is_on_the_released_list():
         assert set(tool.input_schema()["properties"]) <= set(RELEASED[name].replace("*", "").split())
 
 
+def test_every_tool_but_the_one_that_forwards_names_its_result():
+    assert [name for name, tool in TOOLS.items() if not tool.result] == ["call_entity_tool"]
+
+
 def test_the_reference_page_is_true_to_the_code():
     assert PAGE.read_text(encoding="utf-8") == render(), "Run: python -m scripts.tool_reference"
 

@@ -17,7 +17,7 @@ LIBRARIES_BESIDE_THE_SDK = {"tzdata"}
 OUR_PACKAGES = {"api", "common", "demo_entities", "lexicon", "orchestrator", "store", "tutor"}
 LOADED_BY_A_CALL = [
     "api.oauth.provider",
-    "api.routes.http_app",
+    "api.http_app.routers",
     "demo_entities.servers",
     "lexicon.vocabulary.vocabulary",
     "orchestrator.client.entity_client",

@@ -6,11 +6,16 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cache
+from pkgutil import resolve_name
 
 import httpx
+from jsonschema import Draft202012Validator
+from pydantic import TypeAdapter
 
 from api.app import create_app
 from api.config.settings import Settings
+from api.toolsets.registry import TOOLS
 
 WORD = "abre-te sésamo"
 KEEPER = {"palavra_magica": WORD}
@@ -33,6 +38,16 @@ def text_of(result):
     return "\n".join(block.get("text", "") for block in result["content"])
 
 
+@cache
+def described_result_of(name):
+    """Every result that a test gets is held against what OpenAPI says of it, and may have no key that it lacks."""
+    schema = TypeAdapter(resolve_name(TOOLS[name].result)).json_schema(mode="serialization")
+    for model in (schema, *schema.get("$defs", {}).values()):
+        if "properties" in model:
+            model.setdefault("additionalProperties", False)
+    return Draft202012Validator(schema)
+
+
 class Product:
     def __init__(self, folder, *, hosted=False, **environment):
         self.settings = Settings.load(hosted=hosted, environment=environment_in(folder, **environment))
@@ -51,7 +66,10 @@ class Product:
         return (await self.http.post(path, json=message, headers={"mcp-protocol-version": "2025-11-25"})).json()
 
     async def result(self, name, /, **arguments):
-        return (await self.rpc("tools/call", {"name": name, "arguments": arguments}))["result"]
+        result = (await self.rpc("tools/call", {"name": name, "arguments": arguments}))["result"]
+        if TOOLS[name].result and not result.get("isError") and "truncated" not in result["structuredContent"]:
+            described_result_of(name).validate(result["structuredContent"])
+        return result
 
     async def call(self, name, /, **arguments):
         """The structured content of a call that must succeed."""

@@ -1,4 +1,4 @@
-"""Whether each document opens, and what in it the city would skip or show garbled."""
+"""Checks that each document opens, and finds what in it the city would skip or show garbled."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -63,7 +63,8 @@ async def _examine(city: City, name: str) -> list[Finding]:
         findings = [Finding("ok", f"{label}: {len(rows.records)} valid{origin}.")]
         findings += [Finding("problem", f"{warning} Correct the entry, or delete it.") for warning in rows.warnings]
     for place, text in _texts(snapshot.value, ""):
-        if meant := _ungarbled(text):
+        meant = _ungarbled(text)
+        if meant:
             advice = f"was saved in the wrong encoding. Change {text[:60]!r} to {meant[:60]!r}."
             findings.append(Finding("warning", f"{label}: the text at {place} {advice}"))
         elif "\ufffd" in text:
@@ -86,8 +87,9 @@ def _texts(value: Json, place: str) -> Iterator[tuple[str, str]]:
 
 
 def _ungarbled(text: str) -> str | None:
-    """What was meant, if this is UTF-8 that was once read as Windows-1252. Honest accents never decode as UTF-8."""
+    """Returns what was meant, if this is UTF-8 that was read as Windows-1252. True accents never decode as UTF-8."""
     with suppress(UnicodeError):
-        if (meant := text.translate(_WINDOWS_TO_LATIN_1).encode("latin-1").decode()) != text:
+        meant = text.translate(_WINDOWS_TO_LATIN_1).encode("latin-1").decode()
+        if meant != text:
             return _ungarbled(meant) or meant
     return None

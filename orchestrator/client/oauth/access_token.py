@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from orchestrator.client.credentials import secrets_in
 from orchestrator.client.errors import EntityError
 from orchestrator.client.oauth.login_store import LoginStore
 from orchestrator.client.single_flight import SingleFlight
+from orchestrator.client.transports.credentials import secrets_in
 from store.errors import StoreError
 
 if TYPE_CHECKING:

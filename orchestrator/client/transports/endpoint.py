@@ -12,12 +12,12 @@ from typing import Protocol, cast
 import httpx2
 
 from common.tracing import trace_context
-from orchestrator.client.credentials import secrets_in
 from orchestrator.client.errors import EntityError
 from orchestrator.client.messages import encode, redact
 from orchestrator.client.transports import http_errors
 from orchestrator.client.transports.address_guard import check_url
 from orchestrator.client.transports.base import Exchange
+from orchestrator.client.transports.credentials import secrets_in
 
 MAX_REDIRECTS = 3
 # A stream usually ends right after its reply, and only then can its connection be used again.

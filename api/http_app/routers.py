@@ -6,9 +6,10 @@ from fastapi import FastAPI
 from starlette.routing import Route
 
 from api.config.services import Services
+from api.http_app import health, tools
+from api.http_app.openapi import openapi_router
 from api.oauth import routes as oauth
-from api.routes import health, pages, tools
-from api.routes.openapi import openapi_router
+from api.routes import pages
 from api.routes.router import fastapi_app
 from api.toolsets.city import booking_routes as booking
 from api.toolsets.city import entity_login_routes as entity_login

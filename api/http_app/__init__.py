@@ -1,0 +1,1 @@
+"""Assembles the FastAPI app that serves everything but MCP, and describes it in OpenAPI."""
