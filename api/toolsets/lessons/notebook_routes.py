@@ -20,9 +20,9 @@ from tutor.lessons.keys import key_of
 from tutor.lessons.models import LessonModel, LongText
 from tutor.lessons.notebook.anki import anki_text
 from tutor.lessons.notebook.cards import Card, Rating, soonest_first
-from tutor.lessons.notebook.export import NotebookExport, export_notebook
 from tutor.lessons.notebook.memory import Memory, read_memory
 from tutor.lessons.notebook.notebook import Notebook
+from tutor.lessons.views.export import NotebookExport, export_notebook
 from tutor.lessons.views.learner import CardView, LessonListing, card_view, listing
 
 router = json_router("lessons")

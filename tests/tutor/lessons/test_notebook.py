@@ -8,7 +8,8 @@ import pytest
 
 from tests.support.product import text_of
 from tests.tutor.lessons.classroom import CARD, QUIZ, REFLECTION, Classroom, refused, succeeded
-from tutor.lessons.notebook import export, repository
+from tutor.lessons.notebook import repository
+from tutor.lessons.views import export
 
 
 @pytest.fixture
