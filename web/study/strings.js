@@ -77,6 +77,7 @@ export const t = translator({
     "It cannot be read at “{found}”. Is a sign such as * or ^ missing?",
     "Não dá para ler em “{found}”. Falta um sinal como * ou ^?",
   ],
+  "maths.equation": ["Write only the result, with no = sign.", "Escreva só o resultado, sem o sinal de =."],
   "maths.too_long": ["That is too long or too deeply nested to read.", "Isso é longo ou aninhado demais para ler."],
   "maths.not_a_number": ["Write just a number, with no unit.", "Escreva só um número, sem unidade."],
   "maths.not_worked_out": [

@@ -40,6 +40,11 @@ def passes(kind, accepted, answer, **more):
         ("1/(3 cbrt(x^2))", ["x^(-2/3)/3"], ["x^(-1/3)/3"]),
         ("1/(1 + e^-x)", ["E^x/(1 + E^x)", "1 - 1/(e^x + 1)"], ["1/(1 + e^x)"]),
         ("(x - 1)^6", ["x^6 - 6.x^5 + 15x^4 - 20x^3 + 15x^2 - 6x + 1."], ["x^6 - 1"]),
+        ("2x cos(x^2)", ["cos(x²)2x", "= 2x•cos(xˆ2)\u200b", r"d/dx sin(x^2) = 2x\;\operatorname{cos}(x^2)"], []),
+        ("a_n e^(2t)", ["aₙe²ᵗ", "area ≈ a_n e^(2t)", "f(n, t) = a_n e^(2t)"], ["a n e^2 t"]),
+        ("cbrt(x)", [r"\sqrt[3]{x}"], [r"\sqrt{3}{x}", "∜x"]),
+        ("sech(x)^2", ["1 - tanh²x", "1 - 1/coth(x)^2"], ["sec²x"]),
+        ("ln(xy)", ["ln x + ln y"], ["ln x ln y", "ln(-x^2)"]),
         ("x", [], ["9^9^9^9^9", "(9^9^9)!", "1/0"]),
     ],
 )
@@ -50,10 +55,16 @@ def test_an_expression_passes_in_any_equal_form(accepted, right, wrong):
 @pytest.mark.parametrize(
     ("accepted", "right", "wrong"),
     [
-        (0.75, ["0,75", ".75", "3/4", "¾", "75%", "x = 0.750", "7.5e-1"], ["75", "0.7501", "-0.75"]),
+        (
+            0.75,
+            ["0,75", ".75", "3/4", "¾", "75%", "x = 0.750", "7.5e-1", "≈ 0.75.", r"\frac{3}{4}"],
+            ["75", "0.7501", "-0.75"],
+        ),
         ("-1.5", ["−1,5", "-1 1/2", "-1½", "- 3/2", "(-1.5)"], ["1.5"]),
         ("1234.5", ["1.234,50", "1,234.5", "1 234,5", "R$ 1234,50", "€1234.5"], ["1234"]),
-        ("1500", ["1.500", "1,500", "1,5×10³"], ["1.5"]),
+        ("1500", ["1.500", "1,500", "1,5×10³", "1,5.10³"], ["1.5"]),
+        ("2^50", ["1125899906842624"], ["1125899906842625"]),
+        ("30", ["30°", "30º"], []),
         ("0.001", ["10^-3", "10⁻³"], ["10^3"]),
         ("1.500", ["1,5"], ["1500"]),
         ("sqrt(2)/2", ["1/√2"], ["0.707"]),
@@ -70,6 +81,7 @@ def test_a_tolerance_includes_its_own_edge():
 def test_text_ignores_case_accents_spaces_and_a_full_stop_but_not_signs():
     assert passes("text", "D'Ávila Street", " d’avila   STREET. ")
     assert not passes("text", "a = b", "a ≠ b") and not passes("text", "x2", "x²")
+    assert passes("text", "`[0, 1, 4]`", "[ 0,1,4 ]") and not passes("text", "div .note", "div.note")
 
 
 @pytest.mark.parametrize(
@@ -85,6 +97,9 @@ def test_text_ignores_case_accents_spaces_and_a_full_stop_but_not_signs():
         ("number", "1e999", "not_a_number"),
         ("number", "1,2,3", "not_a_number"),
         ("number", "17*23", "not_worked_out"),
+        ("number", "log10(100)", "not_worked_out"),
+        ("number", "sin(pi/6)", "not_worked_out"),
+        ("expression", "(x - 2)(x + 3) = 0", "equation"),
     ],
 )
 def test_what_cannot_be_read_names_its_problem(kind, answer, problem):

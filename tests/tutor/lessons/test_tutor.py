@@ -80,6 +80,7 @@ async def test_a_bad_block_is_refused_with_its_reason_and_changes_nothing(room):
         (MESSAGE | {"title": "x" * 241}, "240"),
         (REFLECTION | {"hint": "Count.", "rubric": "Any."}, "no field 'hint' or 'rubric' here, only title, stage"),
         (DIAGRAM | {"edges": [{"from": "a", "to": "b", "text": "then"}]}, "no field 'text' here, only from, to"),
+        (TYPED | {"accepted": ["x" * 240] * 3}, "600 characters in all"),
         (QUIZ | {"correctIndexes": [0]}, "either correctIndex or correctIndexes"),
         (SCRIPT | {"setup": "select 1"}, "are for sql"),
         (TYPED | {"accepted": ["2x +"]}, "'2x +' is no expression"),

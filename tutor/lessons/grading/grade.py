@@ -10,6 +10,9 @@ from tutor.lessons.grading.html_checks import run_checks, selector_parses
 from tutor.lessons.grading.typed_answers import check_accepted, is_accepted
 from tutor.lessons.maths.tokens import UnreadableMaths
 
+# Each is worked out at hundreds of points for every attempt.
+MAX_ACCEPTED_EXPRESSIONS_LENGTH = 600
+
 
 def grade(activity: Activity, response: Response) -> Result:
     if isinstance(activity, Quiz):
@@ -32,6 +35,12 @@ def check_gradable(content: Content) -> None:
             if not selector_parses(check.selector):
                 raise LessonError("invalid", f"The selector {check.selector!r} is not CSS that we can match.")
     if isinstance(content, TypedAnswer):
+        if content.kind == "expression" and sum(map(len, content.accepted)) > MAX_ACCEPTED_EXPRESSIONS_LENGTH:
+            raise LessonError(
+                "invalid",
+                f"The accepted expressions take up to {MAX_ACCEPTED_EXPRESSIONS_LENGTH} characters in all. "
+                "Give each in one form only: any equal form passes.",
+            )
         for text in content.accepted:
             try:
                 check_accepted(content, text)

@@ -13,7 +13,10 @@ from tutor.lessons.maths.tokens import UnreadableMaths
 # U+0338 is left out: it is the stroke that makes ≠ of =.
 _ACCENTS = re.compile("[\u0300-\u0337\u0339-\u036f]")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+# Only these: a space before a dot or a dash can matter, as in `div .note` or `ls -l`.
+_OPTIONAL_SPACE = re.compile(r"(?<=[,;:=+(\[{]) | (?=[,;=+)\]}])")
 _ROUNDING_ERROR = 1e-12
+_LARGEST_EXACT_INTEGER = 2**53
 
 
 def is_accepted(activity: TypedAnswer, answer: str) -> bool:
@@ -49,9 +52,13 @@ def _accepted_values(text: str) -> list[float]:
 
 
 def _is_near(value: float, target: float, tolerance: float) -> bool:
+    if value.is_integer() and target.is_integer() and abs(target) <= _LARGEST_EXACT_INTEGER:
+        return abs(value - target) <= tolerance
     return math.isclose(value, target, rel_tol=_ROUNDING_ERROR, abs_tol=tolerance * (1 + 1e-9))
 
 
 def _comparable(text: str) -> str:
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold())).translate(_STRAIGHT_QUOTES)
-    return re.sub(r"(?<=\w)\.$", "", " ".join(plain.split()))
+    plain = _OPTIONAL_SPACE.sub("", " ".join(plain.split()))
+    plain = re.sub(r"^`(.+)`$", r"\1", plain)
+    return re.sub(r"(?<=\w)\.$", "", plain)

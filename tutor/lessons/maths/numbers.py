@@ -3,15 +3,15 @@
 import math
 import re
 import unicodedata
+from fractions import Fraction
 
 from tutor.lessons.maths.parser import parse_expression
 from tutor.lessons.maths.tokens import UnreadableMaths, normalize
 from tutor.lessons.maths.tree import value_at, variables_of
 
 _DIGITS = r"[0-9.,][0-9.,' _]*"
-_DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:(?:e|[*x] ?10 ?\^) ?\(?(?P<exponent>[-+]?[0-9]+)\)?)?", re.IGNORECASE)
+_DECIMAL = re.compile(rf"(?P<digits>{_DIGITS})(?:(?:e|[*x.] ?10 ?\^) ?\(?(?P<exponent>[-+]?[0-9]+)\)?)?", re.IGNORECASE)
 _FRACTION = re.compile(r"(?:(?P<whole>[0-9]+) +)?(?P<top>[0-9]+) */ *(?P<bottom>-?0*[1-9][0-9]*)")
-_LEFT_SIDE = re.compile(r"^[a-zA-Z] *= *")
 _BRACKETED = re.compile(r"^\(([^()]*)\)$")
 _DOLLAR_SIGN = re.compile(r"\b[A-Z]{1,2}\$")
 
@@ -22,8 +22,7 @@ def read_number(text: str, *, arithmetic: bool = False) -> list[float]:
     Without `arithmetic`, a sum that is still to be worked out is refused: it may be the question itself.
     """
     text = "".join(sign for sign in _DOLLAR_SIGN.sub("", text) if unicodedata.category(sign) != "Sc")
-    text = _LEFT_SIDE.sub("", normalize(text))
-    text = _BRACKETED.sub(r"\1", text)
+    text = _BRACKETED.sub(r"\1", normalize(text))
     is_percentage = text.endswith("%")
     text = text.removesuffix("%").removesuffix("°").strip()
     sign = -1 if text.startswith("-") else 1
@@ -65,6 +64,14 @@ def _constant_value(text: str, arithmetic: bool) -> float:
     value = None if variables_of(expression) else value_at(expression, {})
     if value is None:
         raise not_a_number
-    if not arithmetic and not any(sign.isalpha() for sign in text):
+    if not arithmetic and not _is_exact_form(text, value.number):
         raise UnreadableMaths("not_worked_out", "Work it out, and write the result as one number or fraction.")
     return value.number
+
+
+def _is_exact_form(text: str, value: float) -> bool:
+    """Says whether the text is as plain as its value can be written: `√2/2` is, but `17*23` and `√4` are not."""
+    if text.lstrip("- ").startswith("frac"):
+        return True
+    is_simple_fraction = math.isclose(Fraction(value).limit_denominator(100), value, rel_tol=1e-14, abs_tol=1e-14)
+    return any(sign.isalpha() for sign in text) and not is_simple_fraction

@@ -7,22 +7,18 @@ power    = atom "!"* ("^" signed)?
 atom     = number | symbol | "(" sum ")" | "|" sum "|" | function argument
 """
 
-import re
-
 from tutor.lessons.maths.tokens import UnreadableMaths, normalize, spellings, tokenize
 from tutor.lessons.maths.tree import FUNCTIONS, Expression, Number, Symbol, operation
 
 MAX_DEPTH = 40
 
-# The "y =", "f'(x) =" or "dy/dx =" that people put before an answer.
-_LEFT_SIDE = re.compile(r"^(?:[a-zA-Z]['’′]*(?:\([a-zA-Z]\))?|d[a-zA-Z]/d[a-zA-Z])\s*=")
 _MINUS_ONE = operation("negate", Number("1"))
 _END = ""
 
 
 def parse_expression(text: str) -> Expression:
     """Raises `UnreadableMaths`, with a message that says what to change."""
-    parser = _Parser(tokenize(_LEFT_SIDE.sub("", normalize(text))))
+    parser = _Parser(tokenize(normalize(text)))
     expression = parser.sum()
     parser.expect(_END)
     return expression
@@ -39,6 +35,7 @@ def _is_symbol(token: str) -> bool:
 class _Parser:
     def __init__(self, tokens: list[str]) -> None:
         self._remaining = [_END, *reversed(tokens)]
+        self._previous = _END
         self._depth = 0
         self._open_bars = 0
 
@@ -47,7 +44,8 @@ class _Parser:
         return self._remaining[-1]
 
     def _take(self) -> str:
-        return self._remaining.pop()
+        self._previous = self._remaining.pop()
+        return self._previous
 
     def _skip(self, token: str) -> bool:
         found = self._next == token
@@ -84,7 +82,9 @@ class _Parser:
                 return left
 
     def _starts_a_factor(self) -> bool:
-        """Says whether an unwritten product follows. A number starts none: `x2` and `2 3` are usually slips."""
+        """Says whether an unwritten product follows. `cos(x)2` is one, but `x2` and `2 3` are usually slips."""
+        if _is_number(self._next):
+            return self._previous == ")"
         if self._next == "|":
             return not self._open_bars
         return self._next in ("(", "frac") or self._next in FUNCTIONS or _is_symbol(self._next)
@@ -145,8 +145,15 @@ class _Parser:
             self.expect(")")
         return subscript
 
+    def _subscript_value(self) -> Expression:
+        subscript = self._subscript()
+        return Number(subscript) if _is_number(subscript) else Symbol(subscript)
+
     def _function(self) -> Expression:
         name = self._take()
+        if name == "sqrt" and self._skip("_"):
+            exponent_of_root = operation("/", Number("1"), self._subscript_value())
+            return operation("^", self._atom(), exponent_of_root)
         base = self._log_base() if name == "log" else None
         exponent = self._function_exponent() if self._skip("^") else None
         if exponent == _MINUS_ONE and f"arc{name}" in FUNCTIONS:
@@ -158,8 +165,7 @@ class _Parser:
     def _log_base(self) -> Expression | None:
         """Reads the base of `log_2 x` or of `log10(x)`."""
         if self._skip("_"):
-            base = self._subscript()
-            return Number(base) if _is_number(base) else Symbol(base)
+            return self._subscript_value()
         if _is_number(self._next) and self._remaining[-2] == "(":
             return Number(self._take())
         return None

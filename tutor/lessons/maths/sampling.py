@@ -5,12 +5,13 @@ import random
 from collections.abc import Iterator
 from itertools import islice
 
-from tutor.lessons.maths.tree import CONSTANTS, Expression, Value, value_at, variables_of, with_decimal_logs
+from tutor.lessons.maths.tree import CONSTANTS, Expression, Value, uses, value_at, variables_of, with_decimal_logs
 
 PLOT_POINTS = 241
 
 _POINTS_COMPARED = 40
 _POINTS_A_RANGE = 60
+_MIN_SHARED_POINTS = 3
 # Tried in turn until enough points lie in the domain. Far from zero, rounding would hide an identity.
 _RANGES = ((-5, 5), (0, 5), (-1, 1), (-100, 100), (-10_000, 10_000))
 _FAR = 300
@@ -26,13 +27,15 @@ def has_values(expression: Expression) -> bool:
 
 
 def are_equal(answer: Expression, accepted: Expression, tolerance: float = 0) -> bool:
-    """Says whether the answer has the accepted value wherever that exists, so `ln x` does not pass for `ln|x|`.
+    """Says whether the answer has the accepted value wherever both exist, so `ln x + ln y` passes for `ln(xy)`.
 
+    Where the accepted answer takes an absolute value, its domain is the point, so `ln x` does not pass for `ln|x|`.
     A bare `log` is natural to some and decimal to others, so either reading may make the two equal.
     """
     if _agree(answer, accepted, tolerance):
         return True
-    return _agree(with_decimal_logs(answer), with_decimal_logs(accepted), tolerance)
+    has_log = uses(answer, "log") or uses(accepted, "log")
+    return has_log and _agree(with_decimal_logs(answer), with_decimal_logs(accepted), tolerance)
 
 
 def plot_values(expression: Expression, start: float, end: float) -> list[float | None]:
@@ -56,10 +59,14 @@ def _agree(answer: Expression, accepted: Expression, tolerance: float) -> bool:
     samples = _samples(accepted, all_names)
     largest = max((abs(value.number) for _, value in samples), default=0)
     margin = max(tolerance, _ROUNDING_ERROR * min(largest or 1, 1))
+    shared_points = 0
     for point, expected in samples:
         found = answer_at(point)
-        if found is None or not _is_close(found, expected, margin):
+        if found and not _is_close(found, expected, margin):
             return False
+        shared_points += bool(found)
+    if shared_points < (len(samples) if uses(accepted, "abs") else min(len(samples), _MIN_SHARED_POINTS)):
+        return False
     # Far from zero, |x - 7| and 7 - x part. But an equal form may overflow there, or lose its digits to rounding.
     for point in _far_points(sorted(all_names)):
         found, wanted = answer_at(point), value_at(accepted, point)

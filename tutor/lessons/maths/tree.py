@@ -38,6 +38,12 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
     "sinh": math.sinh,
     "cosh": math.cosh,
     "tanh": math.tanh,
+    "sech": lambda x: 1 / math.cosh(x),
+    "csch": lambda x: 1 / math.sinh(x),
+    "coth": lambda x: 1 / math.tanh(x),
+    "arcsinh": math.asinh,
+    "arccosh": math.acosh,
+    "arctanh": math.atanh,
     "floor": math.floor,
     "ceil": math.ceil,
 }
@@ -83,6 +89,12 @@ def variables_of(expression: Expression) -> set[str]:
     if isinstance(expression, Operation):
         return {name for operand in expression.operands for name in variables_of(operand)}
     return {expression.name} - CONSTANTS.keys() if isinstance(expression, Symbol) else set()
+
+
+def uses(expression: Expression, function: str) -> bool:
+    if not isinstance(expression, Operation):
+        return False
+    return expression.name == function or any(uses(operand, function) for operand in expression.operands)
 
 
 def with_decimal_logs(expression: Expression) -> Expression:
