@@ -39,6 +39,9 @@ def new_lesson(topic: Topic, origin: Literal["tutor", "form", "demo"]) -> Lesson
 
 
 def set_plan(lesson: Lesson, profile: LearnerProfile, plan: Plan) -> None:
+    """An empty profile keeps the one that the lesson has, which may be the learner's own words."""
+    if lesson.learner_profile and not profile.to_json():
+        profile = lesson.learner_profile
     if (lesson.learner_profile, lesson.plan) != (profile, plan):
         lesson.learner_profile, lesson.plan = profile, plan
         lesson.record("learning_plan_updated")

@@ -6,7 +6,7 @@ These models are also the tools' input schemas, so their descriptions are writte
 import math
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Discriminator, Field, FiniteFloat, model_validator
+from pydantic import AfterValidator, ConfigDict, Discriminator, Field, FiniteFloat, WithJsonSchema, model_validator
 
 from common.results import omitted_if_none
 from tutor.lessons.models import NOT_BLANK, LessonModel, LongText, ShortText
@@ -15,7 +15,9 @@ from tutor.lessons.progress import STAGES, Stage
 Level = Literal["beginner", "intermediate", "advanced"]
 AnswerKind = Literal["text", "number", "expression"]
 Note = Annotated[str, Field(max_length=2_000)]
-Row = Annotated[list[Note | int | FiniteFloat | None], Field(max_length=30)]
+# Spelt out, because a tool's schema otherwise leaves null out, and an outer join returns it.
+Cell = Annotated[Note | int | FiniteFloat | None, WithJsonSchema({"type": ["string", "number", "null"]})]
+Row = Annotated[list[Cell], Field(max_length=30)]
 
 _ADDED_BY_THE_LESSON = ("id", "createdAt", "role", "chat", "withdrawn", "hintsRevealed")
 _LANGUAGE_NAMES = {"js": "javascript", "py": "python", "python3": "python", "sqlite": "sql"}

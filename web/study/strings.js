@@ -17,10 +17,7 @@ export const t = translator({
     "Your turn: make a prediction. A wrong guess is useful too.",
     "Sua vez: faça uma previsão. Errar também ensina.",
   ],
-  "next.practice": [
-    "Your turn: try it yourself. Hints are there if you get stuck.",
-    "Sua vez: tente você. Se travar, há dicas.",
-  ],
+  "next.practice": ["Your turn: try it yourself.", "Sua vez: tente você."],
   "next.explain": ["Your turn: explain the idea in your own words.", "Sua vez: explique a ideia com as suas palavras."],
   "next.transfer": ["Your turn: use the idea somewhere new.", "Sua vez: use a ideia em uma situação nova."],
   "next.again": ["Your turn: read the feedback and try again.", "Sua vez: leia o retorno e tente de novo."],

@@ -89,12 +89,13 @@ async def tutor_get_session(
 async def tutor_set_learning_plan(
     call: CallContext,
     session_id: SessionId,
-    learner_profile: Annotated[LearnerProfile, "What you know of the learner; may be empty."],
+    learner_profile: Annotated[LearnerProfile, "What you know of the learner; {} keeps it as it is."],
     plan: Annotated[Plan, "Shown in the panel."],
 ) -> Reply:
     """Use after starting a lesson, and again when the plan no longer fits. Replaces the profile and the plan."""
     lesson, fields = await _act(call, session_id, lambda lesson: actions.set_plan(lesson, learner_profile, plan))
-    result = results.PlanResult(learner_profile=learner_profile, plan=plan, progress=lesson.progress, **fields)
+    profile = lesson.learner_profile or learner_profile
+    result = results.PlanResult(learner_profile=profile, plan=plan, progress=lesson.progress, **fields)
     return tutor_reply("The plan is saved.", result)
 
 

@@ -118,6 +118,13 @@ async def test_a_plan_needs_its_checkpoints_in_order(room):
     assert "in that order" in (await room.refusal("set_learning_plan", learnerProfile={}, plan=backwards))["message"]
 
 
+async def test_a_plan_with_an_empty_profile_keeps_what_is_known_of_the_learner(room):
+    known = {"priorKnowledge": "SELECT"}
+    await room.call("set_learning_plan", learnerProfile=known, plan=PLAN)
+    assert (await room.call("set_learning_plan", learnerProfile={}, plan=PLAN))["learnerProfile"] == known
+    assert (await room.view())["learnerProfile"] == known
+
+
 async def test_an_illegal_move_names_the_status_and_the_allowed_moves(room):
     await room.add(QUIZ)
     result = await room.tutor.result("tutor_add_block", sessionId=room.id, block=REFLECTION)
@@ -263,6 +270,7 @@ async def test_the_tool_list_is_short_and_describes_every_argument(product):
     assert len(listed) < 18_400 and "$ref" not in listed
     assert max(len(json.dumps(tool["inputSchema"])) for tool in tools) < 5_000  # Or Codex drops its descriptions.
     assert [name for tool in tools for name in undescribed(tool["inputSchema"])] == []
+    assert '{"type":["string","number","null"]}' in listed  # An expected row of an outer join.
 
 
 async def test_the_prompt_and_the_resource_are_one_guide(product):
