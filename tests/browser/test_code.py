@@ -49,6 +49,9 @@ def test_values_are_printed_as_node_prints_them_for_the_learner_and_the_tutor(vi
     send_attempt(page)
     expect(activity(page)).to_contain_text("Waiting for review")
     assert tutor.attempts()[0]["runtimeEvidence"]["output"] == printed + "\n"
+    button(page, "Change").click()
+    run(page, "console.log(Promise.resolve(1))")  # Which is not pending.
+    expect(activity(page)).to_contain_text("Promise { … }")
 
 
 def test_what_happens_later_is_shown_too(visit, tutor):
@@ -56,6 +59,7 @@ def test_what_happens_later_is_shown_too(visit, tutor):
     for code, shown in {
         "async function go() { throw new Error('in async') } go()": "Error: in async",
         "setTimeout(() => { null.x }, 10)": "TypeError",
+        "Promise.reject(404)": "Uncaught 404",
         "setTimeout(() => console.log(6 * 7), 2000)": "42",
         "let n = 0; const id = setInterval(() => n++ < 2 ? console.log('tick', n) : clearInterval(id), 50)": "tick 2",
         "setTimeout(() => {}, 60_000)": "a timer or a promise was still waiting",

@@ -65,6 +65,13 @@ def test_python_prints_fails_loops_and_passes(visit, tutor):
     assert (evidence["status"], evidence["output"], evidence["trusted"]) == ("passed", "[0, 1]\n", False)
 
 
+def test_python_runs_asyncio_and_leaves_the_next_run_no_file_and_no_changed_module(visit, tutor):
+    page = visit(tutor.start(PYTHON))
+    spoil = "import asyncio, math\nmath.pi = 3\nopen('left', 'w')\nprint(asyncio.run(asyncio.sleep(0.01, 6 * 7)))"
+    run(page, spoil, "42")
+    run(page, "import math, os\nprint(round(math.pi, 2), os.path.exists('left'))", "3.14 False")
+
+
 def test_python_reaches_no_network_no_storage_and_no_key(visit, tutor):
     with loopback() as server:
         url = tutor.start(PYTHON)
@@ -86,6 +93,8 @@ def test_sql_shows_its_tables_its_results_and_its_mistakes(visit, tutor):
     expect(page.locator(".tables td")).to_have_text(["1", "Ana", "2", "Bo; <b>", "1", "Rex"], timeout=STARTUP_MS)
     run(page, "selec 1", 'near "selec": syntax error')
     run(page, "delete from pet; -- gone", "no statement returns rows")
+    keyed = "create table a(id primary key); create table b(id references a); insert into b values (1)"
+    run(page, keyed, "FOREIGN KEY constraint failed")
     run(page, JOIN.format("inner"), "1 row, expected 2")
     endless = "with recursive n(x) as (select 1 union all select x + 1 from n) select {} from n"
     run(page, endless.format("x"), "1000+ rows")

@@ -24,7 +24,8 @@ function describe(value, depth = 0) {
   return `${name}{ ${entries.join(", ")} }`;
 }
 
-const describeError = (error) => (error instanceof Error ? String(error) : format(error)).slice(0, MAX_ERROR);
+const describeError = (error) =>
+  (error instanceof Error ? String(error) : `Uncaught ${format(error)}`).slice(0, MAX_ERROR);
 const fail = (error) => report({ status: "error", error: describeError(error) });
 const pause = (ms) => new Promise((resume) => startTimeout(resume, ms));
 
@@ -83,6 +84,8 @@ console.count = (label = "default") => {
 console.time = (label = "default") => void startTimes.set(label, performance.now());
 console.timeEnd = (label = "default") => print(`${label}: ${(performance.now() - startTimes.get(label)).toFixed(1)}ms`);
 console.assert = (holds, ...values) => holds || print("Assertion failed", ...values);
+// Only the engine knows a promise's state. The inspector would call every promise pending.
+Promise.prototype[Symbol.for("nodejs.util.inspect.custom")] = () => "Promise { … }";
 removeOriginAccess();
 
 for (const type of ["error", "unhandledrejection"]) {

@@ -18,6 +18,9 @@ serveRuntime(async (files) => {
 
   const globals = pyodide.toPy({});
   pyodide.runPython(await files["run_python.py"].text(), { globals });
-  const run = globals.get("run");
-  return ({ code, tests }) => JSON.parse(run(code, JSON.stringify(tests), createOutput()));
+  return async ({ code, tests }) => {
+    const locals = pyodide.toPy({ code, tests: JSON.stringify(tests), send: createOutput() });
+    // Only a call that may be suspended lets the code use asyncio.run().
+    return JSON.parse(await pyodide.runPythonAsync("run(code, tests, send)", { globals, locals }));
+  };
 });

@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import linecache
+import re
 import sys
 import traceback
 import types
@@ -27,6 +28,15 @@ class Output(io.TextIOBase):
 
 def run(code: str, tests: str, send: Callable[[str], None]) -> str:
     """Returns the run's result as JSON. What the code prints goes to `send`."""
+    return json.dumps({**run_with_tests(code, tests, send), "needsRestart": may_leave_state(code)})
+
+
+def may_leave_state(code: str) -> bool:
+    """Says whether a later run could see this one: in a file, or in a module such as logging, random or decimal."""
+    return re.search(r"\b(import|open|__import__|__builtins__)\b", code) is not None
+
+
+def run_with_tests(code: str, tests: str, send: Callable[[str], None]) -> dict[str, Any]:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     namespace = vars(module)
     namespace["input"] = no_input
@@ -37,11 +47,11 @@ def run(code: str, tests: str, send: Callable[[str], None]) -> str:
             exec(compile(code, FILE_NAME, "exec"), namespace)
         except SystemExit as exit:
             if exit.code:
-                return json.dumps({"status": "error", "error": describe(exit)})
+                return {"status": "error", "error": describe(exit)}
         except BaseException as error:
-            return json.dumps({"status": "error", "error": describe(error)})
+            return {"status": "error", "error": describe(error)}
         checks = [{"label": test["label"], **check(test["expression"], namespace)} for test in json.loads(tests)]
-    return json.dumps({"status": "passed" if all(each["passed"] for each in checks) else "failed", "checks": checks})
+    return {"status": "passed" if all(each["passed"] for each in checks) else "failed", "checks": checks}
 
 
 def no_input(prompt: str = "") -> str:

@@ -33,7 +33,7 @@ export function serveRuntime(start) {
     try {
       const run = await start(files);
       removeOriginAccess();
-      self.onmessage = ({ data: request }) => report(runSafely(run, request));
+      self.onmessage = async ({ data: request }) => report(await runSafely(run, request));
       report({ ready: true });
     } catch (error) {
       report({ startError: String(error) });
@@ -42,10 +42,10 @@ export function serveRuntime(start) {
 }
 
 /** An error that gets this far came from the runtime itself, which cannot be used again. */
-function runSafely(run, request) {
+async function runSafely(run, request) {
   try {
-    return run(request);
+    return await run(request);
   } catch (error) {
-    return { status: "error", error: String(error).slice(0, MAX_ERROR), crashed: true };
+    return { status: "error", error: String(error).slice(0, MAX_ERROR), needsRestart: true };
   }
 }

@@ -21,6 +21,7 @@ serveRuntime(async (files) => {
     try {
       runScript(sqlite, database, setup ?? "");
       isSetUp = true;
+      database.exec("PRAGMA foreign_keys = ON"); // As in any other database.
       if (code === null) return { status: "passed", tables: tablesOf(database) };
       return { status: "passed", table: runScript(sqlite, database, code) };
     } catch (error) {

@@ -14,7 +14,8 @@ export const timeLimitOf = (language) => WORKERS[language]?.limitSeconds;
 
 /**
  * `prepare()` resolves once code can run. `run(request)` resolves to the Worker's result, with `output` and
- * `durationMs`. Python and SQLite are slow to start, so their Worker is kept until a run goes wrong.
+ * `durationMs`. Python and SQLite are slow to start, so their Worker is kept until a run spoils it, and the next one
+ * starts at once.
  */
 export function createRunner(language, { packageUrl, onProgress, signal }) {
   const { path, type, limitSeconds } = WORKERS[language];
@@ -52,7 +53,8 @@ export function createRunner(language, { packageUrl, onProgress, signal }) {
   async function runAlone(request) {
     // The clock starts once the Worker is ready: a slow network is not the learner's endless loop.
     const result = await ask(await prepare(), request, limitSeconds * 1000);
-    if (!needsDownload(language) || result.status === "timeout" || result.crashed) stop();
+    if (!needsDownload(language) || result.status === "timeout" || result.needsRestart) stop();
+    if (needsDownload(language) && !signal.aborted) prepare().catch(() => {}); // The next run reports a failure.
     return result;
   }
 
