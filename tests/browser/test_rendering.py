@@ -42,9 +42,12 @@ LEFT_AS_WRITTEN = [
     "COUNT(*) versus COUNT(*), or t.*, u.* in main.py",
     "2 * 3 * 4, 2**3**2, snake_case_name, __init__",
     "R$ 5 and R$ 7, US$5 or US$7, $5 and $7, $5-$7",
+    "5 $ and 7 $, or **kwargs and 2**3",
+    "$ 5 + $ 2 = $ 7",
     r"$\nosuchcommand{x}$",
 ]
 FORMULAS = ["$x^2$", r"\(a_1 * b_2 * c\)", "$$\na\n- b\n$$", r"\[\frac12\]", "|a|\n|-|\n|$|x|$|", "R$ 5 is $5x$"]
+FORMULAS += ["$ x^2 $", r"$\$5$", r"$\sen x$", r"\begin{align*} a &= b \\ c &= d \end{align*}", "$50% x$"]
 
 # Every point along every arrow, but for its two ends, against every box.
 CROSSINGS = """() => [...document.querySelectorAll(".canvas")].flatMap((canvas) => {
@@ -73,6 +76,7 @@ def diagram(labels, edges):
 
 def test_markdown_is_read_as_tutors_write_it(visit, tutor):
     tangles = [">" * 6000, "**a " * 2900, "- " * 5000 + "x", "[a](" * 2900, r"\[" * 5000, "$" + "{" * 9000 + "$"]
+    tangles += ["$ =" * 3900, "$" + r"\$" * 5000, r"\begin{a}" * 1300]
     shown = messages(visit, tutor, [*MARKDOWN, *LEFT_AS_WRITTEN, *tangles])
     expected = [*MARKDOWN.values(), *(f"<p>{text}</p>" for text in LEFT_AS_WRITTEN)]
     assert [message.inner_html() for message in shown[: len(expected)]] == expected
@@ -81,6 +85,7 @@ def test_markdown_is_read_as_tutors_write_it(visit, tutor):
 def test_formulas_are_typeset(visit, tutor):
     shown = messages(visit, tutor, FORMULAS)
     assert [message.locator("math").count() for message in shown] == [1] * len(FORMULAS)
+    expect(shown[-1]).to_contain_text("%")
 
 
 def test_without_node_text_and_diagrams_can_still_be_read(visit, tutor):

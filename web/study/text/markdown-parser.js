@@ -65,7 +65,8 @@ function keepingOperators(State) {
       const next = this.src[start + run.length] ?? "";
       if (mark === "_" && run.length > 1) run.can_open = false;
       if (mark === "*" && (followsOperand || NEVER_STARTS_EMPHASIS.test(next))) run.can_open = false;
-      if (mark === "*" && run.length === 1 && followsOperand && OPERAND_START.test(next)) run.can_close = false;
+      const precedesOperand = (run.length === 1 ? OPERAND_START : /\d/).test(next);
+      if (mark === "*" && followsOperand && precedesOperand) run.can_close = false;
       return run;
     }
   };
