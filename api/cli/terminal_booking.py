@@ -1,7 +1,9 @@
 """Books in the terminal: asks the person what a model would ask them, and calls the same tools."""
 
 import asyncio
+import base64
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from api.config.services import Services
@@ -10,10 +12,9 @@ from api.errors import ApiError
 from api.framework.context import CallContext, Reply
 from api.framework.dispatch import run_tool
 from api.toolsets.city import toolset
-from api.toolsets.city.booking import MAX_PICKS
+from api.toolsets.city.booking import MAX_PICKS, open_bookings
 from lexicon.sentences.request import Language
-from lexicon.words.normalize import fold
-from lexicon.words.wordlists import spellings
+from lexicon.tools.arguments.facts import as_boolean
 from orchestrator.answer.model import AnswerModel, ItemModel
 from orchestrator.booking.phrases import say
 from orchestrator.booking.results import BookingModel
@@ -52,7 +53,7 @@ class TerminalBooking:
             self._show(booking)
             if booking.booking_id is None:
                 return 0
-            if fold(self._read(say(self._language, "terminal_confirm"))) not in _yes_words():
+            if not as_boolean(self._read(say(self._language, "terminal_confirm"))):
                 raise _StoppedError
         except _StoppedError:
             print(say(self._language, "terminal_stopped"))
@@ -66,9 +67,10 @@ class TerminalBooking:
         """Confirms, reads or cancels a booking, and passes the entities' questions on until they have none."""
         arguments: dict[str, Any] = {"bookingId": booking_id}
         while True:
-            booking = BookingModel.model_validate(self._call(tool, arguments).data)
+            booking = BookingModel.model_validate(self._call_to_the_end(tool, arguments).data)
             self._language = booking.language
             self._show(booking)
+            self._save_files(booking)
             if tool == "get_booking" or not (booking.needs or booking.status == "needs"):
                 return booking
             try:
@@ -110,6 +112,15 @@ class TerminalBooking:
             raise ApiError("invalid", reply.text)
         return reply
 
+    def _call_to_the_end(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        """Ctrl-C cannot take back what was sent, and leaving would lose the entity's answer."""
+        try:
+            return self._call(tool, arguments)
+        except KeyboardInterrupt:
+            print("", say(self._language, "terminal_finishing"), sep="\n")
+            self._runner.run(self._services.use(open_bookings).wait_until_idle())
+            return self._call("get_booking", {"bookingId": arguments["bookingId"]})
+
     def _answers(self, needs: Sequence[Need]) -> dict[str, Any]:
         answers: dict[str, Any] = {}
         for need in needs:
@@ -120,10 +131,20 @@ class TerminalBooking:
                 chosen = self._choose(need.question, [option.label for option in need.options])
                 answers[need.key] = need.options[chosen].value
             elif need.value_schema.get("type") == "boolean":
-                answers[need.key] = fold(self._read(need.question)) in _yes_words()
+                answers[need.key] = self._yes_or_no(need.question)
             else:
                 answers[need.key] = self._read(need.question)
         return answers
+
+    def _yes_or_no(self, question: str) -> bool:
+        answer = as_boolean(self._read(question))
+        return self._yes_or_no(question) if answer is None else answer
+
+    def _save_files(self, booking: BookingModel) -> None:
+        """Writes each ticket into the current folder, under the name that its step has shown."""
+        repository = self._services.use(open_bookings).repository
+        for name in (name for step in booking.steps if step.status != "cancelled" for name in step.files or ()):
+            Path(name).write_bytes(base64.b64decode(self._runner.run(repository.get_file(name)).data))
 
     def _choose(self, question: str, labels: Sequence[str]) -> int:
         """Shows a numbered list, and returns the position of the entry that the person chose."""
@@ -166,7 +187,3 @@ def _label(item: ItemModel) -> str:
     if item.time:
         when.append(f"{item.time:%H:%M}")
     return f"{item.name} ({' '.join(when)})" if when else item.name
-
-
-def _yes_words() -> set[str]:
-    return {"y", "s", *map(fold, spellings("answers", "yes"))}

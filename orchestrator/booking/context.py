@@ -37,3 +37,7 @@ class BookingContext:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return await asyncio.shield(task)
+
+    async def wait_until_idle(self) -> None:
+        """Waits for the work whose callers have hung up."""
+        await asyncio.gather(*self._running, return_exceptions=True)

@@ -49,6 +49,8 @@ def same_named(name: str, fields: Fields) -> Iterator[Scalar]:
     yield from (value for path, value in single.items() if wanted in (own_words(path), name_words(path)))
     if len(wanted) > 1:  # A longer name means the same at any depth, which `id` or `name` does not.
         yield from (value for path, value in single.items() if wanted == name_words(last_key(path)))
+    if len(wanted) > 2 and is_listed(wanted[:1], "item nouns"):  # `product_variant_id` takes a `variant_id`.
+        yield from same_named("_".join(wanted[1:]), fields)
 
 
 def has_same_named(name: str, fields: Fields) -> bool:

@@ -1,4 +1,4 @@
-"""Bookings in the private store: one document each, erased when its time is up.
+"""Bookings and their files in the private store: one document each, erased when its time is up.
 
 An id starts with the last day on which the booking is kept, so finding those to erase takes only a listing.
 """
@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from pydantic import ValidationError
 
-from orchestrator.booking.state import FORMAT_VERSION, Booking
+from orchestrator.booking.state import FILE_EXTENSIONS, FORMAT_VERSION, Booking, File
 from orchestrator.errors import CityError
 from store.documents import Documents, Json
 from store.errors import StoreError
@@ -21,6 +21,7 @@ from store.errors import StoreError
 DAYS_KEPT = 30
 
 _PREFIX = "bookings/"
+_FILES_PREFIX = "booking-files/"
 _ERASURE_NOTE = "upkeep/bookings"
 _ID = re.compile(r"(?P<last_day>[0-9]{8})-[a-z2-7]{24}")
 _LATEST_DAY = dt.date(9000, 1, 1)
@@ -44,8 +45,7 @@ class BookingRepository:
         """Makes an unguessable id for a booking whose last step is on this date."""
         today = self.now().date()
         start = min(max(today, last_date or today), _LATEST_DAY)
-        secret = base64.b32encode(secrets.token_bytes(15)).decode().lower()
-        return f"{start + dt.timedelta(days=DAYS_KEPT):%Y%m%d}-{secret}"
+        return f"{start + dt.timedelta(days=DAYS_KEPT):%Y%m%d}-{_secret()}"
 
     async def add(self, booking: Booking) -> None:
         await self._documents.change(_PREFIX + booking.id, lambda _: (booking.to_json(), None), message="Add a booking")
@@ -72,13 +72,27 @@ class BookingRepository:
             _PREFIX + id, change_document, message="Update a booking", priority=priority
         )
 
-    async def erase_old(self) -> int:
-        """Erases every booking whose last day has passed, and returns how many there were."""
-        names = await self._documents.names(_PREFIX, priority=True)
-        old = [name for name in names if self._is_old(name.removeprefix(_PREFIX))]
-        for name in old:
-            await self._documents.delete(name, message="Erase a booking", priority=True)
-        return len(old)
+    async def add_file(self, booking_id: str, file: File) -> str:
+        """Stores a file for as long as its booking, and returns a name that does not give the bookingId away."""
+        id = f"{booking_id.partition('-')[0]}-{_secret()}"
+        await self._documents.change(
+            _FILES_PREFIX + id, lambda _: (file.to_json(), None), message="Add a booking's file", priority=True
+        )
+        return f"{id}.{FILE_EXTENSIONS[file.mime_type]}"
+
+    async def get_file(self, name: str) -> File:
+        id = name.partition(".")[0]
+        is_kept = _ID.fullmatch(id) is not None and not self._is_old(id)
+        value = await self._documents.find(_FILES_PREFIX + id, lambda value: value) if is_kept else None
+        if not isinstance(value, dict) or value.get("mimeType") not in FILE_EXTENSIONS:
+            raise CityError("not_found", f"No file has that link. A file is erased {DAYS_KEPT} days after its date.")
+        return File.model_validate(value)
+
+    async def _erase_old(self) -> None:
+        for prefix in (_PREFIX, _FILES_PREFIX):
+            for name in await self._documents.names(prefix, priority=True):
+                if self._is_old(name.removeprefix(prefix)):
+                    await self._documents.delete(name, message="Erase a booking", priority=True)
 
     async def erase_old_daily(self) -> None:
         """Erases old bookings for a few seconds, unless some instance has finished that today."""
@@ -89,7 +103,7 @@ class BookingRepository:
         try:
             async with asyncio.timeout(_ERASURE_SECONDS):
                 if (await self._documents.read(_ERASURE_NOTE)).value != note:
-                    await self.erase_old()
+                    await self._erase_old()
                     await self._documents.change(_ERASURE_NOTE, lambda _: (note, None), message="Note the erasure")
         except (StoreError, TimeoutError) as error:
             log.warning("Old bookings were not all erased (%s). The next try is in an hour.", type(error).__name__)
@@ -107,6 +121,10 @@ class BookingRepository:
     def _is_old(self, id: str) -> bool:
         match = _ID.fullmatch(id)
         return match is not None and match["last_day"] < f"{self.now():%Y%m%d}"
+
+
+def _secret() -> str:
+    return base64.b32encode(secrets.token_bytes(15)).decode().lower()
 
 
 def _parse(value: Json) -> Booking:

@@ -32,6 +32,7 @@ class BookingStepModel(ResultModel):
     url: str | None = Field(description="Where to book, pay, answer the entity or see the booking.")
     reference: str | None = Field(description="The entity's own code for the booking.")
     text: str | None = Field(description="What the entity said, or why the step failed.")
+    files: list[str] | None = omitted_if_none(description="Links to the tickets that the entity sent as files.")
     problem: str | None = omitted_if_none()
     """Set, and the same as `text`, when the words are the city's and not the entity's."""
     caution: str | None = omitted_if_none()
@@ -54,14 +55,15 @@ class BookingModel(ResultModel):
     warning: str | None = omitted_if_none()
 
 
-def booking_model(booking: Booking, warning: str | None = None) -> BookingModel:
+def booking_model(booking: Booking, warning: str | None = None, files_at: str = "") -> BookingModel:
+    """`files_at` is what a file's name is appended to, to make its link."""
     needs = [need for step in booking.steps for need in needs_of(step, booking.language)]
     return BookingModel(
         status=booking.status,
         booking_id=booking.id,
         expires_at=booking.expires_at if booking.waiting_step else None,
         language=booking.language,
-        steps=[step_model(step) for step in booking.steps],
+        steps=[step_model(step, files_at) for step in booking.steps],
         needs=needs,
         total=booking.total,
         note=say(booking.language, _note(booking)),
@@ -69,7 +71,7 @@ def booking_model(booking: Booking, warning: str | None = None) -> BookingModel:
     )
 
 
-def step_model(step: Step) -> BookingStepModel:
+def step_model(step: Step, files_at: str = "") -> BookingStepModel:
     first = step.calls[0] if step.calls else None
     outcome = step.outcome
     newest_first = [] if step.state in ("failed", "needs", "sending", "skipped") else step.outcomes[::-1]
@@ -88,6 +90,7 @@ def step_model(step: Step) -> BookingStepModel:
         url=next(filter(None, links), None) if step.calls else step.link,
         reference=next((outcome.reference for outcome in newest_first if outcome.reference), None),
         text=_text(step),
+        files=[files_at + name for each in step.accepted for name in each.files] or None,
         problem=outcome.problem if outcome else None,
         caution=step.caution,
         pending=is_standing and outcome is not None and outcome.pending,

@@ -28,6 +28,11 @@ FORMAT_VERSION = 1
 TIME_TO_ANSWER = dt.timedelta(minutes=15)
 """How long a booking waits for its confirmation, and for the answer to an entity's question."""
 
+FILE_EXTENSIONS = {
+    "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp", "application/pdf": "pdf",
+}  # fmt: skip
+"""The types of ticket that are kept. None of them can run a script in the city's pages, as SVG and HTML could."""
+
 BookingStatus = Literal[
     "ready", "sending", "needs", "booked", "handoff", "partial", "failed", "unknown", "cancelled", "expired"
 ]
@@ -71,6 +76,15 @@ class AskedQuestion(ResultModel):
     url: str | None = None
 
 
+class File(ResultModel):
+    """A ticket or a voucher that an entity sent inside its reply. It is stored beside its booking."""
+
+    format: int = FORMAT_VERSION
+    mime_type: str
+    data: str
+    """In base64."""
+
+
 class Outcome(ResultModel):
     """What came of one call."""
 
@@ -90,6 +104,8 @@ class Outcome(ResultModel):
     fields: dict[str, Scalar] = Field(default_factory=dict)
     """The reply's values by dotted path. A later call or a cancellation takes its ids from them."""
     questions: list[AskedQuestion] = Field(default_factory=list)
+    files: list[str] = Field(default_factory=list)
+    """The names under which the reply's files are stored."""
     session: str | None = None
     """The sealed handle of the session that the entity answered in."""
 

@@ -78,6 +78,8 @@ def _details(step: BookingStepModel, language: Language) -> Iterator[str]:
         yield step.problem or f"“{step.text}”"
     if step.url and step.status != "cancelled":
         yield step.url
+    if step.status != "cancelled":
+        yield from (say(language, "file", link=link) for link in step.files or ())
     if step.cancel_problem:
         yield (
             step.cancel_problem

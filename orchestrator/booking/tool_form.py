@@ -1,5 +1,6 @@
 """One tool of one entity, ready to be filled in for a request."""
 
+import re
 import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -7,12 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from lexicon.sentences.request import Fact, Part, Request
-from lexicon.tools.arguments import Binding, FillOptions, Parameter, Signature, fill_arguments
+from lexicon.tools.arguments import Binding, FillOptions, Parameter, Signature, fill_arguments, read_signature
 from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.facts import fit_fact
+from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import is_id, last_key
-from orchestrator.booking.words import is_listed, name_words
+from orchestrator.booking.words import is_listed, mentions, name_words
 from orchestrator.city import Locale
 from orchestrator.client import EntityTool
 from orchestrator.records.entity import Entity
@@ -30,32 +32,37 @@ class ToolForm:
 
     @classmethod
     def of(cls, entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> Self:
-        return cls(entity, tool, analyze_tool(tool, vocabulary).signature)
+        form = cls(entity, tool, _signature(tool, vocabulary))
+        if form.signature.has("customer_name", "first_name"):
+            return form
+        booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
+        return form.with_customer_name(booker) if booker else form
 
     @property
     def parameters(self) -> list[Parameter]:
-        """The parameters that neither a hint nor an idempotency key fills."""
+        """The parameters that neither a hint nor the city itself fills."""
         hinted = self.entity.hints_for(self.tool.name).arguments
-        return [
-            each for each in self.signature.parameters if not _is_hinted(each, hinted) and not _is_idempotency_key(each)
-        ]
+        return [each for each in self.signature.parameters if not _is_hinted(each, hinted) and _own_value(each) is None]
 
     @property
     def ids(self) -> list[Parameter]:
         return [parameter for parameter in self.parameters if takes_id(parameter)]
+
+    @property
+    def required_ids(self) -> list[Parameter]:
+        return [parameter for parameter in self.ids if parameter.required]
 
     def fill(
         self, request: Request, part: Part | None, values: Values, locale: Locale, *, personal: bool
     ) -> tuple[Binding, ...]:
         """Fills the tool from its hints, these values and the request, in that order of precedence."""
         hints = self.entity.hints_for(self.tool.name)
-        keys = {
-            each.name: str(uuid.uuid4()) for each in self.signature.parameters if personal and _is_idempotency_key(each)
-        }
+        own = {each.name: _own_value(each) for each in self.signature.parameters if personal}
+        own = {name: value for name, value in own.items() if value is not None}
         options = FillOptions(
             currency=locale.currency,
             timezone=locale.timezone,
-            fixed={**values, **keys, **hints.arguments},
+            fixed={**values, **own, **hints.arguments},
             personal=personal,
             price_in_cents=hints.price_in == "cents",
         )
@@ -71,7 +78,18 @@ class ToolForm:
 
 def takes_id(parameter: Parameter) -> bool:
     is_plain = parameter.concept not in ("flag", "people", "date", "time") and not parameter.is_personal
-    return parameter.concept == "id" or (is_plain and is_id(parameter.name))
+    return parameter.concept == "id" or (is_plain and (is_id(parameter.name) or bool(described_key(parameter))))
+
+
+def described_key(parameter: Parameter) -> str | None:
+    """Returns the id's key that a description opens with, as in "The courtCode from list_courts"."""
+    opening = re.findall(r"\w+", parameter.description[:80])[:2]
+    return next((word for word in opening if len(name_words(word)) > 1 and is_id(word)), None)
+
+
+def is_in_a_line(parameter: Parameter) -> bool:
+    """Tells whether each entry of a list must have the parameter, as an order's lines must have a product."""
+    return 0 in parameter.path and parameter.required
 
 
 def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object | None:
@@ -82,8 +100,41 @@ def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object |
     return None
 
 
-def _is_idempotency_key(parameter: Parameter) -> bool:
-    return is_listed(name_words(last_key(parameter.name)), "idempotency keys")
+def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:
+    """In a search, `player_name` is anybody's. A booking that requires it, and no other name, means the user's."""
+    if not parameter.required or parameter.types != {"string"} or parameter.values or takes_id(parameter):
+        return False
+    words, holder = name_words(parameter.name), parameter.path[:-1]
+    roles = [word for word in words if not is_listed([word], "name words")]
+    if holder and is_listed(name_words(last_key(parameter.name)), "name words"):
+        beside = {each.concept for each in signature.parameters if each.path[:-1] == holder}
+        is_a_contact = not beside.isdisjoint(("phone", "email")) and beside <= {parameter.concept, *PERSONAL_CONCEPTS}
+        if is_a_contact:
+            return True
+    return is_listed(roles, "customer words") or (len(roles) < len(words) and is_listed(roles, "people who book"))
+
+
+def _own_value(parameter: Parameter) -> object | None:
+    """Returns what the city itself gives: an idempotency key, and the flag that makes a call real and no preview."""
+    words = name_words(last_key(parameter.name))
+    if is_listed(words, "idempotency keys"):
+        return str(uuid.uuid4())
+    if parameter.concept == "flag" and is_listed(words, "consent words"):
+        return True
+    is_on_by_default = parameter.required or True in parameter.said("default")
+    return False if parameter.concept == "flag" and is_listed(words, "rehearsals") and is_on_by_default else None
+
+
+def _signature(tool: EntityTool, vocabulary: Vocabulary) -> Signature:
+    """Reads the list of lines that a cart's tool adds as required: it is optional only for those who edit a cart."""
+    signature, properties = analyze_tool(tool, vocabulary).signature, tool.input_schema.get("properties")
+    if not mentions(name_words(tool.name), "checkout nouns") or not isinstance(properties, dict):
+        return signature
+    lines = next((name for name in properties if is_listed(name_words(name), "added lines")), None)
+    if lines is None or lines in signature.required:
+        return signature
+    schema = {**tool.input_schema, "required": [*signature.required, lines]}
+    return read_signature(schema, vocabulary, tool.name, tool.description)
 
 
 def _is_hinted(parameter: Parameter, hinted: Mapping[str, object]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from lexicon.words.normalize import is_content, keys, name_parts, singular
+from lexicon.words.normalize import keys, name_parts, singular
 from lexicon.words.phrase_matcher import PhraseBook
 from lexicon.words.wordlists import spellings
 
@@ -11,6 +11,7 @@ Words = tuple[str, ...]
 
 _MAX_NAME_LENGTH = 200
 _LINKING_WORDS = frozenset({"of", "the", "de", "do", "da"})
+_SMALL_WORDS = frozenset({"a", "an", "to", "for", "by", "o", "ao", "por", "para", "um", "uma"})
 
 
 def name_words(name: str) -> Words:
@@ -19,9 +20,19 @@ def name_words(name: str) -> Words:
     return tuple(singular(part) for part in parts if not part.isdigit() and part not in _LINKING_WORDS)
 
 
+def text_words(text: str) -> Words:
+    """Returns the words of prose, in the form that the lists are looked up by."""
+    return tuple(word for word in keys(text) if word not in _LINKING_WORDS)
+
+
+def telling_words(name: str) -> list[str]:
+    """Returns a name's words without its articles and prepositions."""
+    return [word for word in name_words(name) if word not in _SMALL_WORDS]
+
+
 def subject_words(name: str) -> frozenset[str]:
     """Returns what a name is about, without the words that only make it an id: `restaurant_id` gives restaurant."""
-    return frozenset(word for word in name_words(name) if is_content(word) and not is_listed([word], "id words"))
+    return frozenset(word for word in telling_words(name) if not is_listed([word], "id words"))
 
 
 def is_listed(words: Sequence[str], heading: str) -> bool:
@@ -50,7 +61,7 @@ def _phrases(*headings: str) -> PhraseBook[str]:
     book = PhraseBook[str]()
     for heading in headings:
         for spelling in spellings("booking", heading):
-            book.add(keys(spelling), heading)
+            book.add(text_words(spelling), heading)
     return book
 
 

@@ -11,12 +11,14 @@ from api.framework.toolset import READS, READS_OUTSIDE, Effect
 from api.toolsets.city import ask
 from api.toolsets.city.toolset import toolset
 from api.toolsets.city.wiring import open_city
+from common.errors import Gta7Error
 
 if TYPE_CHECKING:
     from orchestrator.booking.context import BookingContext
     from orchestrator.booking.sending.confirm import Report
 
 MAX_PICKS = 4
+FILES_PATH = "/api/bookings/files/"
 
 _RESULT = "orchestrator.booking.results:BookingModel"
 _CHANGES_ONCE = Effect(destructive=True, idempotent=True, open_world=True)
@@ -96,7 +98,7 @@ async def confirm_booking(call: CallContext, booking_id: BookingId, facts: Answe
     """Books a prepared booking, only after the user agrees to it. Safe to repeat: nothing is sent twice."""
     from orchestrator.booking.sending.confirm import confirm
 
-    return _reply(call, await confirm(call.services.use(open_bookings), booking_id, facts or {}))
+    return await _reply(call, await confirm(call.services.use(open_bookings), booking_id, facts or {}))
 
 
 @toolset.tool("Get a booking", READS, result=_RESULT)
@@ -104,7 +106,7 @@ async def get_booking(call: CallContext, booking_id: BookingId) -> Reply:
     """Says what is booked, what failed and what is not known, with the references."""
     from orchestrator.booking.sending.confirm import Report
 
-    return _reply(call, Report(await call.services.use(open_bookings).repository.get(booking_id)))
+    return await _reply(call, Report(await call.services.use(open_bookings).repository.get(booking_id)))
 
 
 @toolset.tool("Cancel a booking", _CHANGES_ONCE, result=_RESULT)
@@ -112,13 +114,28 @@ async def cancel_booking(call: CallContext, booking_id: BookingId, facts: Answer
     """Undoes a booking at each entity, only if the user asks. Says what could not be undone."""
     from orchestrator.booking.sending.cancel import cancel
 
-    return _reply(call, await cancel(call.services.use(open_bookings), booking_id, facts or {}))
+    return await _reply(call, await cancel(call.services.use(open_bookings), booking_id, facts or {}))
 
 
-def _reply(call: CallContext, report: "Report") -> Reply:
+async def _reply(call: CallContext, report: "Report") -> Reply:
+    """A ticket's file goes as a link. Over stdio there is no server to link to, so it goes in the result itself."""
     from orchestrator.booking.results import booking_model
     from orchestrator.booking.text import booking_text
 
     call.entity = ",".join(step.entity_id for step in report.booking.steps)
-    model = booking_model(report.booking, report.warning)
-    return Reply(booking_text(model), model.to_json())
+    base_url = call.base_url if call.request else None
+    model = booking_model(report.booking, report.warning, files_at=base_url + FILES_PATH if base_url else "")
+    text = booking_text(model)
+    names = [] if base_url else [name for step in model.steps for name in step.files or ()]
+    files = [await _file_block(call, name) for name in names]
+    return Reply(text, model.to_json(), blocks=[{"type": "text", "text": text}, *files] if files else None)
+
+
+async def _file_block(call: CallContext, name: str) -> dict[str, Any]:
+    try:
+        file = await call.services.use(open_bookings).repository.get_file(name)
+    except Gta7Error as error:  # The booking's own result matters more.
+        return {"type": "text", "text": f"{name}: {error}"}
+    if file.mime_type.startswith("image/"):
+        return {"type": "image", "mimeType": file.mime_type, "data": file.data}
+    return {"type": "resource", "resource": {"uri": f"gta7:{name}", "mimeType": file.mime_type, "blob": file.data}}

@@ -20,7 +20,7 @@ from lexicon.tools.arguments.signature import read_name_meaning
 from lexicon.vocabulary.topics import Topics, group, related, topics_in
 from orchestrator.answer.answer import Pick
 from orchestrator.booking.fields import Scalar, flatten, has_same_named, is_id, last_key, same_named
-from orchestrator.booking.tool_form import ToolForm, first_fitted, takes_id
+from orchestrator.booking.tool_form import ToolForm, described_key, first_fitted, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.parsing.item import Item
 from orchestrator.tools.policies import is_storefront
@@ -76,7 +76,7 @@ class ItemCarrier:
         by_name = self._names(form, has_id=bool(by_id))
         values = by_id | by_name
         for parameter in form.parameters:
-            if parameter.name in values or _is_in_customers_object(parameter):
+            if parameter.name in values or self._is_of_something_else(parameter):
                 continue
             if _is_bare_name(parameter) and (by_id or by_name):
                 form = form.with_customer_name(parameter)
@@ -87,6 +87,7 @@ class ItemCarrier:
     def fill_gaps(self, form: ToolForm, bindings: Iterable[Binding]) -> dict[str, object]:
         """Returns values for what the request left open, from the item's fields of the same meaning."""
         unsent = [binding.parameter for binding in bindings if not binding.sent and not binding.rejected]
+        foreign = {parameter.path for parameter in unsent if self._is_of_something_else(parameter)}
         facts = [Fact(path, value) for path, value in self.fields.items() if "." not in path and not is_id(path)]
         by_meaning = match_facts(facts, form.signature)
         values: dict[str, object] = {}
@@ -99,9 +100,18 @@ class ItemCarrier:
                 values |= self._fitting(parameter, self._of_same_concept(parameter))
             elif parameter.concept in ("date", "time"):
                 values |= self._fitting(parameter, self._only_moment(parameter))
-            elif parameter.concept in ("name", "kind", "choice") and parameter.path in by_meaning:
+            elif parameter.concept in ("name", "kind", "choice") and parameter.path in by_meaning.keys() - foreign:
                 values |= self._fitting(parameter, [self.fields[by_meaning[parameter.path].name]])
         return values
+
+    def _is_of_something_else(self, parameter: Parameter) -> bool:
+        """Tells `pet.name` and `contact.phone` from `hotel.name`, `params.name` and `lines[0].name`."""
+        holder = last_key(".".join(map(str, parameter.path[:-1])))
+        if not holder or parameter.name in self.fields:
+            return False
+        is_neutral = mentions(name_words(holder), "item nouns", "booking nouns", "argument holders", "wrappers")
+        is_the_item = bool(_topics(holder) & (self.subject | related(self.subject)))
+        return parameter.is_personal or _is_in_customers_object(parameter) or not (is_neutral or is_the_item)
 
     def _ids(self, form: ToolForm) -> dict[str, object]:
         """Returns the ids that the item has under the parameter's own name, and its id for the likeliest other."""
@@ -110,9 +120,10 @@ class ItemCarrier:
         for parameter in form.ids:
             if _is_in_customers_object(parameter):
                 continue
-            subject = subject_words(last_key(parameter.name))
+            key = described_key(parameter) or parameter.name
+            subject = subject_words(last_key(key))
             if subject and not mentions(list(subject), "id owners"):
-                values |= self._fitting(parameter, same_named(parameter.name, self.fields))
+                values |= self._fitting(parameter, same_named(key, self.fields))
             if parameter.name not in values and self._likeness(parameter, form):
                 candidates.append(parameter)
         own_id = self._item.id
@@ -147,7 +158,14 @@ class ItemCarrier:
             return 0
         if topics & self._other_subjects or mentions(name_words(parameter.name), "numbers"):
             return 0
-        return 2 if topics & related(self.subject) else int(parameter.required)
+        return 2 if topics & related(self.subject) else int(parameter.required and not self._id_is_named_elsewhere)
+
+    @cached_property
+    def _id_is_named_elsewhere(self) -> bool:
+        """Whether some tool takes the item's id by a telling name, so that an id of another name is not the item's."""
+        schemas = [tool.input_schema.get("properties") for tool in self._pick.tools]
+        names = [name for properties in schemas if isinstance(properties, dict) for name in properties]
+        return any(is_id(name) and _topics(" ".join(subject_words(name))) & self.subject for name in names)
 
     @cached_property
     def _other_subjects(self) -> Topics:
@@ -160,7 +178,7 @@ class ItemCarrier:
         scored = []
         for parameter in form.parameters:
             is_text = "string" in {kind for shape in parameter.plain_shapes for kind in shape.types}
-            is_wanted = (parameter.required or not has_id) and not _is_in_customers_object(parameter)
+            is_wanted = (parameter.required or not has_id) and not self._is_of_something_else(parameter)
             if not is_text or takes_id(parameter) or not is_wanted:
                 continue
             if _is_bare_name(parameter):
@@ -174,8 +192,9 @@ class ItemCarrier:
         if not scored:
             return {}
         parameter = max(scored, key=lambda entry: entry[0])[1]
-        takes_code = self._item.id is not None and mentions(name_words(parameter.description), "id words")
-        return self._fitting(parameter, [self._item.id, self._item.name] if takes_code else [self._item.name])
+        said = [word for word in name_words(parameter.description) if is_listed([word], "id words")]
+        codes = [code for word in said for code in (*same_named(word, self.fields), self._item.id) if code is not None]
+        return self._fitting(parameter, [*codes, self._item.name])
 
     def _bare_name_score(self, parameter: Parameter) -> int:
         """A bare `name` comes first if the catalogue calls it so and its description says of what, and else last."""

@@ -1,6 +1,6 @@
 """What is left to choose once an item is picked: a free slot, a variant, a size.
 
-The choices come from an availability look-up's reply, or from a list inside the item.
+The choices come from a look-up's reply, or from a list inside the item.
 """
 
 import datetime as dt
@@ -12,11 +12,11 @@ from typing import Any
 
 from lexicon.replies.values import read_time
 from lexicon.tools.arguments import Parameter
-from lexicon.tools.arguments.moments import needs_time, write_moment
+from lexicon.tools.arguments.moments import write_moment
 from lexicon.words.normalize import fold, keys
 from orchestrator.booking.fields import Fields, Scalar, flatten, has_same_named, is_id, last_key, same_named
 from orchestrator.booking.tool_form import first_fitted, takes_id
-from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words, text_words
 from orchestrator.parsing.item import clean_line
 from orchestrator.parsing.payloads import json_payloads, texts_of
 
@@ -41,7 +41,8 @@ class Choice:
     @property
     def label(self) -> str:
         names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
-        parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or map(str, self.fields.values())
+        others = [str(value) for value in self.fields.values() if not isinstance(value, bool)]
+        parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others
         return clean_line(" ".join(parts), _MAX_LABEL_LENGTH)
 
     @property
@@ -52,7 +53,7 @@ class Choice:
     def value_for(self, parameter: Parameter) -> object | None:
         """Returns what the parameter gets if this is chosen."""
         candidates: list[object] = []
-        if takes_time(parameter):
+        if parameter.takes_time:
             if self.time is not None and (self.date is not None or parameter.concept == "time"):
                 candidates += write_moment(parameter.layouts, self.date, self.time, self.zone)
         else:
@@ -74,7 +75,7 @@ class Choice:
         return len(label) > 2 and f" {label} " in f" {' '.join(keys(text))} "
 
     def has_field_for(self, parameter: Parameter) -> bool:
-        is_there = takes_time(parameter) or has_same_named(parameter.name, self.fields)
+        is_there = parameter.takes_time or has_same_named(parameter.name, self.fields)
         return is_there and self.value_for(parameter) is not None
 
     def _own_values(self, parameter: Parameter) -> Iterator[Scalar]:
@@ -85,15 +86,8 @@ class Choice:
             ids = [path for path in own if is_id(path) and subject_words(path) <= subject_words(parameter.name)]
             yield from (own[path] for path in sorted(ids, key=lambda path: name_words(path)[-1:] != ("id",)))
         else:
-            yield from (value for path, value in own.items() if is_listed(name_words(path), "label keys"))
-
-
-def takes_time(parameter: Parameter) -> bool:
-    return parameter.concept == "time" or (parameter.concept == "date" and needs_time(parameter.layouts))
-
-
-def takes_slot_id(parameter: Parameter) -> bool:
-    return takes_id(parameter) and mentions(name_words(f"{parameter.name} {parameter.description}"), "slot nouns")
+            for heading in ("numbers", "label keys"):
+                yield from (value for path, value in own.items() if is_listed(name_words(path), heading))
 
 
 def choices_in_item(
@@ -102,17 +96,31 @@ def choices_in_item(
     """Returns the free entries of the item's list that the parameter is named after, or None if it has no such list."""
     subject = subject_words(last_key(parameter.name))
     is_line_id = takes_id(parameter) and all(is_listed([word], "item nouns") for word in subject)
+    telling = {word for word in subject if not is_listed([word], "item nouns")}
     wants_variant = is_line_id and (len(parameter.path) > 1 or "variant" in parameter.description.lower())
     for key, entries in row.items():
         words = name_words(key)
-        is_named_so = bool(subject) and subject <= set(words)
+        is_named_so = bool(subject) and (telling or subject) <= set(words)
         is_variants = wants_variant and mentions(words, "variant nouns")
-        is_slots = takes_time(parameter) and mentions(words, "slot nouns")
+        is_slots = parameter.takes_time and mentions(words, "slot nouns")
         if isinstance(entries, list) and entries and (is_named_so or is_variants or is_slots):
             found = [entry for entry in _entries(entries, day, zone, 0) if entry.value_for(parameter) is not None]
             if found:
                 return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
     return None
+
+
+def choices_in_details(
+    result: Mapping[str, Any], parameter: Parameter, day: dt.date | None, zone: dt.tzinfo
+) -> list[Choice] | None:
+    """Returns a reply's free entries that are plainly the parameter's, by their list's name or their own key."""
+    for payload in json_payloads(result)[:1]:
+        for holder in _objects(payload, 0):
+            choices = choices_in_item(holder, parameter, day, zone)
+            if choices is not None:
+                return choices
+    entries = choices_in_reply(result, day, zone) or ()
+    return [entry for entry in entries if has_same_named(parameter.name, entry.fields)] or None
 
 
 def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
@@ -125,6 +133,15 @@ def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tz
         return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
     says_none = _has_empty_slots(payloads[0]) or not _is_free(flatten(payloads[0]))
     return [] if says_none else None
+
+
+def _objects(value: object, depth: int) -> Iterator[Mapping[str, object]]:
+    """Yields an object and the objects that it wraps."""
+    if isinstance(value, dict) and depth < _MAX_DEPTH:
+        yield value
+        for key, inner in value.items():
+            if not mentions(name_words(key), "taken") and not _date_in(key):
+                yield from _objects(inner, depth + 1)
 
 
 def _entries(value: object, day: dt.date | None, zone: dt.tzinfo, depth: int) -> Iterator[Choice]:
@@ -214,7 +231,7 @@ def _has_empty_slots(payload: object, depth: int = 0) -> bool:
 
 def _choices_in_prose(text: str, day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
     """Reads "Free times: 9:00, 10:30". Prose that also names taken times or a range of hours does not tell."""
-    words = keys(text)
+    words = text_words(text)
     if not mentions(words, "free") or mentions(words, "taken", "negations") or _CLOCK_RANGE.search(text):
         return None
     return [_choice(clock, day, zone) for clock in _CLOCK.findall(text)] or None

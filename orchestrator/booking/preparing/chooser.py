@@ -1,19 +1,23 @@
-"""Takes the variant and the free slot that the user asked for, and leaves open those that they must still choose."""
+"""Takes the variant, the ticket type and the free slot that the user asked for, and leaves the others open."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
 from orchestrator.booking.fields import last_key
-from orchestrator.booking.preparing.choices import Choice, choices_in_reply, takes_slot_id, takes_time
+from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply
 from orchestrator.booking.preparing.draft import FilledCall, OpenChoice
 from orchestrator.booking.preparing.filler import PickFiller
+from orchestrator.booking.preparing.look_ups import LookUp, is_about_slots, look_ups_for
 from orchestrator.booking.select_tools import ChainedCall
 from orchestrator.booking.tool_form import Values, takes_id
-from orchestrator.booking.words import mentions, name_words
 from orchestrator.city import City
 from orchestrator.client import EntityError
-from orchestrator.tools.policies import is_availability_lookup
+
+_MAX_LOOK_UPS = 4
+"""For one pick."""
+_MAY_BE_LISTED = (None, "kind", "name", "count")
 
 
 class Chooser:
@@ -21,6 +25,7 @@ class Chooser:
 
     def __init__(self, filler: PickFiller, call: ChainedCall, values: Values, answers: Mapping[str, object]) -> None:
         self._filler, self._draft, self._call, self._answers = filler, filler.draft, call, answers
+        self._replies: dict[str, Mapping[str, Any] | None] = {}
         self.values = dict(values)
 
     def choose_within_item(self) -> None:
@@ -36,59 +41,58 @@ class Chooser:
                 # An item shows the lowest of its prices.
                 draft.price_factor *= chosen.price / min(choice.price for choice in choices if choice.price)
 
-    async def choose_free_slot(self, city: City) -> None:
-        """Asks the entity what is free, if the booking takes a time or an id that the item does not give."""
-        parameters = self._open_ids_and_times()
-        look_up = self._availability_look_up() if parameters else None
-        if look_up is None:
-            return
-        if missing_of(look_up.bindings):
-            self._draft.waiting_look_up = look_up if any(map(takes_slot_id, parameters)) else None
-            return
-        choices = await self._ask_what_is_free(city, look_up)
-        if choices is None:
-            return
-        for parameter in parameters:
-            offered = [choice for choice in choices if choice.value_for(parameter) is not None]
-            if offered or (not choices and (takes_time(parameter) or takes_slot_id(parameter))):
+    async def choose_from_look_ups(self, city: City) -> None:
+        """Asks the entity for each id, seat and time that the item does not give. A slot depends on the others."""
+        form, carrier = self._call.form, self._filler.carrier
+        required = [each for each in form.parameters if each.required]
+        wanted = sorted(
+            (each for each in required if takes_id(each) or each.concept in _MAY_BE_LISTED), key=is_about_slots
+        )
+        if carrier is None or carrier.time is None:
+            wanted += [parameter for parameter in form.parameters if parameter.takes_time]
+        for parameter in wanted:
+            settled = [*self._call.from_reply, *(choice.parameter for choice in self._draft.open_choices)]
+            if parameter not in settled and parameter.name not in self.values and not self._draft.awaits_slot:
+                await self._choose_from_look_up(city, parameter)
+
+    async def _choose_from_look_up(self, city: City, parameter: Parameter) -> None:
+        look_ups = look_ups_for(self._filler, parameter, self.values)
+        for look_up in look_ups:
+            if missing_of(look_up.call.bindings):
+                continue
+            choices = await self._choices(city, look_up, parameter)
+            offered = [choice for choice in choices or () if choice.value_for(parameter) is not None]
+            if offered or (choices == [] and is_about_slots(parameter)):
                 self._note_price(self._choose(parameter, offered))
                 return
+        if takes_id(parameter) and self._answer_for(parameter) is None:
+            calls = [look_up.call for look_up in look_ups]
+            self._draft.waiting_look_up = next(filter(self._is_worth_waiting, calls), None)
 
-    def _open_ids_and_times(self) -> list[Parameter]:
-        form, carrier = self._call.form, self._filler.carrier
-        settled = [*self._call.from_reply, *(choice.parameter for choice in self._draft.open_choices)]
-        wanted = [parameter for parameter in form.ids if parameter.required]
-        if carrier is None or carrier.time is None:
-            wanted += filter(takes_time, form.parameters)
-        return [parameter for parameter in wanted if parameter not in settled and parameter.name not in self.values]
+    def _is_worth_waiting(self, look_up: FilledCall) -> bool:
+        """Tells whether the user can give what a look-up lacks: a day, or an id that they are being offered."""
+        lacking = [binding.parameter for binding in missing_of(look_up.bindings)]
+        lacks_an_id = any(map(takes_id, lacking)) and not self._draft.open_choices
+        return bool(lacking) and not lacks_an_id and not any(parameter.is_personal for parameter in lacking)
 
-    def _availability_look_up(self) -> FilledCall | None:
-        """Returns the look-up that is about this item and lacks least. It is asked for the whole day if it can be."""
-        pick, request = self._draft.pick, self._draft.request
-        whole_day = replace(request, slots=replace(request.slots, time=None, end_time=None))
-        found_by = pick.step.tool if pick.step else None
-        tools = [tool for tool in pick.tools if is_availability_lookup(pick.entity, tool) and tool.name != found_by]
-        about_item: list[FilledCall] = []
-        about_entity: list[FilledCall] = []
-        for carried in map(self._filler.carry, tools):
-            look_ups = [self._filler.fill_look_up(carried, asked) for asked in (whole_day, request)]
-            wants_an_id = any(parameter.required for parameter in carried.form.ids)
-            if carried.names_item:
-                about_item += look_ups
-            elif not wants_an_id and mentions(name_words(carried.form.tool.name), "slot nouns"):
-                about_entity += look_ups
-        return min(about_item or about_entity, key=lambda call: len(missing_of(call.bindings)), default=None)
-
-    async def _ask_what_is_free(self, city: City, look_up: FilledCall) -> list[Choice] | None:
-        try:
-            result = await city.client.call(
-                look_up.entity, look_up.tool, arguments_of(look_up.bindings), repeatable=True
-            )
-        except EntityError:
+    async def _choices(self, city: City, look_up: LookUp, parameter: Parameter) -> list[Choice] | None:
+        """Returns the free entries that the look-up lists, or None if it fails or does not tell."""
+        result = await self._reply_of(city, look_up.call)
+        if result is None or result.get("isError"):
             return None
-        if result.get("isError"):
-            return None
-        return choices_in_reply(result, self._draft.request.slots.date, city.locale.timezone)
+        day, zone = self._draft.request.slots.date, city.locale.timezone
+        named = choices_in_details(result, parameter, day, zone)
+        return choices_in_reply(result, day, zone) if look_up.lists_choices and not named else named
+
+    async def _reply_of(self, city: City, call: FilledCall) -> Mapping[str, Any] | None:
+        arguments = arguments_of(call.bindings)
+        key = f"{call.tool} {arguments!r}"
+        if key not in self._replies and len(self._replies) < _MAX_LOOK_UPS:
+            try:
+                self._replies[key] = await city.client.call(call.entity, call.tool, arguments, repeatable=True)
+            except EntityError:
+                self._replies[key] = None
+        return self._replies.get(key)
 
     def _choose(self, parameter: Parameter, choices: Sequence[Choice]) -> Choice | None:
         """Takes the choice that was named, or is at the asked time, or is the only one. Otherwise it is left open."""
@@ -103,12 +107,12 @@ class Chooser:
             text = self._draft.request.text
             matching = [choice for choice in choices if len(choices) == 1 or choice.is_mentioned_in(text)]
 
-        if _are_one_choice(matching, parameter):
+        if matching and _are_one_choice(matching, parameter):
             self._take(parameter, matching[0])
             return matching[0]
         if matching:
             self._draft.open_choices.append(OpenChoice(parameter, matching))
-        elif parameter.required or asked is not None or takes_time(parameter):
+        elif parameter.required or asked is not None or parameter.takes_time:
             self._draft.open_choices.append(OpenChoice(parameter, choices, refused=asked))
         return None
 
@@ -117,7 +121,7 @@ class Chooser:
         answer = self._answers.get(last_key(parameter.name))
         if answer not in (None, ""):
             return answer
-        if takes_time(parameter) or parameter.said("default"):
+        if parameter.takes_time or parameter.said("default"):
             return None
         bindings = self._filler.fill(self._call, self.values).bindings
         return next((binding.value for binding in bindings if binding.name == parameter.name), None)

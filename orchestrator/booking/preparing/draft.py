@@ -55,12 +55,17 @@ class Draft:
     """The call that takes the item."""
     open_choices: list[OpenChoice] = field(default_factory=list)
     waiting_look_up: FilledCall | None = None
-    """The availability look-up, if it lacks a value and the booking cannot go on without it."""
+    """The look-up that lists an id's values, if it lacks a value and the booking cannot go on without it."""
     fields: dict[str, Scalar] = field(default_factory=dict)
     chosen: list[str] = field(default_factory=list)
     """The labels of the slot and the variants that were taken."""
     price_factor: float | None = 1
     """What the chosen variant or slot does to the item's price. None if that is not known."""
+
+    @property
+    def awaits_slot(self) -> bool:
+        """Whether a time is still to be chosen, or to be looked up. Its id and its time are not asked for meanwhile."""
+        return self.waiting_look_up is not None or any(choice.is_of_times for choice in self.open_choices)
 
     @property
     def last_date(self) -> dt.date | None:

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from lexicon.sentences.request import Request
 from lexicon.tools.arguments import Binding, Parameter
+from lexicon.words.tokens import tokenize
 from orchestrator.answer.answer import Pick
 from orchestrator.booking.fields import last_key
 from orchestrator.booking.preparing.carry import Carried, ItemCarrier
-from orchestrator.booking.preparing.choices import Choice, choices_in_item, takes_time
+from orchestrator.booking.preparing.choices import Choice, choices_in_item
 from orchestrator.booking.preparing.draft import Draft, FilledCall
 from orchestrator.booking.select_tools import ChainedCall
-from orchestrator.booking.tool_form import ToolForm, Values, takes_id
-from orchestrator.booking.words import is_listed, name_words
+from orchestrator.booking.tool_form import ToolForm, Values, is_in_a_line, takes_id
+from orchestrator.booking.words import is_listed, name_words, text_words
 from orchestrator.city import Locale
 from orchestrator.client import EntityTool
 from orchestrator.plan import Query
@@ -59,7 +60,7 @@ class PickFiller:
         found = []
         for parameter in form.parameters:
             may_choose = (
-                (parameter.required and not parameter.is_personal) or takes_id(parameter) or takes_time(parameter)
+                (parameter.required and not parameter.is_personal) or takes_id(parameter) or parameter.takes_time
             )
             is_carried = parameter.name in values and values[parameter.name] != item.id
             if may_choose and not is_carried:
@@ -84,15 +85,29 @@ class PickFiller:
         """Returns the quantities that are still open: as stated, or one for each of the party, or a line of one."""
         request, item = self.draft.request, self._pick.item
         stated = [fact.value for fact in request.facts if is_listed(name_words(fact.name), "quantities")]
+        counted = _count_before(item.name, request.text) if item else None
         for_each = request.slots.people if item is None or item.price_unit == "person" else None
         quantities = {}
         for binding in bindings:
             if is_quantity(binding.parameter) and not binding.sent and not binding.rejected:
-                is_line = item is not None and 0 in binding.parameter.path and binding.parameter.required
-                quantity = stated[-1] if stated else for_each or int(is_line)
+                is_line = item is not None and is_in_a_line(binding.parameter)
+                quantity = stated[-1] if stated else counted or for_each or int(is_line)
                 if quantity:
                     quantities[binding.name] = quantity
         return quantities
+
+
+def _count_before(name: str, text: str) -> int | None:
+    """Reads the 2 of "2 bottles of Malbec", but not the 4 of a "4 cheese pizza" or the 7 of "at 7, pizza"."""
+    named, tokens = text_words(name), tokenize(text)
+    for at, token in enumerate(tokens):
+        is_whole = token.number and token.number % 1 == 0 and not token.is_ordinal and token.word not in named
+        is_linked = at > 0 and is_listed([tokens[at - 1].word], "before other numbers")
+        later = text_words(" ".join(each.word for each in tokens[at + 1 : at + 5]))
+        after = [word for word in later if not is_listed([word], "packs")]
+        if is_whole and not is_linked and after and after[0] in named:
+            return int(token.number or 0)
+    return None
 
 
 def is_quantity(parameter: Parameter) -> bool:

@@ -50,16 +50,13 @@ def booking_needs(drafts: Sequence[Draft], language: Language) -> list[Need]:
 def _calls_to_ask_about(draft: Draft) -> Iterator[FilledCall]:
     """Yields the calls without the gaps that a choice, or a look-up that still waits, is going to fill."""
     chosen = {choice.parameter.name for choice in draft.open_choices}
-    awaits_slot = draft.waiting_look_up is not None or any(choice.is_of_times for choice in draft.open_choices)
-    for call in draft.calls:
+    for call in filter(None, [*draft.calls, draft.waiting_look_up]):
         bindings = [binding for binding in call.bindings if binding.name not in chosen]
-        if awaits_slot:
-            bindings = [
-                binding for binding in bindings if binding.concept != "time" and not takes_id(binding.parameter)
-            ]
+        if draft.awaits_slot:
+            asks_for_time = call is draft.waiting_look_up
+            bindings = [binding for binding in bindings if asks_for_time or binding.concept != "time"]
+            bindings = [binding for binding in bindings if not takes_id(binding.parameter)]
         yield replace(call, bindings=bindings)
-    if draft.waiting_look_up:
-        yield draft.waiting_look_up
 
 
 def _only(binding: Binding, *, own: bool, draft: Draft, steps: int) -> Binding:

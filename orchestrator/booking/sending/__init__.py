@@ -1,1 +1,1 @@
-"""From a stored booking to the entities and back: confirming, cancelling, and reading their replies."""
+"""From a stored booking to the entities and back: confirming and cancelling."""

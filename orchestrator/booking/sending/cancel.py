@@ -23,17 +23,27 @@ class _Cancellation:
     call: Call
     answers: Answers | None
 
-    async def send(self, context: BookingContext) -> Outcome:
+    async def send(self, context: BookingContext, booking_id: str) -> Outcome:
         step = self.step
         return await send(
-            context, self.target, step, self.call, after=step.cancel_reply, answers=self.answers, cancelling=True
+            context,
+            booking_id,
+            self.target,
+            step,
+            self.call,
+            after=step.cancel_reply,
+            answers=self.answers,
+            cancelling=True,
         )
 
 
 async def cancel(context: BookingContext, booking_id: str, facts: Mapping[str, Any]) -> Report:
     """Cancels every step that can be. A repeat sends only the cancellations that no entity has acted on."""
     booking = await context.repository.get(booking_id)
-    return await context.run_to_the_end(_cancel_steps(context, booking, facts))
+    report = await context.run_to_the_end(_cancel_steps(context, booking, facts))
+    if any(step.state == "sending" for step in report.booking.steps):
+        return Report(report.booking, report.warning or say(booking.language, "cancel_again"))
+    return report
 
 
 async def _cancel_steps(context: BookingContext, booking: Booking, facts: Mapping[str, Any]) -> Report:
@@ -55,7 +65,7 @@ async def _cancel_steps(context: BookingContext, booking: Booking, facts: Mappin
     claimed = [cancellation for cancellation in planned if booking.steps[cancellation.position].is_claimed_by(claim)]
     if not claimed:
         return Report(booking)
-    outcomes = await asyncio.gather(*(cancellation.send(context) for cancellation in claimed))
+    outcomes = await asyncio.gather(*(cancellation.send(context, booking.id) for cancellation in claimed))
 
     def finish(booking: Booking) -> None:
         for cancellation, outcome in zip(claimed, outcomes, strict=True):

@@ -24,7 +24,7 @@ class Report:
 
     booking: Booking
     warning: str | None = None
-    """Set when the store failed, so that only this report holds what an entity answered."""
+    """What the booking does not show, such as that the store failed and only this report holds an answer."""
 
 
 async def confirm(context: BookingContext, booking_id: str, facts: Mapping[str, Any]) -> Report:
@@ -91,7 +91,7 @@ async def _send_next_call(
         target.check(call)
     except CannotSendError as error:
         return error.outcome, None
-    outcome = await send(context, target, step, call, after=step.outcome, answers=answers)
+    outcome = await send(context, booking.id, target, step, call, after=step.outcome, answers=answers)
     if outcome.status == "needs":
         return outcome, None
 

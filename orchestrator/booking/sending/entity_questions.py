@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from lexicon.sentences.request import Language
+from lexicon.tools.arguments.facts import as_boolean
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.sensitive import refuse_secrets
@@ -13,7 +14,7 @@ from orchestrator.booking.state import AskedQuestion, Step
 from orchestrator.client.errors import quote
 from orchestrator.errors import CityError
 from orchestrator.parsing.item import clean_line
-from orchestrator.planning.needs import Fill, Need, Option
+from orchestrator.planning.needs import MAX_OPTIONS, Fill, Need, Option
 
 Answers = Mapping[str, dict[str, Any]]
 
@@ -23,7 +24,6 @@ OPTIONAL = "x-optional"
 """Marks the schema of a need that may go unanswered."""
 
 _MAX_FIELDS = 20
-_MAX_OPTIONS = 50
 _MAX_LABEL_LENGTH = 120
 _SHOWN_KEYWORDS = ("type", "format", "minimum", "maximum", "minLength", "maxLength", "default")
 
@@ -72,7 +72,7 @@ def _fill_form(
         for name, rule in _fields(question).items()
         if facts.get(keys[name]) is not None
     }
-    go_on = _typed(facts.get(GO_ON), {"type": "boolean"})
+    go_on = as_boolean(facts.get(GO_ON))
     if go_on is False:
         return {"action": "decline"}
     if not content and go_on is not True:
@@ -97,6 +97,8 @@ def _key(name: str, question: AskedQuestion, questions: Sequence[AskedQuestion])
 
 
 def _options(rule: Mapping[str, Any]) -> list[Option]:
+    if isinstance(rule.get("items"), dict):  # Several may be chosen.
+        rule = rule["items"]
     values, titled = rule.get("enum"), rule.get("oneOf") or rule.get("anyOf")
     if isinstance(values, list):
         pairs = [(value, value) for value in values]
@@ -104,13 +106,17 @@ def _options(rule: Mapping[str, Any]) -> list[Option]:
         entries = [entry for entry in titled if isinstance(entry, dict)] if isinstance(titled, list) else []
         pairs = [(entry["const"], entry.get("title", entry["const"])) for entry in entries if "const" in entry]
     return [
-        Option(value=value, label=clean_line(str(label), _MAX_LABEL_LENGTH)) for value, label in pairs[:_MAX_OPTIONS]
+        Option(value=value, label=clean_line(str(label), _MAX_LABEL_LENGTH)) for value, label in pairs[:MAX_OPTIONS]
     ]
 
 
 def _typed(value: Any, rule: Mapping[str, Any]) -> Any:
-    """Reads "2" or "true" as what the field takes, since forms and terminals give only text."""
-    if isinstance(value, str) and rule.get("type") in ("integer", "number", "boolean"):
+    """Reads "2" or "yes" as what the field takes, since forms and terminals give only text."""
+    if rule.get("type") == "boolean" and as_boolean(value) is not None:
+        return as_boolean(value)
+    if rule.get("type") == "array" and not isinstance(value, list):
+        return [value]
+    if isinstance(value, str) and rule.get("type") in ("integer", "number"):
         with suppress(ValueError):
             return json.loads(value.strip().lower()[:40], parse_constant=str)
     return value

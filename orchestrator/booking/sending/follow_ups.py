@@ -13,12 +13,12 @@ from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import Fields, flatten, has_same_named, is_id, last_key, own_words, same_named
 from orchestrator.booking.phrases import say
 from orchestrator.booking.schema_check import schema_faults
+from orchestrator.booking.select_tools import may_undo_with
 from orchestrator.booking.sending.send import CannotSendError, Target
 from orchestrator.booking.state import Call, Outcome, Step
 from orchestrator.booking.tool_form import ToolForm, first_fitted, takes_id
-from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words, text_words
 from orchestrator.city import Locale
-from orchestrator.tools.policies import may_cancel_with
 
 
 def next_arguments(target: Target, step: Step, outcome: Outcome, vocabulary: Vocabulary) -> dict[str, Any] | None:
@@ -44,9 +44,9 @@ def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: 
     """Returns the call that cancels the step. It is refused unless it names this very booking."""
     if step.cancel_tool is None:
         raise CannotSendError(target.language, "no_cancel_tool")
-    form = ToolForm.of(target.entity, target.tool(step.cancel_tool, may_cancel_with), vocabulary)
+    form = ToolForm.of(target.entity, target.tool(step.cancel_tool, may_undo_with), vocabulary)
     sent = _sent_by_concept(target, step, vocabulary)
-    references = [parameter for parameter in form.ids if _takes_reference(parameter, form, step)]
+    references = [parameter for parameter in form.parameters if _takes_reference(parameter, form, step)]
     values: dict[str, object] = {}
     for parameter in form.parameters:
         if parameter in references:
@@ -69,12 +69,26 @@ def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: 
 
 
 def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
-    """Tells `booking_id` or a bare `code` from the `class_id` that the booking itself was sent with."""
-    subject = subject_words(last_key(parameter.name))
-    if subject and has_same_named(parameter.name, flatten(step.calls[0].arguments)):
+    """Tells `booking_id`, `ticket` or a bare `code` from the `class_id` that the booking itself was sent with."""
+    words, subject = name_words(last_key(parameter.name)), subject_words(last_key(parameter.name))
+    if not subject:
+        return bool(words) and not _cancels_the_item(form, step)
+    if parameter.is_personal or has_same_named(parameter.name, flatten(step.calls[0].arguments)):
         return False
+    replied = {str(value) for outcome in step.accepted for value in same_named(parameter.name, outcome.fields)}
+    new = replied - {str(value) for value in step.known_values}
+    if any(outcome.reference in new for outcome in step.accepted) or (new and is_listed(words[-1:], "booking secrets")):
+        return True
     nouns = name_words(form.tool.name)
-    return all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)
+    is_of_a_booking = all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)
+    return takes_id(parameter) and is_of_a_booking
+
+
+def _cancels_the_item(form: ToolForm, step: Step) -> bool:
+    """After `enroll(class_id)`, `cancel_class(id)` would call the whole class off."""
+    booked_by = {word for path in flatten(step.calls[0].arguments) if is_id(path) for word in subject_words(path)}
+    is_of_a_booking = mentions(text_words(form.tool.description), "booking nouns")
+    return not booked_by.isdisjoint(name_words(form.tool.name)) and not is_of_a_booking
 
 
 def _ids_in_replies(parameter: Parameter, outcomes: Sequence[Outcome]) -> Iterator[object]:
@@ -100,8 +114,7 @@ def _details(parameter: Parameter, step: Step, sent: dict[str, object], target: 
     words = name_words(last_key(parameter.name))
     if mentions(words, "reason words"):
         yield say(target.language, "cancel_reason")
-    elif parameter.concept == "flag" and is_listed(words, "consent words"):
-        yield True
+        yield from (value for value in parameter.values.values() if mentions(name_words(value), "customer's reasons"))
     sources: list[Fields] = [flatten(call.arguments) for call in step.calls]
     if not parameter.is_personal:
         sources += [*(outcome.fields for outcome in step.accepted[::-1]), step.fields]

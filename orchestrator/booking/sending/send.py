@@ -1,17 +1,21 @@
 """Sends one call to an entity, once, and only to the entity that the user agreed to."""
 
+import asyncio
 import hashlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from lexicon.sentences.request import Language
 from orchestrator.booking.context import BookingContext
 from orchestrator.booking.fields import web_link
 from orchestrator.booking.phrases import say
+from orchestrator.booking.replies.files import find_files
+from orchestrator.booking.replies.outcome import read_outcome
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import may_send
 from orchestrator.booking.sending.entity_questions import Answers
-from orchestrator.booking.sending.outcome import read_outcome
 from orchestrator.booking.sensitive import asks_for_a_secret
 from orchestrator.booking.state import AskedQuestion, Call, Outcome, Step
 from orchestrator.city import City
@@ -23,6 +27,8 @@ from orchestrator.records.entity import Entity
 from store.errors import StoreError
 
 _MAX_QUESTION_LENGTH = 500
+_SHARE_OF_TIME_FOR_FILES = 0.4
+"""Of the time-out. With the call, it stays within the claim."""
 
 
 class CannotSendError(CityError):
@@ -84,6 +90,7 @@ async def find_target(city: City, step: Step, language: Language, *, fresh: bool
 
 async def send(
     context: BookingContext,
+    booking_id: str,
     target: Target,
     step: Step,
     call: Call,
@@ -101,13 +108,26 @@ async def send(
     except EntityError as error:
         return _outcome_of_error(error, target.language, context.timeout_s)
     if reply.result is not None:
-        outcome = read_outcome(reply.result, known=step.known_values, cancelling=cancelling)
+        tools = f"{call.tool} {step.cancel_tool or ''}"
+        outcome = read_outcome(reply.result, known=step.known_values, tools=tools, cancelling=cancelling)
+        if not cancelling and outcome.status in ("booked", "handoff"):
+            outcome.files = await _keep_files(context, booking_id, reply.result)
     elif any(asks_for_a_secret(question.schema) for question in reply.questions):
         outcome = Outcome(status="failed", problem=say(target.language, "asks_for_secret"))
     else:
         outcome = Outcome(status="needs", questions=[_as_asked(question) for question in reply.questions])
     outcome.session = reply.session
     return outcome
+
+
+async def _keep_files(context: BookingContext, booking_id: str, result: Mapping[str, Any]) -> list[str]:
+    """A file that cannot be stored is left out, so that the booking itself is still recorded."""
+    names = []
+    with suppress(StoreError, TimeoutError):
+        async with asyncio.timeout(context.timeout_s * _SHARE_OF_TIME_FOR_FILES):
+            for file in find_files(result):
+                names += [await context.repository.add_file(booking_id, file)]
+    return names
 
 
 def _outcome_of_error(error: EntityError, language: Language, timeout_s: float) -> Outcome:

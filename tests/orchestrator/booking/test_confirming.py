@@ -7,7 +7,7 @@ import pytest
 
 from api.toolsets.city.wiring import open_city
 from store.errors import StoreError
-from tests.orchestrator.booking.conftest import GUEST, BookingTown, statuses, tool, writes
+from tests.orchestrator.booking.conftest import GUEST, BookingTown, an_object, statuses, tool, writes
 from tests.orchestrator.end_to_end.conftest import says
 from tests.support.product import KEEPER, text_of
 
@@ -194,6 +194,15 @@ async def test_a_booking_that_was_cancelled_before_its_confirmation_is_never_sen
         ),
         (tool("cancel_booking", booking_id="string"), {"ok": True}, None),
         (tool("cancel_class", class_id="string"), {"id": 5}, None),
+        (tool("cancel_class", id="integer"), {"id": 5}, None),
+        (tool("delete", id="integer"), {"id": 5}, None),
+        (tool("void_ticket", locator="string"), "Locator: QX7P2M", {"locator": "QX7P2M"}),
+        (tool("cancel_booking", fit_token="string"), {"id": 5, "fit_token": "t"}, {"fit_token": "t"}),
+        (
+            tool("cancel_booking", number="integer", reason={"enum": ["rain", "other"]}, confirm_="boolean"),
+            {"id": 5},
+            {"number": 5, "reason": "other", "confirm": True},
+        ),
         (tool("cancel_subscription", id="string"), {"id": 5}, None),
     ],
 )
@@ -266,6 +275,75 @@ async def test_a_cart_goes_as_far_as_the_checkout_link(town):
         ("add_to_cart", {"product_id": "k", "cart_id": "C-1"}),
         ("get_checkout_url", {"cart_id": "C-1"}),
     ]
+
+
+LINK = "https://kayaks.example/pay"
+LINES = {"type": "array", "items": an_object(product_id="string", quantity="integer")}
+
+
+@pytest.mark.parametrize(
+    ("calls", "status"),
+    [
+        (
+            [
+                (tool("start_order"), "Started. Order ID: O-5", {}),
+                (tool("add_item", order_id="string", tour_id="string"), "Added.", {"order_id": "O-5", "tour_id": "k"}),
+                (tool("submit_order", order_id="string"), "Order O-5 placed.", {"order_id": "O-5"}),
+            ],
+            "booked",
+        ),
+        (
+            [
+                (tool("hold_tour", tour_id="string"), {"holdToken": "h7"}, {"tour_id": "k"}),
+                (tool("issue_tickets", holdToken="string"), "Locator: QX7P2M", {"holdToken": "h7"}),
+            ],
+            "booked",
+        ),
+        (
+            [
+                (tool("lock_seats", tour_id="string"), "Locked. Lock ID: L-4", {"tour_id": "k"}),
+                (tool("create_payment_link", lock_id="string"), {"url": LINK}, {"lock_id": "L-4"}),
+            ],
+            "handoff",
+        ),
+        (
+            [
+                (
+                    tool("update_cart", cart_id_="string", add_items_=LINES, update_items_=LINES),
+                    {"cart": {"id": "C-1", "checkout_url": LINK}},
+                    {"add_items": [{"product_id": "k", "quantity": 1}]},
+                )
+            ],
+            "handoff",
+        ),
+        ([(tool("get_booking_link", tour_id="string"), {"url": LINK}, {"tour_id": "k"})], "handoff"),
+        ([(tool("bookings.create", tour_id="string"), {"id": "B-1"}, {"tour_id": "k"})], "booked"),
+    ],
+)
+async def test_a_booking_goes_as_far_as_it_can_under_any_names(town, calls, status):
+    shop = kayaks(town, *((listed, reply) for listed, reply, _ in calls))
+    [step] = (await town.book("A kayak tour"))["steps"]
+    assert writes(shop) == [(listed["name"], arguments) for listed, _, arguments in calls]
+    assert (step["status"], step["url"]) == (status, LINK if status == "handoff" else None)
+
+
+async def test_an_owners_tool_for_adding_wares_is_no_cart(town):
+    kayaks(town, (tool("add_product", id="string"), {}), (tool("update_order", id="string"), {}))
+    assert (await town.prepare("A kayak tour"))["status"] == "handoff"
+
+
+async def test_cancelling_during_a_call_says_to_cancel_again(town):
+    warnings = []
+
+    async def cancel_meanwhile(exchange):
+        warnings.append((await town.cancel(ready))["warning"])
+        await exchange.send(exchange.reply(says({"reservation_id": "T-77"})))
+
+    town.diner(booked=cancel_meanwhile), town.club()
+    ready = await town.prepare(EVENING)
+    assert statuses(await town.confirm(ready)) == ("partial", ["booked", "cancelled"])
+    assert "NOT cancelled" in warnings[0]
+    assert (await town.cancel(ready))["status"] == "cancelled"
 
 
 async def test_a_cart_that_lives_in_the_session_is_checked_out_in_that_session(town):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from orchestrator.booking.preparing.choices import choices_in_reply
-from orchestrator.booking.sending.outcome import read_outcome
+from orchestrator.booking.replies.outcome import read_outcome
 
 KNOWN = ["r9", 4, "2026-11-07", "19:00", "Full House", "Ana Exemplo"]
 PAY = "https://pay.example/7"
@@ -36,6 +36,13 @@ def outcome_of(payload, *, cancelling=False, **more):
         ({}, None),
         ({"id": 9, "ok": True, "is_full": True}, "9"),
         ({"reservationNumber": "R 123", "available": False}, "R 123"),
+        ({"itinerary": {"confirmationCode": "GF-1"}}, "GF-1"),
+        ({"code": 0, "msg": "ok", "data": {"passNumber": "PK-31"}}, "PK-31"),
+        ({"order_no": 1042, "status": "preparing"}, "1042"),
+        ({"booking_id": "B-1", "email_error": "bounced"}, "B-1"),
+        ({"booked": "yes"}, None),
+        ("| Order | 77120 |\n| Status | Confirmed |", "77120"),
+        ("Sorry for the wait, you're confirmed! Ref AB12", "AB12"),
         ("OK", None),
         ("No problem, it's booked", None),
         ("Ingressos emitidos: 4", None),
@@ -75,6 +82,17 @@ def test_a_booking_is_read_with_its_reference(payload, reference):
         ("Your booking was not confirmed.", "not confirmed"),
         ("Error: code E42", "E42"),
         ("Horário já reservado", "reservado"),
+        ({"success": 0, "msg": "Later"}, "Later"),
+        ({"sucesso": "N", "mensagem": "Outra data"}, "Outra"),
+        ({"errcode": 40001, "errmsg": "Bad slot"}, "Bad slot"),
+        ({"status": "out_of_stock"}, "stock"),
+        ({"request_id": "q8", "status": "no_drivers_available"}, "drivers"),
+        ({"data": {"bookingCreate": {"booking": None, "userErrors": [{"message": "Too late"}]}}}, "Too late"),
+        ({"suggested_times": ["19:30"]}, "19:30"),
+        ({"dry_run": True}, "dry_run"),
+        ("success: false\nreason: closed", "closed"),
+        ("The last table was just booked by someone else.", "someone"),
+        ("Reserva não efetuada.", "efetuada"),
     ],
 )
 def test_a_refusal_is_read_with_its_reason(payload, reason):
@@ -91,6 +109,10 @@ def test_a_refusal_is_read_with_its_reason(payload, reason):
         {"status": 504},
         {"error": "The upstream request timed out"},
         {"message": "Which day did you mean?"},
+        {"status": "weather"},
+        {"code": "RATE_LIMITED", "retry_after": 3},
+        "Do you want this confirmed? Reply yes.",
+        "Thank you for your interest.",
         "We open on Tuesdays.",
         "You were added to the waiting list.",
         "Payment approved but the table is unavailable",
@@ -100,6 +122,28 @@ def test_a_reply_that_says_neither_yes_nor_no_is_unknown(payload):
     outcome = outcome_of(payload)
     assert outcome.status == "unknown"
     assert outcome.text
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        {"ConfirmationNo": "CR88", "Status": "On Request"},
+        {"guest": {"id": "g2", "approval_status": "pending_approval"}},
+        {"id": "o1", "payment_status": {"awaiting_payment": True}},
+        "We got your request (#5512). A dispatcher will call you.",
+        "Your table will be confirmed once the deposit is paid. Ref: AB12",
+        "Aguarde a confirmação do restaurante. Código R-12",
+    ],
+)
+def test_a_booking_that_still_waits_for_something_is_pending(payload):
+    outcome = outcome_of(payload)
+    assert (outcome.status, outcome.pending) == ("booked", True)
+
+
+def test_a_reference_may_be_named_after_the_tool_but_is_never_another_things_id():
+    result = {"structuredContent": {"teacher_id": 4, "lesson_id": 88}}
+    assert read_outcome(result, tools="BookLesson").reference == "88"
+    assert read_outcome(result).reference is None
 
 
 def test_an_error_is_a_refusal_whatever_its_words():
@@ -141,6 +185,12 @@ def test_only_web_links_are_passed_on():
         ({"cancelled": False, "reason": "Too close to the date"}, "failed"),
         ("This booking cannot be cancelled online.", "failed"),
         ("A reserva não foi cancelada.", "failed"),
+        ("Cancelled. Your refund is pending.", "booked"),
+        ("Cancellation confirmed.", "booked"),
+        ({"deletedCount": 0}, "failed"),
+        ({"id": "T-77", "status": "confirmed"}, "unknown"),
+        ({"status": "cancellation_requested"}, "unknown"),
+        ("Your booking remains confirmed.", "unknown"),
     ],
 )
 def test_a_cancellation_is_accepted_or_refused(payload, status):

@@ -62,6 +62,12 @@ async def test_a_later_part_has_its_own_time_and_the_day_of_the_show(town):
             {"id": "integer", "date": "string", "time": "string"},
             {"id": 7, "date": SATURDAY, "time": "09:30"},
         ),
+        ({"id": 7}, {"id": "integer", "player_name": "string"}, {"id": 7, "player_name": GUEST}),
+        ({"id": 7}, {"id": "integer", "customer": "string"}, {"id": 7, "customer": GUEST}),
+        ({"id": 7}, {"id": "integer", "dog": an_object(name="string")}, {"id": 7}),
+        ({"id": 7, "place_id": "p"}, {"place_id": "string"}, {"place_id": "p"}),
+        ({"id": 7}, {"id": "integer", "confirm_": "boolean", "dry_run_": "boolean"}, {"id": 7, "confirm": True}),
+        ({"netCode": "N2"}, {"at": {"type": "string", "description": "The netCode from search"}}, {"at": "N2"}),
         ({"city": "Santos"}, {"name": "string", "town": "string"}, {"name": "Quadra Sol", "town": "Santos"}),
         ({"surface": "clay"}, {"name": "string", "surface": "string"}, {"name": "Quadra Sol", "surface": "clay"}),
         ({"id": 7, "lit": True, "notes": "Wet"}, {"id": "integer", "lit_": "boolean", "notes_": "string"}, {"id": 7}),
@@ -188,6 +194,58 @@ async def test_a_slots_id_waits_for_the_day_and_is_never_asked_blind(town):
     wrong = await town.prepare("A haircut", NAMED | {"date": SATURDAY, asked(open_)[0]: "s9"})
     assert wrong["needs"][0]["reason"]
     assert sent(await town.prepare("A haircut on Saturday at 4 pm"))["slot_id"] == "s2"
+
+
+async def test_each_id_is_chosen_from_the_look_up_that_lists_it(town):
+    spa = town.shop(
+        "spa",
+        "beauty",
+        (tool("list_treatments"), [{"id": "t1", "name": "Massage"}]),
+        (tool("list_therapists", treatment_id="string"), [{"id": "a", "name": "Bia"}, {"id": "b", "name": "Caio"}]),
+        (tool("list_slots", therapist_id="string", date="string"), [{"id": "s4", "time": "16:00"}]),
+        (tool("book_treatment", treatment_id="string", slot_id="string", therapist_id="string"), {}),
+    )
+    request = "A massage on Saturday at 4 pm"
+    open_ = await town.prepare(request)
+    assert options(open_) == ["a", "b"]
+    ready = await town.prepare(request, {asked(open_)[0]: "Caio"})
+    assert sent(ready) == {"treatment_id": "t1", "slot_id": "s4", "therapist_id": "b"}
+    assert calls_to(spa)[-1] == ("list_slots", {"therapist_id": "b", "date": SATURDAY})
+
+
+async def test_a_ticket_type_comes_from_the_items_details_and_a_members_id_from_nowhere(town):
+    details = {"event": {"id": "e", "acts": [{"id": "x"}], "ticket_types": [{"id": "t1"}, {"id": "t2"}]}}
+    town.shop(
+        "hall",
+        "music",
+        (tool("search_events"), [{"id": "e", "name": "Rock Night"}]),
+        (tool("get_event", event_id="string"), details),
+        (tool("order_tickets", event_id="string", ticket_type_id="string", member_id="string"), {}),
+    )
+    ticket_type, member = (await town.prepare("A rock concert"))["needs"]
+    assert ([option["value"] for option in ticket_type["options"]], member["options"]) == (["t1", "t2"], None)
+
+
+async def test_a_slots_token_is_not_taken_for_the_items_id(town):
+    tables = {"found": [{"config_token": "c19", "time": "19:00"}, {"config_token": "c20", "time": "20:00"}]}
+    town.shop(
+        "tables",
+        "food",
+        (tool("search_venues"), [{"venue_id": 5, "name": "Osteria"}]),
+        (tool("find_tables", venue_id="integer", day="string"), tables),
+        (tool("make_reservation", config_token="string"), {}),
+    )
+    assert sent(await town.prepare("Dinner on Saturday at 8 pm")) == {"config_token": "c20"}
+
+
+@pytest.mark.parametrize(
+    ("request_", "quantity"),
+    [("Order 2 large pizzas", 2), ("Three portions of cheese pizza", 3), ("A 4 cheese pizza", 1)],
+)
+async def test_a_count_before_the_items_name_is_its_quantity(town, request_, quantity):
+    order = tool("place_order", items={"type": "array", "items": an_object(sku="string", qty="integer")})
+    town.shop("pizza", "food", (tool("list_menu"), [{"sku": "P4", "name": "4 cheese pizza"}]), (order, {}))
+    assert sent(await town.prepare(request_)) == {"items": [{"sku": "P4", "qty": quantity}]}
 
 
 async def test_a_full_day_asks_for_another(town):

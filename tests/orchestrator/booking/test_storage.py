@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from api.toolsets.city.booking import open_bookings
+from api.framework.context import CallContext
+from api.toolsets.city.booking import get_booking, open_bookings
 from store.archive import Archive
 from tests.orchestrator.booking.conftest import GUEST, BookingTown, statuses, writes
 
@@ -50,6 +51,28 @@ async def test_a_booking_is_erased_thirty_days_after_its_date(town):
     move_clock(town.product, days=41)
     newest = await town.prepare(DINNER, on_day(42))
     assert await kept(town.product) == [f"bookings/{newest['bookingId']}"]
+
+
+async def test_a_ticket_sent_as_a_picture_has_a_link_until_its_booking_is_erased(town):
+    async def send_tickets(exchange):
+        pictures = [{"type": "image", "mimeType": kind, "data": "UE5H"} for kind in ("image/svg+xml", "image/png")]
+        await exchange.send(exchange.reply({"content": pictures}))
+
+    town.diner(booked=send_tickets)
+    booking = await town.book(DINNER, on_day(1))
+    [step] = (await town.product.call("get_booking", bookingId=booking["bookingId"]))["steps"]
+    [link] = step["files"]
+    assert "image/svg+xml" in step["text"] and booking["bookingId"] not in link
+    ticket = await town.product.http.get(link)
+    assert (ticket.content, ticket.headers["content-type"]) == (b"PNG", "image/png")
+
+    over_stdio = await get_booking(CallContext(town.product.services), booking["bookingId"])
+    assert over_stdio.blocks[1:] == [{"type": "image", "mimeType": "image/png", "data": "UE5H"}]
+
+    move_clock(town.product, days=32)
+    assert (await town.product.http.get(link)).status_code == 404
+    await town.product.http.get("/api/bookings/erase-old")
+    assert await town.product.services.private.names("booking-files/") == []
 
 
 async def test_a_backup_holds_bookings_and_nothing_public_or_logged_holds_a_name(town, caplog, monkeypatch):

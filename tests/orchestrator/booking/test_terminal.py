@@ -1,12 +1,15 @@
 """`gta7 ask --book` and `gta7 booking`, against the demo entities."""
 
+import asyncio
 import io
 import os
 import re
+import signal
 
 import pytest
 
 from api.cli import main
+from orchestrator.booking.sending import confirm
 from tests.support.product import environment_in
 
 EVENING = "Dinner for 4 tomorrow at 7 pm, then a jazz show"
@@ -42,6 +45,20 @@ def test_what_is_missing_is_asked_in_the_requests_language(gta7):
 def test_nothing_is_booked_without_a_yes(gta7, typed):
     status, printed = gta7("ask", "--book", EVENING, typed=typed)
     assert status == 0 and "Stopped" in printed and ": booked." not in printed
+
+
+def test_ctrl_c_during_the_confirmation_does_not_lose_the_answer(gta7, monkeypatch):
+    real_send, interrupts = confirm.send, [signal.SIGINT]
+
+    async def interrupted_send(*arguments, **options):
+        while interrupts:
+            signal.raise_signal(interrupts.pop())
+        await asyncio.sleep(0.01)
+        return await real_send(*arguments, **options)
+
+    monkeypatch.setattr(confirm, "send", interrupted_send)
+    status, printed = gta7("ask", "--book", EVENING, typed="1\ny\n")
+    assert status == 0 and "Ctrl-C again" in printed and printed.count(": booked.") == 2
 
 
 def test_an_unknown_id_is_an_error(gta7):

@@ -1,0 +1,1 @@
+"""Reads what an entity answers to a booking or a cancellation."""
