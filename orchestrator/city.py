@@ -57,7 +57,7 @@ class City:
             return load_vocabulary(), (f"{mistake} Only the built-in words are in use.",)
         return self._lexicon[1], ()
 
-    async def directory(self) -> tuple[EntityIndex, tuple[str, ...]]:
+    async def entity_index(self) -> tuple[EntityIndex, tuple[str, ...]]:
         """Returns the index of the entities, and warnings about the files that it was built from."""
         rows = await self.registry.read()
         vocabulary, warnings = await self.vocabulary()

@@ -49,7 +49,7 @@ async def execute(city: City, question: Question) -> Answer:
 
 
 async def _read_query(city: City, question: Question) -> Query:
-    index, warnings = await city.directory()
+    index, warnings = await city.entity_index()
     now = dt.datetime.now(city.locale.timezone)
     today = question.today or now.date()
     request = understand(question, index, today=today, currency=city.locale.currency)
@@ -84,7 +84,7 @@ async def _plan_entity(city: City, chosen: Chosen, planner: Planner, deadline: f
     except CityError as error:
         failure = Failure.of(error)
         return PlannedEntity(chosen.entity, chosen.parts, failure=failure, milliseconds=milliseconds_since(started))
-    return PlannedEntity(chosen.entity, chosen.parts, tools, planner.visit(chosen, tools))
+    return PlannedEntity(chosen.entity, chosen.parts, tools, planner.plan_entity(chosen, tools))
 
 
 def _skipped(choice: Choice, entities: Sequence[PlannedEntity]) -> dict[str, Skip]:

@@ -58,6 +58,7 @@ class FocusReader:
         return replace(
             part,
             head=tuple(self._sentence.keys[at] for at in head if at not in self._explained),
+            is_guessed=not subjects,
             domains=_settled(chosen, settling_domains([self._sentence.keys[at] for at in tokens])),
             likely_domains=() if chosen else tuple(sorted({clue for clue in clues if _suits(clue, part, subjects)})),
         )
@@ -142,5 +143,5 @@ def _suits(clue: Domain, part: Part, subjects: Sequence[Mention]) -> bool:
 
 
 def _touching(found: Sequence[DomainMention], tokens: Sequence[int]) -> list[DomainMention]:
-    wanted = set(tokens)
-    return [mention for mention in found if not wanted.isdisjoint(range(mention.start, mention.end))]
+    positions = set(tokens)
+    return [mention for mention in found if not positions.isdisjoint(range(mention.start, mention.end))]

@@ -1,18 +1,21 @@
 """Finds the kinds that a sentence names: a genre, a cuisine, a specialty."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.request import Detail
 from lexicon.sentences.sentence import Sentence
-from lexicon.vocabulary.topics import Term, is_listed, kind_of
+from lexicon.vocabulary.topics import Term, is_listed, kind_of, topics_in
 from lexicon.vocabulary.vocabulary import Kind
 
+_POSTCODE = re.compile(
+    r"\b([0-9]{5}-[0-9]{3})\b|\b(?:near|zip|zip code|cep|around) ([0-9]{5}|[0-9]{8})\b", re.IGNORECASE
+)
 _ROLES_OF_TAGS = {
     "food": ("cuisine", "food"),
     "music": ("music", "song"),
     "movie": ("movie",),
-    "health": ("specialty", "doctor"),
     "fitness": ("lesson", "sport", "subject"),
     "beauty": ("service", "salon"),
     "services": ("service", "professional", "specialty"),
@@ -26,7 +29,22 @@ def read_kinds(
     in_names = {word for name in names if len(name.words) > 1 for word in name.words}
     free = [term for term in terms if not (sentence.is_titled(term.start) and _word(sentence, term) in in_names)]
     listed = list(_listed_kinds(sentence, free))
-    return [*listed, *_vocabulary_kinds(sentence, free, mentions), *_kinds_by_their_noun(sentence, free)]
+    unlisted = [*_vocabulary_kinds(sentence, free, mentions), *_kinds_by_their_noun(sentence, free)]
+    return [*listed, *unlisted, *_countries(sentence), *_postcodes(sentence)]
+
+
+def _countries(sentence: Sentence) -> Iterator[Detail]:
+    """Yields the places that are countries. Like any place, they are not among the terms."""
+    for place in sentence.marks("place"):
+        for topic in sorted(topics_in(sentence.spelling(place.start, place.end))):
+            kind = kind_of(topic)
+            if kind and "country" in kind.parents:
+                yield _detail(sentence, place.start, place.end, ("country",))._replace(topic=topic)
+
+
+def _postcodes(sentence: Sentence) -> Iterator[Detail]:
+    for found in _POSTCODE.finditer(sentence.text):
+        yield Detail("kind", found[1] or found[2], ("zip",))
 
 
 def _listed_kinds(sentence: Sentence, terms: Sequence[Term]) -> Iterator[Detail]:

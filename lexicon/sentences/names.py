@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from lexicon.sentences.request import Detail
 from lexicon.sentences.sentence import Sentence
-from lexicon.vocabulary.topics import Term, group, is_listed
+from lexicon.vocabulary.topics import Term, group, is_listed, topics_in
 
 Span = tuple[int, int]
 
@@ -26,7 +26,7 @@ def read_names(
             roles = (*roles, "place")
         words = tuple(token.word for token in sentence.tokens[start:end])
         names.append(Detail("name", sentence.spelling(start, end), roles, words))
-    return names
+    return [*names, *finder.objects()]
 
 
 def _as_an_end(sentence: Sentence, start: int, end: int) -> list[Detail]:
@@ -56,6 +56,18 @@ class _NameFinder:
             if end:
                 yield start, end
             start = end or start + 1
+
+    def objects(self) -> Iterator[Detail]:
+        """Yields the lower-case words that say what another is of: "the meaning of ennui", "preço do cimento"."""
+        sentence = self._sentence
+        for link in sentence.find("of|for the?"):
+            owner = topics_in(sentence.keys[link.start - 1]) if link.start else frozenset()
+            end = link.end
+            while end < link.end + _MAX_UNCAPITALISED_NAME_LENGTH and self._is_unlisted(end):
+                end += 1
+            if owner and end > link.end and not self._is_capitalised(link.end):
+                words = tuple(token.word for token in sentence.tokens[link.end : end])
+                yield Detail("name", sentence.spelling(link.end, end), ("required title",), words, follows=owner)
 
     def roles(self, start: int, end: int) -> tuple[str, ...]:
         """Returns the topics of the parameters that the name may fill, likeliest first."""
@@ -90,6 +102,8 @@ class _NameFinder:
         sentence = self._sentence
         if sentence.holds(start, end, "versus"):
             return False
+        if sentence.keys[end : end + 1] == ["s"]:  # "Mill Valley's weather"
+            return not has_subject
         if end in self._noun_before or end in self._noun_at or self._introducing_noun(start):
             return sentence.before(start, "towards", "out_of") is not None and end not in self._noun_before
         has_place_word = any(sentence.at(at, "place_word") for at in range(start, end))
@@ -130,7 +144,7 @@ class _NameFinder:
         is_cued = sentence.before(start, "names", over="the") and end not in self._noun_before
         has_own_word = any(at not in self._listed and sentence.at(at, "name") for at in telling)
         is_a_phrase = (start, end) in self._phrases or (all(at in self._listed for at in telling) and not is_cued)
-        is_a_title = len(telling) > 1 and not is_a_phrase
+        is_a_title = (len(telling) > 1 and not is_a_phrase) or (is_cued and not telling and end > start + 2)
         return end if has_own_word or is_a_title or (is_introduced and (telling or end > start + 1)) else None
 
     def _run_end(self, start: int) -> int:

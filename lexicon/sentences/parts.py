@@ -51,10 +51,11 @@ def read_parts(
     for draft in _drafts(sentence, subjects or [Subject(clauses[0], 0, ())], clauses, vocabulary):
         own_mentions = [mention for clause in draft.clauses for mention in clause.mentions]
         part = _make_part(sentence, draft.tags, _telling_tokens(sentence, draft.clauses), own_mentions)
-        if vocabulary.any_is(draft.tags, "shop"):
+        part = focus_reader.focus(part, draft.clauses, [subject.head for subject in draft.subjects if subject.head])
+        is_about_something_else = any(not domain.tags for domain in part.domains)  # a recipe with eggs and milk
+        if vocabulary.any_is(draft.tags, "shop") and not is_about_something_else:
             part = replace(part, things=list_things(sentence, draft.clauses))
-        sure = [subject.head for subject in draft.subjects if subject.head]
-        parts.append(focus_reader.focus(part, draft.clauses, sure))
+        parts.append(part)
     return tuple(parts)
 
 

@@ -83,6 +83,8 @@ class Part:
     """What it names more finely than a tag, such as buses or the weather."""
     likely_domains: tuple[Domain, ...] = ()
     """Those that its words only suggest, when it names none."""
+    is_guessed: bool = False
+    """No word surely names its subject, so its tags come from hints alone."""
 
 
 class Fact(NamedTuple):
@@ -109,6 +111,13 @@ class SaidTerm(NamedTuple):
     is_incidental: bool = False
     """It comes with the subject, as the dessert does in "dinner with dessert"."""
     is_verb: bool = False
+    opens_theme: bool = False
+    """It follows a word such as "about": "papers about coral"."""
+    start: int = 0
+    end: int = 0
+    """Its tokens in the sentence."""
+    link: str = ""
+    """The "of" or "de" just before it, as it was spelled."""
 
 
 class Detail(NamedTuple):
@@ -124,6 +133,8 @@ class Detail(NamedTuple):
     """For a listed kind, its entry in `data/topics.txt`."""
     is_ceiling: bool = False
     """For a count, whether it was said as the most that will do."""
+    follows: frozenset[str] = frozenset()
+    """The topics of "origin" in "the origin of quark". Such words are a name only to a tool that speaks of these."""
 
 
 @dataclass(frozen=True, slots=True)

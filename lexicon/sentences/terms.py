@@ -46,6 +46,10 @@ def read_terms(
                 wanted=None if _is_indifferent(sentence, term) else not is_refused,
                 is_incidental=bool(sentence.before(term.start, "along_with", over="determiner")),
                 is_verb=term.start in verbs,
+                opens_theme=bool(sentence.before(term.start, "concerning", over="determiner")),
+                start=term.start,
+                end=term.end,
+                link=sentence.tokens[term.start - 1].text if sentence.before(term.start, "of") else "",
             )
         )
     return tuple(said)

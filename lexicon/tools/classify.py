@@ -55,7 +55,7 @@ def classify(
         return Classification(Effect.UNKNOWN, f"its name is longer than {MAX_NAME_LENGTH} characters")
     text = read_tool_text(name, description)
     needs = read_requirements(input_schema, supplied)
-    effect, reason = read_effect(text, annotations or {}, takes_id=needs.takes_bare_id)
+    effect, reason = read_effect(text, annotations or {}, needs)
     wants_secret = needs.secret is not None or _asks_for_a_secret(text)
     if effect is not Effect.LOOKS_UP:
         follow_up = needs.identifier is not None

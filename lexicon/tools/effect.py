@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from lexicon.tools.tool_text import ToolText, base_form, before_preposition, listed, nouns, phrases
+from lexicon.tools.requirements import Requirements
+from lexicon.tools.tool_text import ToolText, base_form, before_preposition, is_plural, listed, nouns, phrases
+from lexicon.tools.verbless import is_verbless_look_up
 from lexicon.words.normalize import singular
 
 
@@ -32,11 +34,12 @@ _NO_EVIDENCE = Evidence(
     Effect.UNKNOWN,
     "neither its name nor its description starts with a catalogue verb such as search, list, get, buscar or listar",
 )
+_VERBLESS = Evidence(Effect.LOOKS_UP, "its name is of something to read, and its description agrees")
 _DOES = {Effect.BOOKS: "books", Effect.CANCELS: "cancels", Effect.CHANGES: "changes something"}
 
 
-def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: bool) -> Evidence:
-    """Returns the effect and its evidence. `takes_id` tells `get_ticket(id)` from `get_ticket(show, date)`."""
+def read_effect(text: ToolText, annotations: Mapping[str, object], requirements: Requirements) -> Evidence:
+    """Returns the effect and its evidence. What a tool requires tells `get_ticket(id)` from `get_ticket(show, day)`."""
     read_only = annotations.get("readOnlyHint") is True
     described = _described_effect(text)
     named = _named_effect(text.name, is_described_as_look_up=described.effect is Effect.LOOKS_UP)
@@ -49,7 +52,7 @@ def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: 
         return described if is_vague and described.writes else named
     if described.effect in (Effect.BOOKS, Effect.CANCELS):
         return described
-    if not read_only and not takes_id and _books_by_getting(text, described):
+    if not read_only and not requirements.takes_bare_id and _books_by_getting(text, described):
         return Evidence(Effect.BOOKS, "to get such a thing is to book it")
     if described.writes:
         return described
@@ -59,8 +62,42 @@ def read_effect(text: ToolText, annotations: Mapping[str, object], *, takes_id: 
     if not read_only and _opens_with_unknown_verb(text) and not listed("weak verbs").isdisjoint(text.name[:1]):
         return Evidence(Effect.UNKNOWN, f'its description opens with "{text.summary[0]}", which may be an action')
     if Effect.LOOKS_UP in (named.effect, described.effect):
-        return named if named.effect is Effect.LOOKS_UP else described
-    return Evidence(Effect.LOOKS_UP, "it is annotated as read-only") if read_only else _NO_EVIDENCE
+        hidden_action = None if read_only else _action_on_one_thing(text, requirements)
+        return hidden_action or (named if named.effect is Effect.LOOKS_UP else described)
+    if read_only:
+        return Evidence(Effect.LOOKS_UP, "it is annotated as read-only")
+    return _VERBLESS if is_verbless_look_up(text) else _NO_EVIDENCE
+
+
+def _action_on_one_thing(text: ToolText, requirements: Requirements) -> Evidence | None:
+    """Finds the action behind a verb that may only look: "See the dentist", "Select a seat", "Get picked up"."""
+    if not text.summary:
+        return None
+    verb, thing = base_form(text.summary[0]), text.direct_object
+    if verb in listed("getting verbs") and _gets_something_done(text.summary[1:], thing):
+        return Evidence(Effect.CHANGES, f'its description says that it gets something done ("{text.summary[0]}")')
+    is_information = not nouns("information", "availability").isdisjoint(map(singular, (*text.name, *thing)))
+    if is_information or not listed("searching verbs", "listing verbs").isdisjoint(text.name):
+        return None
+    if verb in listed("getting verbs") and not requirements.counted.isdisjoint(map(singular, thing[-1:])):
+        return Evidence(Effect.BOOKS, "it gets as many as it is told to")
+    is_one_thing = not any(map(is_plural, thing[-1:]))
+    if is_one_thing and requirements.names_an_item and requirements.takes_a_moment:
+        return Evidence(Effect.BOOKS, "it requires one item and a day or an hour, and names nothing to read")
+    is_undergone = verb in listed("viewing verbs") and is_one_thing and not nouns("undergone").isdisjoint(thing)
+    is_a_search = not listed("search criteria").isdisjoint(text.summary)
+    if (is_undergone or verb in listed("choosing verbs")) and not is_a_search:
+        return Evidence(Effect.UNKNOWN, f'to "{verb}" one thing may be an action')
+    return None
+
+
+def _gets_something_done(rest: Sequence[str], thing: Sequence[str]) -> bool:
+    """Tells "Get seated" and "Get the film started" from "Get featured films" and "Get films released in May"."""
+    words = [word for word in thing if word not in ("up", "and")]
+    if not words:
+        return rest[:1] in (("in",), ("on",))
+    is_passive = all(word.endswith("ed") or word in listed("results of getting") for word in words)
+    return is_passive or (words[-1] in listed("results of getting") and not any(map(is_plural, words)))
 
 
 def _opens_with_unknown_verb(text: ToolText) -> bool:
@@ -86,6 +123,8 @@ def _writing_annotation(annotations: Mapping[str, object]) -> str | None:
 def _named_effect(name: Sequence[str], *, is_described_as_look_up: bool) -> Evidence:
     if _opens_with_writing_phrase(name):
         return Evidence(Effect.CHANGES, f'"{" ".join(name[:2])}" in its name is a writing verb')
+    if _opens_with_adjective(name) and len(name) == 2:
+        return _NO_EVIDENCE
     looks_up = _names_a_look_up(name)
     for position, word in enumerate(name):
         previous = name[position - 1] if position else None
@@ -109,6 +148,13 @@ def _opens_with_writing_phrase(words: Sequence[str]) -> bool:
     """Tells "check in" from "check in times", which are only looked up."""
     found = next(phrases("writing phrases").starting_at(words, 0), None)
     return found is not None and nouns("offers", "information").isdisjoint(map(singular, words[found[0] :][:1]))
+
+
+def _opens_with_adjective(words: Sequence[str]) -> bool:
+    """Tells "open slots" and "new releases" from "open account" and "new booking"."""
+    return any(phrases("describing phrases").starting_at([singular(word) for word in words[:2]], 0)) and is_plural(
+        words[1]
+    )
 
 
 def _opens_with_booking_phrase(verb: str, rest: Sequence[str]) -> bool:
@@ -157,7 +203,7 @@ def _names_a_look_up(name: Sequence[str]) -> bool:
 
 
 def _is_wares(word: str) -> bool:
-    return singular(word) != word or word in nouns("wares")
+    return is_plural(word) or word in nouns("wares")
 
 
 def _described_effect(text: ToolText) -> Evidence:
@@ -165,7 +211,7 @@ def _described_effect(text: ToolText) -> Evidence:
         return _NO_EVIDENCE
     verb = base_form(text.summary[0])
     looks_up = verb in listed("catalogue verbs", "opening catalogue verbs", "describing verbs")
-    looks_up = looks_up or text.summary[0] in listed("describing openings")
+    looks_up = looks_up or text.summary[0] in listed("describing openings") or _opens_with_adjective(text.summary)
     if _opens_with_booking_phrase(verb, text.summary[1:]):
         return Evidence(Effect.BOOKS, f'its description says that it books ("{" ".join(text.summary[:3])}")')
     plays = verb in listed("viewing verbs") and not listed("media").isdisjoint(text.direct_object[-1:])
@@ -195,7 +241,9 @@ def _further_actions(text: ToolText) -> list[Sequence[str]]:
     for position, word in enumerate(summary[:-1]):
         if word in listed("conjunctions") and word != "to":
             clause = summary[position + 1 :]
-            if position == 1 or _has_object(clause) or clause[0] in listed("writing verbs"):
+            # A second verb agrees with the first, so in "Find concerts and plays that are on" there is none.
+            is_a_noun = text.opens_with_verb and is_plural(clause[0]) and not summary[0].endswith("s")
+            if not is_a_noun and (position == 1 or _has_object(clause) or clause[0] in listed("writing verbs")):
                 clauses.append(clause)
     # A later sentence in the imperative tells the caller what to do next. One in the third person tells of the tool.
     clauses += [later for later in text.sentences[1:] if later[0].endswith("s") and _has_object(later)]
@@ -220,5 +268,5 @@ def _gets_a_booking(verb: Sequence[str], direct_object: Sequence[str]) -> bool:
     listing_words = listed("information", "describing openings", "catalogue verbs", "possessives")
     is_listing = not listing_words.isdisjoint(direct_object)
     head = direct_object[-1]
-    is_one_or_tickets = singular(head) == head or singular(head) in nouns("booked by the handful")
+    is_one_or_tickets = not is_plural(head) or singular(head) in nouns("booked by the handful")
     return singular(head) in nouns("booked by getting") and is_one_or_tickets and not is_listing

@@ -32,12 +32,18 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
             return f'"{found[0]}" in its {place} is about {found[1]}'
     owner = find_phrase("signed in", text.description_keys) or _possessive(_head_phrase(text))
     is_on_sale = not nouns("on sale").isdisjoint(map(singular, text.name))
-    owner = owner or _belonging(text.summary) or (None if is_on_sale else _never_public(text.summary))
+    owner = owner or _belonging(text.summary) or _unless_harmless("own doings", text.summary)
+    owner = owner or (None if is_on_sale else _unless_harmless("never public", text.summary))
     if owner:
         return f'"{owner}" in its description is about somebody\'s own account or machine'
+    own_doing = _unless_harmless("own doings", text.name)
+    if own_doing:
+        return f'"{own_doing}" in its name is about somebody\'s own account'
     for parameter in required:
         if _identifies_a_person(parameter):
             return f"it requires {parameter[:40]}, which is about a person or a machine"
+    if _is_a_workplace_system(server_description):
+        return "its server holds the work or the devices of whoever runs it"
     if _keeps_personal_affairs(server_description) and not is_on_sale:
         return "its server manages somebody's own affairs"
     return None
@@ -97,10 +103,11 @@ def _belonging(summary: Sequence[str]) -> str | None:
     return None
 
 
-def _never_public(summary: Sequence[str]) -> str | None:
-    summary_keys = [singular(word) for word in summary]
-    harmless = _harmless_positions(summary_keys)
-    mentions = phrases("never public").scan(summary_keys)
+def _unless_harmless(heading: str, words: Sequence[str]) -> str | None:
+    """Returns the first phrase of a list that the words hold outside any harmless phrase."""
+    word_keys = [singular(word) for word in words]
+    harmless = _harmless_positions(word_keys)
+    mentions = phrases(heading).scan(word_keys)
     return next((found[0] for start, _, found in mentions if start not in harmless), None)
 
 
@@ -113,6 +120,11 @@ def _identifies_a_person(parameter: str) -> bool:
     named = [part for part in parts if part not in nouns("identifying") or part == "path"]
     is_a_count = parts[:1] in (["number"], ["num"], ["numero"]) or parameter.endswith("s")
     return bool(named) and named[-1] in nouns("private parameters") and not is_a_count
+
+
+@lru_cache(maxsize=1024)
+def _is_a_workplace_system(server_description: str) -> bool:
+    return find_phrase("workplace systems", keys(server_description[:MAX_DESCRIPTION_LENGTH])) is not None
 
 
 @lru_cache(maxsize=1024)

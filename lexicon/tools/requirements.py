@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from lexicon.tools.arguments.schema import read_object
+from lexicon.tools.arguments.wording import read_name
 from lexicon.tools.tool_text import find_phrase, nouns
 from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import name_parts, singular
@@ -20,22 +21,30 @@ class Requirements:
     """A required parameter that takes a secret or a card number."""
     accepts_id: bool
     takes_bare_id: bool
+    names_an_item: bool
+    """It requires the name of one thing that is no place, such as a `dentist_name`."""
+    takes_a_moment: bool
+    counted: frozenset[str]
+    """The words of its required counts: "ticket" for a `ticket_count`."""
     is_readable: bool
 
 
 def read_requirements(input_schema: object, supplied: Collection[str]) -> Requirements:
     schema = read_object(input_schema)
-    wanted: list[str] = []
+    open_names: list[str] = []
     for name in schema.required[:_MAX_PARAMETERS]:
         if name not in supplied:
-            wanted.extend(_open_parameters(name, schema.properties.get(name, [])))
-    identifiers = [name for name in wanted if _is_identifier(name)]
+            open_names.extend(_open_parameters(name, schema.properties.get(name, [])))
+    identifiers = [name for name in open_names if _is_identifier(name)]
     return Requirements(
         names=schema.required,
         identifier=next(iter(identifiers), None),
-        secret=next((name for name in wanted if find_phrase("secret parameters", _keys(name))), None),
+        secret=next((name for name in open_names if find_phrase("secret parameters", _keys(name))), None),
         accepts_id=any(map(_is_identifier, list(schema.properties)[:_MAX_PARAMETERS])),
-        takes_bare_id=bool(identifiers) and len(wanted) == 1,
+        takes_bare_id=bool(identifiers) and len(open_names) == 1,
+        names_an_item=any(map(_names_an_item, open_names)),
+        takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),
+        counted=frozenset(key for name in open_names if "count" in read_name(name).marks for key in _keys(name)),
         is_readable=schema.may_be_empty or bool(schema.required),
     )
 
@@ -53,6 +62,11 @@ def _is_identifier(name: str) -> bool:
     """Tells `restaurant_id`, `ids` and `idServico` from other names."""
     parts = _keys(name)
     return bool(parts) and (parts[-1] in nouns("identifiers") or parts[-1] == "ids" or parts[0] == "id")
+
+
+def _names_an_item(name: str) -> bool:
+    wording = read_name(name)
+    return "name" in wording.marks and wording.head.noun == "thing" and "terminal" not in wording.marks
 
 
 def _keys(name: str) -> list[str]:

@@ -56,6 +56,10 @@ def read_tool_text(name: str, description: str) -> ToolText:
     return ToolText(tuple(name_parts(name)), tuple(filter(None, sentences)), keys(description))
 
 
+def is_plural(word: str) -> bool:
+    return singular(word) != word
+
+
 def before_preposition(phrase: Sequence[str]) -> tuple[str, ...]:
     return tuple(takewhile(lambda word: word not in listed("prepositions"), phrase))
 

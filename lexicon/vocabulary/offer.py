@@ -29,10 +29,10 @@ class Offer:
     """It names a domain in words that mean nothing else."""
     stems: frozenset[str]
 
-    def is_only_about_others(self, wanted: Sequence[Domain], tags: Iterable[str]) -> bool:
+    def is_only_about_others(self, asked: Sequence[Domain], tags: Iterable[str]) -> bool:
         """Tells whether, within these tags, it has only narrow domains and none of those wanted."""
         own = [domain for domain in self.domains if not set(domain.tags).isdisjoint(tags)]
-        return bool(own) and all(domain.is_narrow and domain not in wanted for domain in own)
+        return bool(own) and all(domain.is_narrow and domain not in asked for domain in own)
 
 
 class _Sign(NamedTuple):

@@ -168,6 +168,8 @@ def _bundled() -> Vocabulary:
             _join(synonyms, phrases)
             for phrase in phrases:
                 senses.add(phrase, sense)
+    for entry in read_lists("synonyms")["same"]:
+        _join(synonyms, map(keys, entry))
     senses.words.update(key for word in spellings("subjects", "lookalikes") for key in keys(word))
     for area in spellings("areas", "names"):
         areas.add(token_words(area), area)

@@ -50,10 +50,10 @@ class Wording:
 
     def part(self, part: Part) -> str:
         labels = self.say("or").join(map(self.label, part.tags))
-        wanted = one_line(", ".join(part.things) or part.query)
+        sought = one_line(", ".join(part.things) or part.query)
         if not labels:
-            return wanted or one_line(" ".join(part.words))
-        return f"{labels} ({wanted})" if wanted else labels
+            return sought or one_line(" ".join(part.words))
+        return f"{labels} ({sought})" if sought else labels
 
     def label(self, tag: str) -> str:
         return self._vocabulary.label(tag, self._language)

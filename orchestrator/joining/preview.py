@@ -19,8 +19,8 @@ class _CityWithCandidate(City):
         super().__init__(city.documents, None, city.client.for_strangers(), city.locale, runs_processes=False)
         self._city, self._candidate = city, candidate
 
-    async def directory(self) -> tuple[EntityIndex, tuple[str, ...]]:
-        index, _ = await self._city.directory()
+    async def entity_index(self) -> tuple[EntityIndex, tuple[str, ...]]:
+        index, _ = await self._city.entity_index()
         await self._city.known_tools.load_summaries(index)
         entities = {entity.id: entity for entity in index.enabled if _is_open_to_anyone(entity)}
         trial = EntityIndex({self._candidate.id: self._candidate, **entities}, index.vocabulary, earlier=index)

@@ -200,9 +200,9 @@ def check_place(submission: Submission, receipt: str, queue: Mapping[str, Submis
 
 
 def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], kind: str) -> None:
-    wanted = server_of(endpoint)
+    server = server_of(endpoint)
     for id, held in holders:
-        if server_of(held) == wanted:
+        if server_of(held) == server:
             raise CityError(
                 "taken",
                 f"That endpoint is taken by the {kind} {id!r}. One server joins once, with up to five tags.",

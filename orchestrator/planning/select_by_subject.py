@@ -31,8 +31,11 @@ def find_entities(part: Part, request_text: str, index: EntityIndex) -> list[Ent
     in_both = [entity for entity in by_head if entity.id in ids]
     if in_both:
         return by_subject if part.tags else in_both
-    # An entity in a known domain is found by that, and not by a word that it happens to use.
-    return [entity for entity in by_head if not index.profile(entity).offer.is_of_known_domain] or by_subject
+    if part.is_guessed and not part.domains:
+        # A guess gives way to an entity that has most of the very words, if only in a description.
+        by_details = _by_words(part.head, "any_word", index, at_least=0.5)
+        return _of_unknown_domain(by_head or by_details, index) or by_subject
+    return _of_unknown_domain(by_head, index) or by_subject
 
 
 def word_forms(words: Iterable[str], vocabulary: Vocabulary) -> list[Forms]:
@@ -44,6 +47,11 @@ def word_forms(words: Iterable[str], vocabulary: Vocabulary) -> list[Forms]:
 
 def count_matches(words: Sequence[Forms], own_stems: Set[str]) -> int:
     return sum(any(form <= own_stems for form in forms) for forms in words)
+
+
+def _of_unknown_domain(entities: Iterable[Entity], index: EntityIndex) -> list[Entity]:
+    """An entity in a known domain is found by that, and not by a word that it happens to use."""
+    return [entity for entity in entities if not index.profile(entity).offer.is_of_known_domain]
 
 
 def _by_other_domains(domains: Sequence[Domain], tags: Sequence[str], index: EntityIndex) -> list[Entity]:
@@ -82,6 +90,10 @@ def _by_implied_tags(part: Part, request_text: str, index: EntityIndex) -> list[
     specialists = [entity for entity in candidates if count_matches(narrowing, index.profile(entity).offer.stems)]
     if specialists:
         return specialists
+    describing = _of_unknown_domain(_by_words([part.query], "any_word", index), index) if is_specific else []
+    untagged = [entity for entity in describing if not (entity.tags or index.profile(entity).offer.tags)]
+    if untagged:
+        return _unique([*untagged, *_generalists(part.tags, index)])
     if part.domains or is_specific:
         # Nobody names the very thing, so those are asked who may have it among much else.
         broad = [entity for entity in candidates if _has_broad_offer(entity, index)]
@@ -95,14 +107,14 @@ def _without_other_trades(entities: Sequence[Entity], part: Part, index: EntityI
     served = {served for tag in part.tags for served in index.vocabulary.widen(tag)}
     offers = {entity.id: index.profile(entity).offer for entity in entities}
     likely = [domain for domain in part.likely_domains if any(domain in offer.domains for offer in offers.values())]
-    wanted = [*part.domains, *likely]
-    if not served.intersection(tag for domain in wanted for tag in domain.tags) and are_interchangeable(part.tags):
+    domains = [*part.domains, *likely]
+    if not served.intersection(tag for domain in domains for tag in domain.tags) and are_interchangeable(part.tags):
         return list(entities)
     words = word_forms(part.words, index.vocabulary)
 
     def is_another_trade(offer: Offer) -> bool:
-        is_named = not wanted and count_matches(words, offer.stems) > 0
-        return offer.is_only_about_others(wanted, served) and not is_named
+        is_named = not domains and count_matches(words, offer.stems) > 0
+        return offer.is_only_about_others(domains, served) and not is_named
 
     return [entity for entity in entities if not is_another_trade(offers[entity.id])]
 
@@ -134,12 +146,12 @@ def _by_any_words(part: Part, index: EntityIndex) -> list[Entity]:
 
 def _by_words(words: Sequence[str], field: Field, index: EntityIndex, *, at_least: float = 0) -> list[Entity]:
     """Returns those with over half as many of the words as the best one has, and `at_least` that share of them."""
-    wanted = word_forms(words, index.vocabulary)
+    sought = word_forms(words, index.vocabulary)
     counts = Counter[str]()
-    for forms in wanted:
+    for forms in sought:
         counts.update({id for form in forms for id in _having_all(form, field, index)})
     best = max(counts.values(), default=0)
-    near_best = (id for id, count in counts.items() if 2 * count > best and count >= at_least * len(wanted))
+    near_best = (id for id, count in counts.items() if 2 * count > best and count >= at_least * len(sought))
     return sorted(index.in_file_order(index.entities[id] for id in near_best), key=lambda entity: -counts[entity.id])
 
 

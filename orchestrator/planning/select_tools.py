@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from lexicon.sentences.request import Part, Request
-from lexicon.tools.tool_text import listed, read_tool_text
+from lexicon.tools.tool_text import listed, nouns, read_tool_text
 from lexicon.vocabulary.offer import Offer, read_offer, tool_subject
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
@@ -36,6 +36,7 @@ class _ToolWords:
     name_stems: frozenset[str]
     detail_stems: frozenset[str]
     is_search: bool
+    is_catalogue: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +79,13 @@ def select_tools(
         _Candidate(tool, _words_of(tool, vocabulary), relevance(tool), fits[tool], _count_required(entity, tool))
         for tool in storefronts
     ]
+    catalogues = [one.tool for one in candidates if one.words.is_catalogue and not one.fit.missing]
     candidates = _best_by_facts(_best_by_words(candidates))
     ready = [candidate.tool for candidate in candidates if not candidate.fit.missing]
     if ready:
-        return ready
+        # Free hours say nothing of what is on offer in them.
+        has_only_hours = all(classify_tool(entity, tool).availability for tool in ready)
+        return list(dict.fromkeys([*catalogues, *ready])) if has_only_hours else ready
     # Nobody is asked for a symptom when it is the booking tool that takes "a cardiologist".
     is_beside_the_point = not any(one.relevance or one.fit.filled or one.words.is_search for one in candidates)
     if is_beside_the_point and any(relevance(tool) for tool in tools if may_offer_booking(entity, tool)):
@@ -147,5 +151,6 @@ def _words_of(tool: EntityTool, vocabulary: Vocabulary) -> _ToolWords:
             frozenset(stems(name)),
             frozenset(map(stem, detail_words(tool))),
             is_search=not listed("searching verbs").isdisjoint(text.name),
+            is_catalogue=not nouns("catalogues").isdisjoint(name),
         )
     return known

@@ -93,17 +93,17 @@ class Planner:
         self._options = FillOptions(currency=currency, timezone=timezone)
         self._work_done, self._work_limit = 0, 0
 
-    def visit(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
+    def plan_entity(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
         """Returns what to do at one entity. One whose tools take too long to fill is skipped, and the rest go on."""
         self._work_limit = min(self._work_done + MAX_WORK_FOR_ENTITY, MAX_WORK)
         try:
-            return self._plan_entity(chosen, tools)
+            return self._steps_and_actions(chosen, tools)
         except _TooMuchWork:
             return EntityPlan(
                 skipped=Skip("too_much_work", MAX_WORK if self._work_limit == MAX_WORK else MAX_WORK_FOR_ENTITY)
             )
 
-    def _plan_entity(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
+    def _steps_and_actions(self, chosen: Chosen, tools: Sequence[EntityTool]) -> EntityPlan:
         entity = chosen.entity
         positions: Sequence[int | None] = chosen.parts
         steps = _merged(step for at in positions or [None] for step in self._steps_for_part(entity, tools, at))
@@ -146,8 +146,8 @@ class Planner:
         hints = entity.hints_for(tool.name)
         options = replace(self._options, fixed=hints.arguments, price_in_cents=hints.price_in == "cents")
         for slots in _slots_to_ask(self._slots_of_part(signature, is_first=is_first), signature):
-            for wanted in _things_to_ask(part):
-                yield self._fill(signature, slots, wanted, options)
+            for thing in _things_to_ask(part):
+                yield self._fill(signature, slots, thing, options)
 
     def _action(self, chosen: Chosen, tool: EntityTool) -> Action:
         signature = analyze_tool(tool, self._vocabulary).signature

@@ -78,10 +78,10 @@ class EntityIndex:
 
     def best_first(self, entities: Sequence[Entity], texts: Iterable[str]) -> Sequence[Entity]:
         """Sorts entities by how many of the texts' words each one's record has."""
-        wanted = WordMatcher(texts, self.vocabulary)
-        if not wanted:
+        matcher = WordMatcher(texts, self.vocabulary)
+        if not matcher:
             return entities
-        return sorted(entities, key=lambda entity: -wanted.count_matches(self.profile(entity).words))
+        return sorted(entities, key=lambda entity: -matcher.count_matches(self.profile(entity).words))
 
     @cached_property
     def has_untagged(self) -> bool:

@@ -54,8 +54,8 @@ class KnownTools:
     async def preload(self, entities: Iterable[Entity]) -> None:
         """Hands the client the stored lists of entities that are about to be called."""
         unknown = (one for one in entities if one.transport != "demo" and self._client.known_tools(one) is None)
-        wanted = [entity for entity in unknown if self._preloaded.get(entity.id) != entity]
-        reads = [self._start(object(), self._preload(*group)) for group in _by_shard(wanted).items()]
+        unread = [entity for entity in unknown if self._preloaded.get(entity.id) != entity]
+        reads = [self._start(object(), self._preload(*group)) for group in _by_shard(unread).items()]
         if reads:
             await asyncio.wait(reads, timeout=STORE_PATIENCE_S)
 

@@ -73,12 +73,12 @@ class Merger:
         rankings = [self._rank(step, at, kept) for at in positions or [None]]
         if combines:
             self._keep_for_combinations(step, rankings, dropped)
-        wanted = _in_turns(rankings)
-        if len(wanted) < len(kept):
-            chosen = set(map(id, wanted))
+        ranked = _in_turns(rankings)
+        if len(ranked) < len(kept):
+            chosen = set(map(id, ranked))
             dropped.append(Dropped("kind", [item for item in kept if id(item) not in chosen]))
         limit = max([self._query.question.limit, *(len(self.parts[at].part.things) for at in step.parts)])
-        return StepResult(step, reply, _first_unseen(wanted, seen, limit), wanted, dropped, reply.text)
+        return StepResult(step, reply, _first_unseen(ranked, seen, limit), ranked, dropped, reply.text)
 
     def _rank(self, step: Step, position: int | None, items: Sequence[Item]) -> list[Scored]:
         """Returns the items for one part, best first. Those of another kind are left out while any other is left."""

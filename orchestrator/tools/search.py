@@ -34,7 +34,7 @@ class FoundTools(ResultModel):
 
 async def search_tools(city: City, text: str, limit: int) -> FoundTools:
     """Searches the lists that this instance holds, and the stored ones of the entities whose summaries match best."""
-    index, _ = await city.directory()
+    index, _ = await city.entity_index()
     query = ToolQuery(text, index.vocabulary)
     patience_s = _LISTING_SHARE * (city.client.deadline() - asyncio.get_running_loop().time())
     await city.known_tools.load_summaries(index)

@@ -13,16 +13,16 @@ _AT_ONCE = 50
 
 async def examine_entities(city: City) -> list[Finding]:
     try:
-        directory, _ = await city.directory()
+        index, _ = await city.entity_index()
     except Gta7Error:
         return [Finding("warning", "No entity was tried, because the registry does not open.")]
-    entities = list(directory.entities.values())
+    entities = list(index.entities.values())
     if not entities:
         return [Finding("warning", "The city has no entities. Add one with register_entity.")]
     findings = []
     for start in range(0, len(entities), _AT_ONCE):
-        listings = await list_live_tools(city.client, entities[start : start + _AT_ONCE], "", directory.vocabulary)
-        findings += [_judge(directory.entities[listing.entity_id], listing) for listing in listings]
+        listings = await list_live_tools(city.client, entities[start : start + _AT_ONCE], "", index.vocabulary)
+        findings += [_judge(index.entities[listing.entity_id], listing) for listing in listings]
     return findings
 
 

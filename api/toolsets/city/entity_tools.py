@@ -24,11 +24,11 @@ async def list_city_tools(
     from orchestrator.tools.listing import list_live_tools
 
     city = city_of(call)
-    directory, warnings = await city.directory()
-    entities = [await city.registry.get(entity_id)] if entity_id else directory.best_first(directory.enabled, [query])
+    index, warnings = await city.entity_index()
+    entities = [await city.registry.get(entity_id)] if entity_id else index.best_first(index.enabled, [query])
     call.entity = entity_id
     page = Page("entities", entities, cursor, warnings)
-    listings = await list_live_tools(city.client, page.rows, query, directory.vocabulary)
+    listings = await list_live_tools(city.client, page.rows, query, index.vocabulary)
     return tools_listed(page, [listing.to_json() for listing in listings])
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from lexicon.sentences.sentence import Mark, Match, Sentence
+from lexicon.vocabulary.topics import find_terms, group, kind_of
 from lexicon.vocabulary.vocabulary import Vocabulary
 
 _MAX_NAME_LENGTH = 5
@@ -71,6 +72,8 @@ def _joined_ends(sentence: Sentence, listed: dict[int, int]) -> Iterator[tuple[S
     start = 0
     while start < len(sentence):
         is_led = bool(sentence.before(start, "between"))
+        if listed.get(start) in listed and not sentence.before(start, "link", "from"):  # "voo Recife Lisboa"
+            yield (start, listed[start]), (listed[start], listed[listed[start]])
         # The first word of a sentence has a capital whatever it is.
         end = _name_end(sentence, listed, start) if start or start in listed else start
         if end == start and is_led:
@@ -105,10 +108,10 @@ def read_area(
     """Where its name starts and ends. The ends of a journey are not the area that it is in."""
     listed, ends = _listed(sentence, vocabulary), {span[0] for span in but if span}
     candidates = [*_introduced(sentence, listed), *_unintroduced(sentence, listed, is_journey=is_journey)]
-    wanted = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
-    if not wanted:
+    eligible = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
+    if not eligible:
         return None
-    _, start, end = min(wanted)
+    _, start, end = min(eligible)
     sentence.claim(start, end)
     return start, end
 
@@ -131,6 +134,8 @@ def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candida
         if match.get("at_place") and (start not in listed or sentence.before(start, "known")):
             continue
         is_sure = bool(match.get("district") or (match.get("in") and not match.get("the")))
+        if sentence.at(start, "always_place") and _capitalised_end(sentence, start + 1) > start + 1:
+            start += 1  # "downtown Chicago" is in Chicago.
         named = _capitalised_end(sentence, start)
         if start in listed and not _is_subject(sentence, start, listed[start] + 1):
             yield _Candidate(2 if match.get("at_place") else 0, start, max(named, listed[start]))
@@ -193,10 +198,20 @@ def _capitalised_end(sentence: Sentence, start: int) -> int:
     return end
 
 
+def _is_a_value(sentence: Sentence, start: int, at: int) -> bool:
+    """Tells whether the first word opens a kind or a class, as in "in premium economy" and "in blue"."""
+    term = next(find_terms(sentence.keys[at : at + _MAX_UNCAPITALISED_NAME_LENGTH]), None)
+    if at != start or term is None or term.start or sentence.at(at, "place_word"):
+        return False
+    kinds = [kind for kind in map(kind_of, term.topics) if kind and "country" not in kind.parents]
+    is_whole = not sentence.at(at + term.end, "name", "place_word")
+    return is_whole and bool(kinds or term.topics & group("values", "features"))
+
+
 def _plain_end(sentence: Sentence, start: int) -> int:
     end = start
     while end < start + _MAX_UNCAPITALISED_NAME_LENGTH and sentence.at(end, "name", "place_word"):
-        if sentence.at(end, "not_place") or sentence.keys[end].endswith("ing"):
+        if sentence.at(end, "not_place") or sentence.keys[end].endswith("ing") or _is_a_value(sentence, start, end):
             break
         end += 1
     return start if end == start + 1 and sentence.at(start, "place_word") else end

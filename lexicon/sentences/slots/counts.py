@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lexicon.sentences.request import Detail, SaidTerm
 from lexicon.sentences.sentence import Sentence
-from lexicon.vocabulary.topics import Term, group
+from lexicon.vocabulary.topics import Term, group, is_listed
 
 _MAX_WORDS_BEFORE_NOUN = 2
 _MAX_COUNT = 10**6
@@ -28,6 +28,8 @@ def read_counts(sentence: Sentence, terms: Sequence[Term]) -> list[Detail]:
             counts.append(_count(sentence, at, value, noun))
             if noun.end <= at:
                 sentence.claim(at, at + 1)
+        elif _is_labelled(sentence, at, term_before.get(at)) and value <= _MAX_COUNT:
+            counts.append(_count(sentence, at, value, term_before[at]))
     return counts
 
 
@@ -77,6 +79,12 @@ def _noun_after(sentence: Sentence, at: int, term_at: Mapping[int, Term]) -> Ter
     return term_at.get(start) if sentence.is_content(start) else None
 
 
+def _is_labelled(sentence: Sentence, at: int, before: Term | None) -> bool:
+    """Tells whether an unlisted word says what a bare figure is: "aro 15", "platform 9"."""
+    is_figure = not sentence.tokens[at].is_word and not sentence.at(at + 1, "person", "unit")
+    return is_figure and before is not None and not is_listed(before.topics)
+
+
 def _is_plus(sentence: Sentence, at: int) -> bool:
     return at + 1 < len(sentence) and sentence.keys[at + 1] == "+"
 
@@ -94,8 +102,10 @@ def _property_before(sentence: Sentence, at: int, term_before: Mapping[int, Term
 
 
 def _is_year(sentence: Sentence, at: int, noun: Term | None) -> bool:
-    if not sentence.at(at, "year") or (noun and noun.start > at and not noun.topics & group("things")):
+    if not sentence.at(at, "year"):
         return False
+    if noun and noun.start > at and noun.topics.isdisjoint(group("things")):  # "a 2019 Malbec", but "2000 miles"
+        return sentence.is_titled(noun.start) and not sentence.is_plural(noun.start)
     return bool(noun or sentence.before(at, "dated"))
 
 

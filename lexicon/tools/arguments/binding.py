@@ -1,5 +1,6 @@
 """What a parameter gets, and how the bindings of one tool become its arguments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,6 +9,8 @@ from typing import Any
 from lexicon.tools.arguments.meaning import Concept
 from lexicon.tools.arguments.parameter import Parameter
 from lexicon.tools.arguments.schema import Path, misfit
+
+_CODE = re.compile(r"[A-Z0-9][A-Z0-9.-]{1,9}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,12 @@ class NoValue(Exception):
     def __init__(self, reason: str, *, fault: str | None = None, asks: tuple[str, ...] = ()) -> None:
         super().__init__(reason)
         self.fault, self.asks = fault, asks
+
+
+def check_code(text: str, parameter: Parameter) -> None:
+    """Refuses a name where the parameter takes a code."""
+    if parameter.takes_code and not _CODE.fullmatch(text):
+        raise NoValue("it takes a code, and the request has a name", fault="code")
 
 
 def first_fitting(forms: Sequence[object], parameter: Parameter) -> object:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile, pairwise
 
 from lexicon.sentences.request import Detail, Language, Part, Request, SaidTerm
 from lexicon.tools.arguments.keys import place_key
@@ -32,15 +33,24 @@ class Said:
     def subject(self, part: Part, taken: Topics, signature: Signature) -> str:
         """Returns the words to search for: the part's own, as they were spelled.
 
-        While others remain, it leaves out the verb, what other parameters have taken, and what the whole tool is about.
+        While others remain, it leaves out what stands before "about", the verb, what other parameters have taken, and
+        what the whole tool is about.
         """
         if len(part.things) == 1:
             return part.things[0]
         terms = [term for term in self.terms if not set(part.words).isdisjoint(term.words)]
+        terms = list(dropwhile(lambda term: not term.opens_theme, terms[1:])) or terms
         terms = [term for term in terms if not term.is_verb] or terms
-        terms = [term for term in terms if term.topics.isdisjoint(signature.subject)] or terms
+        terms = [term for term in terms if term.topics.isdisjoint(signature.subject | signature.named)] or terms
         terms = [term for term in terms if term.topics.isdisjoint(taken)] or terms
-        return " ".join(dict.fromkeys(term.text for term in terms[:_MAX_SUBJECT_TERMS])) or part.query
+        terms = list({term.text: term for term in terms[:_MAX_SUBJECT_TERMS]}.values())
+        linked = (_after(*pair) for pair in pairwise(terms))
+        return " ".join([terms[0].text, *linked]) if terms else part.query
+
+
+def _after(previous: SaidTerm, term: SaidTerm) -> str:
+    """Returns a term's text, with the "de" that ties it to the one before: "bolo de cenoura"."""
+    return f"{term.link} {term.text}" if term.link and previous.end + 1 == term.start else term.text
 
 
 def said_about(request: Request, part: Part | None) -> Said:
@@ -80,7 +90,8 @@ def _feature_terms(terms: Sequence[Topics], signature: Signature) -> list[Topics
     """Returns the terms that a request must have: the listed features, or else all that are not about the tool."""
     telling = [term for term in terms if term.isdisjoint(signature.subject) and not term <= group("things")]
     features = [term for term in telling if _is_feature(term)]
-    return [term for term in features if "free" not in term] or features or telling
+    own = [term for term in telling if term.isdisjoint(signature.named)]
+    return [term for term in features if "free" not in term] or features or own
 
 
 def _is_feature(term: Topics) -> bool:
@@ -127,11 +138,17 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
     concept = "kind" if is_open_list else parameter.concept
     if concept == "rooms" and "bedroom" in detail.roles:
         return _RELATED
+    if concept == "nights":
+        return _RELATED * ("day" in detail.roles and "day" in parameter.label.named)
+    if detail.follows and detail.follows.isdisjoint(signature.topics):
+        return 0
     if concept == "area":
         key = place_key(parameter, signature)
         is_the_place = key == "area" and "place" in detail.roles and parameter.required
         return int(is_the_place or key in detail.roles)
-    if concept != detail.aspect:
+    # A listed kind is also the name of its kind: `country_name`, `drug_name`.
+    is_named_kind = concept == "name" and detail.topic and parameter.label.named & group("properties") & {*detail.roles}
+    if concept != detail.aspect and not is_named_kind:
         return 0
     scores = (_role_score(role, detail, parameter, signature) for role in detail.roles)
     best = max((score - rank for rank, score in enumerate(scores) if score), default=0)

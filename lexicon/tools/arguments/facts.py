@@ -18,7 +18,7 @@ from lexicon.tools.arguments.moments import needs_time, write_moment
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.wording import read_name
-from lexicon.vocabulary.topics import Topics, parents_of, topics_in
+from lexicon.vocabulary.topics import Topics, group, parents_of, topics_in
 from lexicon.words.identifiers import spelled
 from lexicon.words.normalize import fold
 from lexicon.words.numbers import read_digits
@@ -242,7 +242,8 @@ class _Scorer:
         score = likeness(read.label, parameter, self._signature)
         # The value itself shows where it belongs: "Business" is in one enum, and "thai" is a kind of food.
         if parameter.concept == "choice" and spelled(str(fact.value)) in parameter.values:
-            score += _IS_A_VALUE if score or parameter.required else 0
+            is_unread = parameter.label.topics.isdisjoint(group("properties", "roles"))
+            score += _IS_A_VALUE if score or parameter.required or is_unread else 0
         elif not parameter.values and parameter.concept in ("kind", "choice") and read.label.aspect != "name":
             score += _IS_A_KIND_OF_IT * (not read.parents.isdisjoint(parameter.label.topics))
         return score

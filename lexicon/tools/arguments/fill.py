@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from lexicon.sentences.request import Fact, Part, Request
-from lexicon.tools.arguments.binding import Binding, NoValue, first_fitting
+from lexicon.tools.arguments.binding import Binding, NoValue, check_code, first_fitting
 from lexicon.tools.arguments.choices import Option
 from lexicon.tools.arguments.details import detail_forms, flag_value, match_details, said_about
 from lexicon.tools.arguments.facts import fit_fact, flatten, match_facts, value_forms
@@ -229,6 +229,8 @@ class _Filler:
         topics = topics_in(" ".join(detail.words))
         if detail.aspect != "count" and topics and topics <= self._topics_taken and not parameter.required:
             raise NoValue("its words went to another parameter")
+        if isinstance(detail.value, str):
+            check_code(detail.value, parameter)
         value = first_fitting(detail_forms(detail, self._signature, self._request.language), parameter)
         self._topics_taken |= topics
         return value
@@ -240,13 +242,21 @@ class _Filler:
             has_place = "area" in self._slots_taken or self._signature.has_both_ends
             subject = self._said.subject(self._part, self._topics_taken, self._signature)
             text = subject and " ".join(filter(None, (subject, None if has_place else self._request.slots.area)))
-        elif not self._topics_taken.isdisjoint(topics_in(text)):
+        elif topics_in(text) <= self._signature.named:
+            text = self._free_name() or text
+        if not parameter.required and not self._topics_taken.isdisjoint(topics_in(text)):
             raise NoValue("its words went to another parameter")
         if not text:
             raise NoValue("the request states no words to search for")
         value = first_fitting([text, [text]], parameter)
         self._take_slot(parameter)
         return value
+
+    def _free_name(self) -> str | None:
+        """Returns a proper name that no parameter takes. It narrows `search_wines` as "wine" does not."""
+        names = (one for one in self._said.details if one.aspect == "name" and "required title" in one.roles)
+        free = (one for one in names if one not in self._detail_for.values() and "place" not in one.roles)
+        return next((str(name.value) for name in free if not name.follows), None)
 
     def _part_of_name(self, parameter: Parameter) -> object:
         names = [fact.value for fact in self._facts if fact.concept == "customer_name" and isinstance(fact.value, str)]

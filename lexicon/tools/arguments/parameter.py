@@ -43,7 +43,7 @@ class Parameter:
     """Which end of a journey a place is."""
     is_town: bool = False
     takes_code: bool = False
-    """It is a place that must be given by its code, as an airport's often is."""
+    """It must be given by its code, as an airport, a country or a share often is."""
     unit: Unit = field(default_factory=Unit)
     priced_per: PricedPer | None = None
     """What a price is for, where the parameter says."""
@@ -94,6 +94,10 @@ class Signature:
     """The required objects, which are sent even with no members."""
     subject: Topics = frozenset()
     """The things that the tool is about."""
+    named: Topics = frozenset()
+    """The topics of the tool's name, listed or not."""
+    topics: Topics = frozenset()
+    """Those, and the topics of the first sentence of its description."""
     language: Language | None = None
     """The language of its descriptions."""
     has_window: bool = False

@@ -24,7 +24,9 @@ def read_together(parameters: Sequence[Parameter], topics: Topics) -> list[Param
         read = _with_second_as_end(_with_second_as_end(read, "date"), "time")
     if "home" in topics and "hotel" not in topics:
         read = [_as_bedrooms(parameter) for parameter in read]
-    return read
+    if not topics.isdisjoint(("lesson", "professional")):
+        read = [_as_language_taught(parameter) for parameter in read]
+    return _with_sole_text_as_name(read)
 
 
 def has_both_ends(parameters: Sequence[Parameter]) -> bool:
@@ -108,6 +110,22 @@ def _with_second_as_end(parameters: list[Parameter], concept: Concept) -> list[P
     if len(starts) != 2 or any(parameter.concept == _END_OF[concept] for parameter in parameters):
         return parameters
     return [replace(each, concept=_END_OF[concept]) if each is starts[1] else each for each in parameters]
+
+
+def _with_sole_text_as_name(parameters: list[Parameter]) -> list[Parameter]:
+    """A text that is all that a tool requires names what to look up: a `word`, a `ticker`, a `line`."""
+    required = [parameter for parameter in parameters if parameter.required]
+    if len(required) != 1 or required[0].concept is not None or not _is_unread_text(required[0]):
+        return parameters
+    named = replace(required[0], concept="name", reason="the request names it")
+    return [named if parameter is required[0] else parameter for parameter in parameters]
+
+
+def _as_language_taught(parameter: Parameter) -> Parameter:
+    """Elsewhere a `language` is that of the reply, which no word of a request chooses."""
+    if parameter.concept is not None or parameter.values or "language" not in parameter.label.named:
+        return parameter
+    return replace(parameter, concept="kind", reason="the request names a kind of it")
 
 
 def _as_bedrooms(parameter: Parameter) -> Parameter:

@@ -56,6 +56,8 @@ def read_signature(input_schema: object, vocabulary: Vocabulary, name: str = "",
         enum_words=frozenset(_enum_words(values, vocabulary)),
         objects=tuple(_required_objects(fields)),
         subject=topics_in(about) & group("things"),
+        named=topics_in(name[:MAX_NAME_LENGTH]),
+        topics=topics_in(about),
         language=_language([description[:_MAX_DESCRIPTION_READ], *(each.description for each in parameters[:10])]),
         has_window=has_window(parameters, about),
         has_both_ends=has_both_ends(parameters),
@@ -101,7 +103,7 @@ def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabula
         strength=meaning.strength,
         side=meaning.side,
         is_town="town" in named.marks | described.head.marks,
-        takes_code="place code" in named.marks | described.marks and not _offers_a_name(prose),
+        takes_code=_takes_code(meaning, named, described) and not _offers_a_name(prose),
     )
     if meaning.concept in (None, "query", "kind", "name"):
         return _with_choices(parameter, values, named, described, vocabulary)
@@ -110,6 +112,11 @@ def _parameter(field: Field, tool: Wording, aliases: Mapping[str, str], vocabula
     if meaning.concept in ("date", "end_date", "time", "end_time"):
         return _with_layouts(parameter, named, described)
     return parameter
+
+
+def _takes_code(meaning: Meaning, named: Wording, described: Wording) -> bool:
+    marks = named.marks | described.marks
+    return "place code" in marks or (meaning.concept != "area" and "code" in marks)
 
 
 def _offers_a_name(description: str) -> bool:

@@ -1,19 +1,17 @@
 """Writes a request's slots (party, budget, dates, places) as a parameter wants them."""
 
 import datetime as dt
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexicon.sentences.request import Request, Slots
 from lexicon.sentences.slots.counts import count_of
-from lexicon.tools.arguments.binding import NoValue
+from lexicon.tools.arguments.binding import NoValue, check_code
 from lexicon.tools.arguments.keys import place_key
 from lexicon.tools.arguments.moments import needs_time, weekday_names, write_moment
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.words.identifiers import spelled
 
-_CODE = re.compile(r"[A-Z0-9]{3,5}")
 _START_OF_DAY, _END_OF_DAY = dt.time(0, 0), dt.time(23, 59, 59)
 
 
@@ -53,8 +51,8 @@ class SlotValues:
                 return _or_in_a_list(write_moment(parameter.layouts, None, time, self.timezone) if time else [])
             case "area":
                 place = self._place(parameter)
-                if place and parameter.takes_code and not _CODE.fullmatch(place):
-                    raise NoValue("it takes a code, and the request has a name", fault="code")
+                if place:
+                    check_code(place, parameter)
                 return _or_in_a_list([parameter.values.get(spelled(place), place)] if place else [])
         return []
 

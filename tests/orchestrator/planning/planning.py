@@ -39,7 +39,7 @@ def chosen(entity_id, hints=None, parts=1):
 def steps_of(request, listed, *, entity_id="shop", hints=None):
     """Returns the steps that are ready, and then those that wait."""
     entity = chosen(entity_id, {listed.name: {"storefront": True, **(hints or {})}}, len(request.parts))
-    plan = planner_for(request).visit(entity, [listed])
+    plan = planner_for(request).plan_entity(entity, [listed])
     return [*plan.steps, *plan.waiting]
 
 
@@ -49,12 +49,14 @@ def rows_of(path):
     return [[cell.strip() for cell in line.split("|")] for line in lines if line and not line.startswith("#")]
 
 
-def node_of(kind, description):
+def node_of(kind, description=""):
     """Returns the schema of a table's row: a type, "date-time", or an enum's values with " = " before a default."""
     kind, _, default = kind.partition(" = ")
     node = {"type": kind}
     if "," in kind:
         node = {"type": "string", "enum": kind.split(", ")}
+    elif kind == "array":
+        node = {"type": "array", "items": {"type": "string"}}
     elif kind == "date-time":
         node = {"type": "string", "format": kind}
     return node | {"description": description} | ({"default": default} if default else {})
@@ -65,3 +67,8 @@ def parsed(value):
         return json.loads(value)
     except ValueError:
         return value
+
+
+def values_of(text=""):
+    """Reads a query string, with JSON values where they parse."""
+    return {name: parsed(value) for name, _, value in (pair.partition("=") for pair in text.split("&") if pair)}

@@ -2,11 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.orchestrator.planning.planning import node_of, parsed, request_of, rows_of, steps_of, tool
-
-
-def values_of(text=""):
-    return {name: parsed(value) for name, _, value in (pair.partition("=") for pair in text.split("&") if pair)}
+from tests.orchestrator.planning.planning import node_of, request_of, rows_of, steps_of, tool, values_of
 
 
 def errands():

@@ -210,7 +210,7 @@ def test_an_entity_whose_tools_take_too_much_work_is_skipped_and_the_next_is_pla
     request = request_of("dinner", **{f"fact{number}": "x" for number in range(50)})
     planner = planner_for(request)
     wide = dict.fromkeys([f"filter{number}" for number in range(100)], "string")
-    heavy = planner.visit(chosen("heavy"), [tool(f"search_{number}", wide) for number in range(12)])
+    heavy = planner.plan_entity(chosen("heavy"), [tool(f"search_{number}", wide) for number in range(12)])
     assert not heavy.steps
     assert "limit of 50000" in heavy.skipped.said("en")
-    assert planner.visit(chosen("light"), [tool("search_dishes", {})]).steps
+    assert planner.plan_entity(chosen("light"), [tool("search_dishes", {})]).steps

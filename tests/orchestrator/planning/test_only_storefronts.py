@@ -1,12 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexicon.vocabulary.vocabulary import load_vocabulary
 from orchestrator.client import Discovery
 from orchestrator.planning.select_entities import Chosen
-from orchestrator.planning.steps import Planner
 from orchestrator.records.entity import Entity
 from tests.lexicon.reading import read
+from tests.orchestrator.planning.planning import planner_for
 
 STYLES = ["_".join, "-".join, ".".join, lambda words: "".join(word.title() for word in words)]
 LOOKING = ["search", "list", "get", "find", "buscar", "check"]
@@ -53,7 +52,7 @@ def forbidden_tool(draw):
 def test_nothing_but_a_storefront_is_ever_planned(harmless, forbidden, sentence, hints):
     entity = Entity(id="any", name="Any", endpoint="https://example.org/mcp", hints=hints)
     tools = Discovery.from_json({"tools": [*forbidden, *harmless]}).tools
-    plan = Planner(read(sentence), load_vocabulary(), "BRL").visit(Chosen(entity, [0]), tools)
+    plan = planner_for(read(sentence)).plan_entity(Chosen(entity, [0]), tools)
     planned = {step.tool for step in (*plan.steps, *plan.waiting)}
     assert planned <= {tool["name"] for tool in harmless}
     assert planned or plan.actions or not harmless
