@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lexicon.replies.allergens import allergens_named, food_end
 from lexicon.sentences.sentence import Mark, Sentence
+from lexicon.vocabulary.allergens import allergens_named, food_end
 
 _Span = tuple[int, int]
 

@@ -12,7 +12,6 @@ from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from lexicon.sentences.request import Language
 from lexicon.vocabulary.custom_words import Extension, read_extension
 from lexicon.words.misspellings import sound_of, swaps
 from lexicon.words.normalize import fold, keys, singular
@@ -92,7 +91,7 @@ class Vocabulary:
         pairs = read_lists("subjects")["overlapping"]
         return any((tag, other) in pairs or (other, tag) in pairs for tag in tags for other in others)
 
-    def label(self, tag: str, language: Language) -> str:
+    def label(self, tag: str, language: str) -> str:
         return self._labels.get((tag, language), tag)
 
     def tag_named(self, name: str) -> str | None:

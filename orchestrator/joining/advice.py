@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lexicon.tools.arguments import Parameter
 from lexicon.tools.effect import Effect
-from lexicon.vocabulary.offer import Offer
+from lexicon.tools.offer import Offer
 from orchestrator.client import EntityTool
 from orchestrator.parsing.item import side_lists
 from orchestrator.parsing.reply import ParsedReply

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 
 from lexicon.sentences.request import Part
+from lexicon.tools.offer import Offer
 from lexicon.vocabulary.domains import Domain, are_interchangeable
-from lexicon.vocabulary.offer import Offer
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.stems import is_light, same_meanings, stems

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from lexicon.sentences.request import Part, Request
+from lexicon.tools.offer import Offer, read_offer, tool_subject
 from lexicon.tools.tool_text import listed, nouns, read_tool_text
-from lexicon.vocabulary.offer import Offer, read_offer, tool_subject
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.stems import same_meanings, stem, stems

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from lexicon.vocabulary.offer import Offer, read_offer
+from lexicon.tools.offer import Offer, read_offer
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import content_words
 from lexicon.words.stems import stem

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from lexicon.replies.allergens import allergens_named, holds_allergen
+from lexicon.replies.allergens import holds_allergen
 from lexicon.replies.item_words import Statements
 from lexicon.sentences.request import Request
+from lexicon.vocabulary.allergens import allergens_named
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import content_words, is_content, keys
 from orchestrator.parsing.item import Item

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from lexicon.tools.effect import Effect
+from lexicon.tools.offer import tool_subject
 from lexicon.tools.tool_text import MAX_DESCRIPTION_LENGTH, read_tool_text
-from lexicon.vocabulary.offer import tool_subject
 from lexicon.words.normalize import content_words, name_parts
 from orchestrator.client import EntityTool
 from orchestrator.records.entity import Entity

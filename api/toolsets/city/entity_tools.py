@@ -32,7 +32,7 @@ async def list_city_tools(
     return tools_listed(page, [listing.to_json() for listing in listings])
 
 
-@toolset.tool("Find tools", READS_OUTSIDE, result="orchestrator.tools.search:FoundTools")
+@toolset.tool("Find tools", READS_OUTSIDE, result="orchestrator.find_tools:FoundTools")
 async def find_tools(
     call: CallContext,
     query: Annotated[str, "A few words for what the tool does.", Field(min_length=1, max_length=200)],
@@ -40,7 +40,7 @@ async def find_tools(
 ) -> Reply:
     """Use when orchestrate does not cover the need: finds the entities' own tools, with their arguments, for
     call_entity_tool."""
-    from orchestrator.tools.search import search_tools
+    from orchestrator.find_tools import search_tools
 
     found = (await search_tools(city_of(call), query, limit)).to_json()
     if not found["tools"]:
