@@ -36,7 +36,9 @@ Document = TypeVar("Document", bound=LessonModel)
 
 
 def now() -> datetime:
-    return datetime.now(UTC)
+    """Returns the time in whole milliseconds, as it is stored."""
+    moment = datetime.now(UTC)
+    return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
 
 def load(model: type[Document], stored: object, *, label: str, newest_format: int) -> Document:

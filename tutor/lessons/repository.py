@@ -1,7 +1,7 @@
 """Lessons in the private store, each under its learner's key.
 
-The store may apply a change again after a write whose answer was lost. So each change leaves a receipt in the lesson,
-and one that finds its own receipt has already succeeded.
+The store recognises a write whose reply was lost only until someone else writes. After that it applies the change
+again. So each change leaves a receipt in the lesson, and one that finds its own receipt has already succeeded.
 """
 
 import asyncio
@@ -30,7 +30,7 @@ _PANEL_SECONDS_ON_GITHUB = 5
 _RECEIPTS_KEPT = 64
 _PARSED_KEPT = 32
 _parsed: dict[str, tuple[Json, Lesson]] = {}
-"""The store hands back the same object while a document is unchanged, so a poll need not parse it again."""
+"""The latest lessons that were read or written, each with its document, so that no poll parses one again."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,11 @@ class LessonRepository:
         stored = await self.documents.find(f"lessons/{key}", lambda value: value, priority=self.priority)
         if stored is None:
             return None
-        known = _parsed.pop(key, None)
-        if known is None or known[0] is not stored:
-            known = (stored, _read(stored))
-        _parsed[key] = known
-        if len(_parsed) > _PARSED_KEPT:
-            del _parsed[next(iter(_parsed))]
-        return known[1]
+        document, lesson = _parsed.get(key, (None, None))
+        if lesson is None or (document is not stored and document != stored):
+            lesson = _read(stored)
+        _keep_parsed(key, stored, lesson)
+        return lesson
 
     async def open(self, key: str) -> Lesson:
         return await self.find(key) or _read(None)
@@ -77,26 +75,15 @@ class LessonRepository:
         """Applies one action in one write. Returns the lesson after it, and what the action returned."""
         receipt = new_id()[-12:]
 
-        def apply(stored: Json) -> tuple[Json, tuple[Lesson, T]]:
-            lesson = _read(stored)
-            applied = dict(lesson.receipts)
-            if receipt in applied:
-                return stored, (lesson, cast(T, applied[receipt]))
-            cursor = lesson.cursor
-            chat = lesson.chat.model_copy(deep=True)
-            entries = len(lesson.blocks) + len(lesson.attempts)
-            result = action(lesson)
-            # An action that changes anything but the built-in chat's state records an event.
-            if (lesson.cursor, lesson.chat) == (cursor, chat):
-                return stored, (lesson, result)
-            lesson.format = FORMAT
-            lesson.receipts = [*lesson.receipts, (receipt, result)][-_RECEIPTS_KEPT:]
-            changed = lesson.to_json()
-            if lesson.cursor > cursor:
-                _check_size(changed, has_grown=len(lesson.blocks) + len(lesson.attempts) > entries)
-            return changed, (lesson, result)
+        def apply(stored: Json) -> tuple[Json, tuple[Json, Lesson, T]]:
+            document, lesson, result = _edit(stored, action, receipt)
+            return document, (document, lesson, result)
 
-        return await self.documents.change(f"lessons/{key}", apply, message="Update a lesson", priority=self.priority)
+        document, lesson, result = await self.documents.change(
+            f"lessons/{key}", apply, message="Update a lesson", priority=self.priority
+        )
+        _keep_parsed(key, document, lesson)
+        return lesson, result
 
     async def delete(self, key: str) -> None:
         await self.documents.delete(f"lessons/{key}", message="Delete a lesson", priority=self.priority)
@@ -112,6 +99,34 @@ class LessonRepository:
             if until(lesson) or seconds_left <= 0:
                 return lesson
             await asyncio.sleep(min(pause, seconds_left))
+
+
+def _edit(stored: Json, action: Callable[[Lesson], T], receipt: str) -> tuple[Json, Lesson, T]:
+    """Returns the document after the action, the same as a lesson, and the action's result."""
+    lesson = _read(stored)
+    applied = dict(lesson.receipts)
+    if receipt in applied:
+        return stored, lesson, cast(T, applied[receipt])
+    cursor = lesson.cursor
+    chat = lesson.chat.model_copy(deep=True)
+    entries = len(lesson.blocks) + len(lesson.attempts)
+    result = action(lesson)
+    # An action that changes anything but the built-in chat's state records an event.
+    if (lesson.cursor, lesson.chat) == (cursor, chat):
+        return stored, lesson, result
+    lesson.format = FORMAT
+    lesson.receipts = [*lesson.receipts, (receipt, result)][-_RECEIPTS_KEPT:]
+    changed = lesson.to_json()
+    if lesson.cursor > cursor:
+        _check_size(changed, has_grown=len(lesson.blocks) + len(lesson.attempts) > entries)
+    return changed, lesson, result
+
+
+def _keep_parsed(key: str, document: Json, lesson: Lesson) -> None:
+    _parsed.pop(key, None)
+    _parsed[key] = (document, lesson)
+    if len(_parsed) > _PARSED_KEPT:
+        del _parsed[next(iter(_parsed))]
 
 
 def _check_size(document: Json, *, has_grown: bool) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.tutor.lessons.classroom import CARD, CHART, MESSAGE, QUIZ, REFLECTION, Classroom, refused, succeeded
 from tutor.lessons import actions, repository
+from tutor.lessons.lesson import Lesson
 from tutor.lessons.notebook import repository as notebooks
 
 FORMAT_1 = Path(__file__).parent / "format_1"
@@ -35,7 +36,10 @@ async def test_on_github_an_action_is_one_commit_and_looking_is_none(start, gith
     await room.call("get_events")
     succeeded(await room.learner.http.post("/api/demo", json={}))
     assert len(github.commits) - before == 6
+    calls_before = len(github.calls)
     assert (await room.view())["minPollSeconds"] == 5
+    await room.call("get_events")
+    assert len(github.calls) - calls_before == 2  # One each, which the pace of polling counts on.
 
 
 async def test_a_write_whose_answer_was_lost_is_not_made_twice(start, github):
@@ -55,6 +59,14 @@ async def test_a_change_that_finds_its_own_receipt_has_succeeded(room):
         room.key, lambda it: actions.add_message(it, "learner", "Once.")
     )
     assert [block.id for block in lesson.blocks] == [block_id]
+
+
+async def test_a_lesson_that_was_just_written_is_not_parsed_again_and_equals_the_stored_one(room):
+    lessons = repository.LessonRepository(room.tutor.services.private)
+    await room.add(QUIZ)
+    written, _ = await lessons.change(room.key, lambda it: actions.add_message(it, "learner", "Once."))
+    assert await lessons.open(room.key) is written
+    assert written == Lesson.model_validate_json(room.file.read_bytes())
 
 
 async def test_a_read_only_host_says_that_nothing_was_stored(start):
