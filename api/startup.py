@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Python's own 700 would have the word lists, and every long reply, looked through again and again as they are read."""
+
 
 @contextmanager
 def starting_up() -> Iterator[None]:
@@ -13,4 +16,5 @@ def starting_up() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()

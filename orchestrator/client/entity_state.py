@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from weakref import WeakValueDictionary
 
+from common.idle import until_idle
 from common.tracing import span
 from orchestrator.client.breaker import Breakers
 from orchestrator.client.errors import EntityBusyError, EntityError, timed_out
@@ -160,6 +161,7 @@ class EntityState:
 
     async def _revalidate(self) -> tuple[EntityTool, ...]:
         """Its failure opens no breaker: a serverless instance may be frozen in the middle of it."""
+        await until_idle()  # The calls go first.
         self._breakers.check_pause(LISTING)
         return await self._list()
 

@@ -15,6 +15,7 @@ from api.toolsets.city.unmet_requests import open_unmet_requests
 from api.toolsets.city.wiring import city_of
 
 if TYPE_CHECKING:
+    from orchestrator.answer.answer import Answer
     from orchestrator.planning.query import Question
 
 _ADVICE = "To see more, narrow the request or ask one entity with entityId."
@@ -42,14 +43,21 @@ EntityId = Annotated[str | None, "Ask only this entity."]
 
 
 async def _orchestrate(call: CallContext, question: "Question") -> Reply:
+    from orchestrator.orchestrate import execute
+    from orchestrator.warm_up import warming_up
+
+    with warming_up():
+        answer = await execute(city_of(call), question)
+    call.entity = ",".join(result.entity.id for result in answer.entities) or None
+    await call.services.use(open_unmet_requests).count(answer.plan)
+    return _answer_reply(answer)
+
+
+def _answer_reply(answer: "Answer") -> Reply:
     from orchestrator.answer.shorten import shorter_answers
     from orchestrator.answer.structured import answer_model
     from orchestrator.answer.text import answer_text
-    from orchestrator.orchestrate import execute
 
-    answer = await execute(city_of(call), question)
-    call.entity = ",".join(result.entity.id for result in answer.entities) or None
-    await call.services.use(open_unmet_requests).count(answer.plan)
     forms = (Reply(answer_text(form), answer_model(form).to_json()) for form in shorter_answers(answer))
     return LongReply(answer_text(answer), answer_model(answer).to_json(), shorter=_noted(forms))
 
