@@ -104,6 +104,7 @@ def test_from_an_invitation_to_a_graded_submission(visit, recruit, company, tmp_
     expect(recruiter.get_by_role("row").filter(has_text=HOSTILE)).to_contain_text("0 of 2 changed tests")
     recruiter.get_by_role("link", name=HOSTILE).click()
     expect(recruiter.get_by_role("row").filter(has_text="slug")).to_contain_text("2 of 3 pass")
+    expect(recruiter.locator(".failures").first).to_contain_text("test_lowers_hush")
     expect(recruiter.locator(".timeline li")).to_contain_text(["Downloaded the project", "level 2", "2 files"])
     expect(recruiter.locator(".diff .added", has_text=HOSTILE)).to_be_visible()
     assert recruiter.locator(".planted").count() == 0

@@ -20,7 +20,7 @@ export function candidateView({ summary, lines, submissions }, catalog, api, rel
       h("p", statusBadges(summary), " ", h("code", summary.candidate)),
     ),
     dates(summary),
-    summary.startedAt && section("todos", todoTable(summary, catalog), changedTestsNotice(summary)),
+    summary.startedAt && section("todos", todoTable(summary, catalog), gradeNotices(summary)),
     submissions.length > 0 && section("work", work(submissions), downloadButton(summary, api)),
     section("timeline", lines.length ? timeline(lines) : h("p.muted", t("notStarted"))),
     removal(summary, api, reload),
@@ -45,17 +45,19 @@ function todoTable(summary, catalog) {
     h("th", { scope: "col" }, t(key)),
   );
   const rows = todosOf([summary], catalog).map(({ id, title }) => {
-    const { graded, reported, hints } = todoFacts(summary, id);
-    const cells = [graded, reported, hints].map((fact) => h("td", fact || NOTHING));
+    const { graded, failures, reported, hints } = todoFacts(summary, id);
+    const cells = [graded && [graded, failures], reported, hints].map((fact) => h("td", fact || NOTHING));
     return h("tr", h("th", { scope: "row" }, title), cells);
   });
-  return scrollingTable(t("todos"), "table", head, rows);
+  return scrollingTable(t("todos"), "table.todos", head, rows);
 }
 
-function changedTestsNotice({ grade }) {
-  return (
-    grade?.changedTests.length > 0 && notice("warn", t("changedTestsNote", { files: grade.changedTests.join(", ") }))
-  );
+function gradeNotices({ grade }) {
+  if (!grade) return null;
+  return [
+    grade.changedTests.length > 0 && notice("warn", t("changedTestsNote", { files: grade.changedTests.join(", ") })),
+    grade.warnings.map((text) => notice("warn", h("p", { lang: "en" }, text))),
+  ];
 }
 
 function work([latest, onTime]) {

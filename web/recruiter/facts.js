@@ -45,6 +45,7 @@ export function describeGrade({ grade }) {
   return [
     h("strong", t("ofTotal", { n: solved, total: grade.todos.length })),
     grade.changedTests.length > 0 && [" ", badge("warn", t("changedTests"))],
+    grade.warnings.length > 0 && [" ", badge("warn", t("warnings", { n: grade.warnings.length }))],
   ];
 }
 
@@ -65,6 +66,7 @@ export function todoFacts(summary, todoId) {
   const solvedAfter = activity?.solvedAt && Date.parse(activity.solvedAt) - Date.parse(summary.startedAt);
   return {
     graded: score && scoreBadge(score),
+    failures: score?.failures.length > 0 && failureList(score),
     reported: activity?.solvedAt && t("passedAfter", { time: formatClock(solvedAfter) }),
     hints: activity?.hintLevels.join(" → "),
   };
@@ -73,6 +75,11 @@ export function todoFacts(summary, todoId) {
 function scoreBadge(score) {
   const text = t("testsPassing", { n: score.passing, total: score.passing + score.failing });
   return badge(isSolved(score) ? "good" : "bad", text);
+}
+
+function failureList({ failures }) {
+  const rows = failures.map(({ name, error }) => h("li", name, " ", h("span.muted", error)));
+  return h("ul.bare.stack.tight.small.failures", rows);
 }
 
 /** Wraps a table that may be wider than a phone, so that the keyboard can scroll it too. */

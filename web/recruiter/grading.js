@@ -8,6 +8,7 @@ import { filePicker } from "../interview/page.js";
 import { t } from "./strings.js";
 
 const COMMAND = "python -m recruiter exercise --grade candidates.zip --json > grades.json";
+const MAX_FAILURES = 5;
 const ABOUT_ONE_CANDIDATE = ["not_found", "conflict", "invalid"];
 
 export function gradingSection(api, onImported) {
@@ -18,9 +19,9 @@ export function gradingSection(api, onImported) {
     if (!grades.length) return put(outcome, notice("bad", t("notGrades")));
     const skipped = [];
     try {
-      for (const { candidate, label, submittedAt, todos, changedTests } of grades) {
-        const scores = todos.map(({ id, passing, failing }) => ({ id, passing, failing }));
-        await api.saveGrade(candidate, { submittedAt, todos: scores, changedTests }).catch((error) => {
+      for (const { candidate, label, submittedAt, todos, changedTests, warnings } of grades) {
+        const scores = todos.map((todo) => ({ ...todo, failures: todo.failures?.slice(0, MAX_FAILURES) }));
+        await api.saveGrade(candidate, { submittedAt, todos: scores, changedTests, warnings }).catch((error) => {
           if (!ABOUT_ONE_CANDIDATE.includes(error.code)) throw error;
           skipped.push(h("li", `${label ?? candidate}: ${t(`skipped.${error.code}`)}`));
         });

@@ -73,8 +73,8 @@ function toCsv(invited) {
   return new Blob(["\uFEFF", text], { type: "text/csv" });
 }
 
-/** An apostrophe keeps a spreadsheet from taking the text for a formula. */
+/** An apostrophe keeps a spreadsheet from taking the text for a formula, a number or a date. */
 function toCell(text) {
-  const safe = /^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  const safe = /^\s*[=+\-@＝＋－＠]|^[\s(]*\d[\d\s.,:/()%eE+-]*$/.test(text) ? `'${text}` : text;
   return `"${safe.replaceAll('"', '""')}"`;
 }

@@ -85,6 +85,7 @@ export const t = translator({
   late: ["late", "com atraso"],
   ofTotal: ["{n} of {total}", "{n} de {total}"],
   changedTests: ["changed tests", "alterou testes"],
+  warnings: ["{n} {n:warning|warnings}", "{n} {n:aviso|avisos}"],
   legend: [
     "Graded: the TODOs solved under your own tests. Reported: those solved in the runs that the candidate pasted, which nobody verified.",
     "Corrigido: os TODOs resolvidos segundo os seus testes. Informado: os resolvidos nas execuções que a pessoa colou, que ninguém verificou.",

@@ -235,9 +235,9 @@ async def test_every_route_of_the_recruiter_needs_the_word(candidate):
 
 async def test_text_stays_text_in_the_csv(host):
     product = host()
-    labels = ["=1+1", " @SUM(A1)", "-2", 'é;=3, "b"\nc']
+    labels = ["=1+1", " @SUM(A1)", "-2", 'é;=3, "b"\nc', "00123", "3/4", "2nd round"]
     for label in labels:
         await invited(product, label, exercise="front")
     content = (await product.http.get("/api/candidates.csv", headers=AS_KEEPER)).content
     rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
-    assert {row["label"] for row in rows} == {"'=1+1", "' @SUM(A1)", "'-2", labels[3]}
+    assert {row["label"] for row in rows} == {"'=1+1", "' @SUM(A1)", "'-2", labels[3], "'00123", "'3/4", "2nd round"}

@@ -2,8 +2,10 @@
 
 import asyncio
 import csv
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
 from io import BytesIO, StringIO
 
 from store.documents import Documents
@@ -21,7 +23,7 @@ LOG_NAME = "log.json"
 SUBMISSION_NAME = "submission.json"
 ON_TIME_NAME = "submission-on-time.json"
 MAX_MEMBER_BYTES = 64 * 1024 * 1024
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_NOT_READ_AS_TEXT = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]|[\s(]*\d[\d\s.,:/()%eE+-]*$")
 
 
 def to_csv(records: Sequence[CandidateRecord]) -> bytes:
@@ -31,8 +33,8 @@ def to_csv(records: Sequence[CandidateRecord]) -> bytes:
     text = StringIO()
     # Every cell is quoted, so that a spreadsheet that splits at semicolons cannot start a formula inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(map(_as_text, columns))
-    writer.writerows([_as_text(row.get(column)) for column in columns] for row in rows)
+    writer.writerow(map(_as_cell, columns))
+    writer.writerows([_as_cell(row.get(column)) for column in columns] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
@@ -70,7 +72,7 @@ def _write_zip(page: RecordPage, submissions: Sequence[list[Submission]], projec
 def _csv_row(summary: CandidateSummary) -> dict[str, object]:
     grade = summary.grade
     row: dict[str, object] = {
-        # Some ids look like numbers, such as 1234e5678901, and a spreadsheet would round those.
+        # Some ids look like numbers, such as 1234e5678901, and the mark keeps them all alike.
         "candidate": f"#{summary.candidate}",
         "label": summary.label,
         "exercise": summary.exercise,
@@ -79,19 +81,29 @@ def _csv_row(summary: CandidateSummary) -> dict[str, object]:
         "started": summary.started_at,
         "submitted": summary.submitted_at,
         "late": "yes" if summary.late else None,
+        "minutes taken": _minutes_taken(summary),
         "hints": summary.hints,
         "test runs": summary.test_runs,
         "TODOs reported solved": sum(todo.solved_at is not None for todo in summary.todos),
-        "TODOs graded solved": grade and sum(todo.passing > 0 and todo.failing == 0 for todo in grade.todos),
+        "TODOs graded solved": grade and sum(todo.is_solved for todo in grade.todos),
         "graded tests passing": grade and sum(todo.passing for todo in grade.todos),
         "graded tests failing": grade and sum(todo.failing for todo in grade.todos),
         "changed tests": grade and ", ".join(grade.changed_tests),
+        "grade warnings": grade and " ".join(grade.warnings),
     }
-    return row | {f"highest hint: {todo.id}": max(todo.hint_levels, default=0) for todo in summary.todos}
+    row |= {f"highest hint: {todo.id}": max(todo.hint_levels, default=0) for todo in summary.todos}
+    return row | {f"solved: {todo.id}": "yes" if todo.is_solved else "no" for todo in (grade.todos if grade else ())}
 
 
-def _as_text(value: object) -> str:
-    """Puts an apostrophe before text that a spreadsheet would take for a formula."""
-    text = "" if value is None else str(value)
-    is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
-    return f"'{text}" if is_formula else text
+def _minutes_taken(summary: CandidateSummary) -> int | None:
+    if not summary.started_at or not summary.submitted_at:
+        return None
+    taken = datetime.fromisoformat(summary.submitted_at) - datetime.fromisoformat(summary.started_at)
+    return round(taken / timedelta(minutes=1))
+
+
+def _as_cell(value: object) -> str:
+    """Puts an apostrophe before text that a spreadsheet would take for a formula, a number or a date."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    return f"'{value}" if _NOT_READ_AS_TEXT.match(value) else value

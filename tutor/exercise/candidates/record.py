@@ -1,9 +1,9 @@
 """The stored record of one candidate: their invitation, their log, and what is known of their work."""
 
 from datetime import datetime, timedelta
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from common.results import ResultModel
 from store.documents import Json
@@ -12,11 +12,25 @@ from tutor.exercise.errors import ExerciseError
 
 Status = Literal["invited", "started", "submitted", "expired", "revoked"]
 
+# The record is read on every call, and a hundred of them make one page, so a grade's reasons are cut short.
+_ShortText = Annotated[str, AfterValidator(lambda text: text[:300])]
+_FIRST_FEW = AfterValidator(lambda items: items[:5])
+
+
+class FailedTest(ResultModel):
+    name: _ShortText
+    error: _ShortText
+
 
 class TodoScore(ResultModel):
     id: str = Field(max_length=200)
     passing: int = Field(ge=0)
     failing: int = Field(ge=0)
+    failures: Annotated[list[FailedTest], _FIRST_FEW] = Field([])
+
+    @property
+    def is_solved(self) -> bool:
+        return self.passing > 0 and self.failing == 0
 
 
 class ImportedGrade(ResultModel):
@@ -26,6 +40,7 @@ class ImportedGrade(ResultModel):
     """Which submission was graded."""
     todos: list[TodoScore] = Field(max_length=200)
     changed_tests: list[str] = Field(max_length=500)
+    warnings: Annotated[list[_ShortText], _FIRST_FEW] = Field([])
 
 
 class CandidateRecord(BaseModel):
