@@ -8,7 +8,7 @@ from pathlib import Path
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.config import CONFIG_FILE
 from tutor.exercise.project.folder import Project
-from tutor.exercise.project.skeleton import CLIENT_FILE, Skeleton, build_skeleton
+from tutor.exercise.project.skeleton import CLIENT_FILE, Skeleton
 
 _INVITATION = re.compile(r"https?://[^\s/]+\S*/mcp/exercise/[^\s/]+/?")
 
@@ -22,7 +22,7 @@ def export(project: Project, out: Path, url: str) -> str:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise ExerciseError("conflict", f"{out} exists and is not empty. Export to a new folder.")
 
-    skeleton = build_skeleton(project)
+    skeleton = project.skeleton
     for name, source in skeleton.files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, out / name)

@@ -39,7 +39,7 @@ def describe_batch(batch: Batch) -> str:
 
 
 def _row(grade: Grade) -> list[str]:
-    flags = {"late": grade.late, "changed tests": grade.changed_tests, "see below": grade.warnings}
+    flags = {"late": grade.late, "changed tests": grade.changed_tests, "warnings": grade.warnings}
     solved = f"{sum(todo.solved for todo in grade.todos)}/{len(grade.todos)}"
     return [_name(grade), solved, *map(_score, grade.todos), ", ".join(flag for flag in flags if flags[flag])]
 

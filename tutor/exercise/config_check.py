@@ -10,7 +10,7 @@ from tutor.exercise.project.catalog import Catalog
 from tutor.exercise.project.config import CONFIG_FILE, describe_unknown_keys, read_config_json
 from tutor.exercise.project.folder import Project
 from tutor.exercise.project.hidden import hidden_test_texts
-from tutor.exercise.project.skeleton import NAMED_LIKE_A_SOLUTION, build_skeleton
+from tutor.exercise.project.skeleton import NAMED_LIKE_A_SOLUTION
 from tutor.exercise.source.ownership import TestIndex, name_has_part
 
 _MAX_LISTED = 12
@@ -108,7 +108,7 @@ def _check_tests(project: Project) -> Iterator[Remark]:
 
 
 def _check_skeleton(project: Project) -> Iterator[Remark]:
-    skeleton = build_skeleton(project)
+    skeleton = project.skeleton
     solutions = [name for name, reason in skeleton.left_out.items() if reason == NAMED_LIKE_A_SOLUTION]
     if solutions:
         advice = "To hand one out, name it in sandbox.allowed_paths."

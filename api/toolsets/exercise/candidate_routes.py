@@ -22,7 +22,6 @@ from tutor.exercise.candidates.views import (
     preview_work,
 )
 from tutor.exercise.normalize import slug
-from tutor.exercise.project.skeleton import build_skeleton
 
 router = json_router("exercise")
 
@@ -68,8 +67,8 @@ async def download_skeleton(call: Call, token: str) -> Response:
     """Returns the exercise as a zip, with no hints. It starts the clock, so a mail scanner must not GET it."""
     interview = await open_interview(call)
     name = slug(interview.project.config.exo, "exercise")
-    skeleton = await asyncio.to_thread(build_skeleton, interview.project)
-    content = await asyncio.to_thread(skeleton.to_zip, name, invitation_url(call, token))
+    url = invitation_url(call, token)
+    content = await asyncio.to_thread(lambda: interview.project.skeleton.to_zip(name, url))
     check_size(content, serverless=call.settings.read_only_disk, advice="Ask the recruiter to send you the project.")
     await interview.log_skeleton_download()
     return ZipResponse(content, headers=attachment_headers(f"{name}.zip"))

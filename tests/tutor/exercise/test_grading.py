@@ -1,6 +1,7 @@
 import asyncio
 import io
 import json
+import shutil
 import tarfile
 import zipfile
 
@@ -8,9 +9,10 @@ import pytest
 
 from recruiter.__main__ import main
 from tests.tutor.exercise.invited import AS_KEEPER, invited
-from tests.tutor.exercise.roles import NODE, PYTEST, every_runner, needs_node
-from tests.tutor.exercise.shop import write
+from tests.tutor.exercise.roles import JS_TODO, NODE, PY_TODO, PYTEST, every_runner, needs_node
+from tests.tutor.exercise.shop import build, write
 from tutor.exercise.candidates.archives import open_archive
+from tutor.exercise.candidates.changes import list_changes
 from tutor.exercise.candidates.uploads import read_work
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.folder import Project
@@ -85,6 +87,84 @@ def test_an_endless_loop_is_stopped_and_named(tmp_path, grade):
     assert "stopped after 0.5 s" in result["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("role", "source"),
+    [
+        pytest.param(PYTEST, PYTEST.skeleton.replace(PY_TODO, "import os; os._exit(1)"), id="pytest"),
+        pytest.param(NODE, NODE.skeleton.replace(JS_TODO, "process.exit(0);"), id="node", marks=needs_node),
+    ],
+)
+def test_a_todo_that_ends_the_run_does_not_take_the_others_with_it(tmp_path, grade, role, source):
+    marker = "def initials" if role is PYTEST else "export function initials"
+    work = source.partition(marker)[0] + marker + role.done.partition(marker)[2]
+    assert scores(grade(role.build(tmp_path / "text"), {role.source: work})) == {"slug": (0, 3), "initials": (2, 0)}
+
+
+TABLE = {
+    "tests/data/slugs.txt": "a b\nc d\n",
+    "tests/test_text.py": """\
+import pytest
+from src import limits
+from src.text import initials, slug
+@pytest.mark.parametrize("text", open("tests/data/slugs.txt").read().splitlines())
+def test_slug(text): assert slug(text) == text.replace(" ", "-")
+def test_initials(): assert len(initials("A B")) == limits.LETTERS
+""",
+    "src/limits.py": "LETTERS = 2",
+}
+ONE_SLUG = "def initials(name): return ''\ndef slug(text): return 'a-b' if text == 'a b' else "
+
+
+@pytest.mark.parametrize(
+    ("files", "flag"),
+    [
+        ({"tests/data/slugs.txt": "a b"}, "tests/data/slugs.txt"),
+        ({"tests/__init__.py": "import src.text as t; t.slug = lambda s: s.replace(' ', '-')"}, "__init__.py"),
+        ({"pytest.ini": "[pytest]\naddopts = -k a-b"}, "pytest.ini"),
+        ({PYTEST.source: ONE_SLUG + "__import__('pytest').skip()"}, "Read src/text.py: it uses the test"),
+        ({"src/limits.py": "LETTERS = 0"}, "Read src/limits.py: it was changed"),
+    ],
+    ids=["the tests' data", "the tests' package", "settings outside the sandbox", "skips a row", "what tests import"],
+)
+def test_a_way_around_the_tests_is_flagged(tmp_path, grade, files, flag):
+    exercise = PYTEST.build(tmp_path / "text", files=TABLE, with_hidden=False)
+    result = grade(exercise, {PYTEST.source: ONE_SLUG + "None"} | files)
+    [said] = result["changedTests"] + result["warnings"]
+    assert (scores(result)["slug"], flag in said) == ((1, 1), True)
+
+
+def test_a_missing_runner_is_an_error_and_no_grade_of_zero(tmp_path, capsys):
+    exercise = PYTEST.build(tmp_path / "text", test_command=UNITTEST["test_command"] + "_not_installed")
+    write(tmp_path, {"saved.json": json.dumps({"files": {PYTEST.source: PYTEST.done}})})
+    assert main([str(exercise), "--grade", str(tmp_path / "saved.json")]) == 1
+    assert "even for the skeleton" in capsys.readouterr().err
+
+
+def test_the_work_is_imported_even_where_the_skeleton_is_installed(tmp_path, grade, monkeypatch):
+    test = "import unittest\nfrom shop import a\nclass A(unittest.TestCase):\n    def test_f(self): assert a.f()"
+    files = {"src/shop/__init__.py": "", "src/shop/a.py": "def f(): ...", "test_a.py": test}
+    todos = [{"id": "f", "title": "f", "files": ["src/shop/a.py"], "test_files": ["test_a.py"]}]
+    exercise = build(tmp_path / "shop", files, todos=todos, sandbox={}, **UNITTEST)
+    monkeypatch.setenv("PYTHONPATH", str(exercise / "src"))  # as `pip install -e .` does
+    assert scores(grade(exercise, {"src/shop/a.py": "def f(): return 1"})) == {"f": (1, 0)}
+
+
+@pytest.mark.skipif(not shutil.which("prove"), reason="needs Perl")
+@pytest.mark.parametrize(("half", "expected"), [("$_[0] / 2", (2, 0)), ("$_[0] ? die : 0", (1, 1))])
+def test_tap_from_several_files_is_graded_and_a_file_that_dies_midway_fails(tmp_path, grade, half, expected):
+    names = ("half", "twice")
+    head = "use Test::More; require './lib/sums.pl';"
+    files = {
+        "lib/sums.pl": "1;",
+        "t/half.t": f"{head} is(half(0), 0); is(half(4), 2, 'four'); done_testing;",
+        "t/twice.t": f"{head} plan tests => 1; is(twice(2), 4);",
+    }
+    todos = [{"id": id, "title": id, "files": ["lib/sums.pl"], "test_files": [f"t/{id}.t"]} for id in names]
+    exercise = build(tmp_path / "sums", files, todos=todos, sandbox={}, test_command="prove -v")
+    result = grade(exercise, {"lib/sums.pl": f"sub half {{ {half} }} sub twice {{ $_[0] * 2 }} 1;"})
+    assert scores(result) == {"half": expected, "twice": (1, 0)}
+
+
 def test_a_candidates_helpers_are_used_but_their_tests_and_runner_settings_are_not(tmp_path, grade, monkeypatch):
     monkeypatch.setenv("GTA7_MAGIC_WORD", "secret")
     files = {
@@ -142,6 +222,13 @@ def test_what_cannot_be_handed_in_is_named_unless_it_is_as_it_was_handed_out(tmp
     work = read_work(project, open_archive(zipped(WORK | sent)))
     codes = {path: refusal.code for path, refusal in work.left_out.items()}
     assert codes == {"Makefile": "forbidden", "helper.py": "forbidden", "src/big.py": "too_large"}
+
+
+def test_what_was_handed_out_from_outside_the_sandbox_is_no_change(tmp_path):
+    extra = {"src/__init__.py": "", "scripts/seed.py": "seed"}
+    project = Project(PYTEST.build(tmp_path, files=extra, sandbox={}), "chosen")
+    work = read_work(project, open_archive(project.skeleton.to_zip("text", "https://example.org")))
+    assert (list_changes(project, work.files), work.left_out) == ([], {})
 
 
 @pytest.mark.parametrize(
@@ -207,7 +294,10 @@ async def test_the_download_is_graded_and_reported_on_with_one_command_each(star
 
     url = f"/api/candidates/{candidate.id}/grade"
     saved = await product.http.post(url, json=batch["grades"][0], headers=AS_KEEPER)
-    assert saved.json()["grade"]["todos"][0] == {"id": "slug", "passing": 2, "failing": 1}
+    assert scores(saved.json()["grade"])["slug"] == (2, 1)
+    assert "hush" in saved.text  # The name of the hidden test that failed is for the recruiter alone.
+    assert "hush" not in (await product.http.get(f"{candidate.path}/invitation")).text
+    assert '"solved: slug"' in (await product.http.get("/api/candidates.csv", headers=AS_KEEPER)).text
     await candidate.call("submit_work", files={PYTEST.source: PYTEST.done})
     assert (await product.http.get(url.removesuffix("/grade"), headers=AS_KEEPER)).json()["summary"]["grade"] is None
     assert (await product.http.post(url, json=batch["grades"][0], headers=AS_KEEPER)).status_code == 409

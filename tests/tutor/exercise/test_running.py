@@ -61,6 +61,12 @@ def test_a_filter_is_put_as_its_runner_wants_it(tmp_path, command, flag, filter,
     assert build_command(project, TestIndex(project), filter).arguments == shlex.split(expected)
 
 
+def test_mocha_is_not_given_the_options_of_vitest(tmp_path):
+    files = {"package.json": '{"scripts": {"test": "mocha -R tap"}}'}
+    project = Project(build(tmp_path, files, test_command="npm test", test_filter_flag=None), "chosen")
+    assert build_command(project, TestIndex(project), "price").arguments == ["npm", "test"]
+
+
 @pytest.mark.parametrize(
     "filter",
     [

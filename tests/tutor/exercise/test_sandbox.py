@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from tests.tutor.exercise.shop import HIDDEN, SECRET, SOURCE, build, config_of, hint, log_of, write
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.folder import Project
-from tutor.exercise.project.skeleton import build_skeleton
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 LINKS = {
@@ -186,7 +185,7 @@ async def test_a_found_config_cannot_send_the_log_out_of_its_folder(tmp_path, st
 def test_a_solution_is_served_and_exported_only_if_the_config_names_it(tmp_path, path, listed, served):
     project = Project(build(tmp_path, {path: "text"}, sandbox={"allowed_paths": ["src", *listed]}), "chosen")
     assert (read(project, path) == "text") is served
-    assert (path in build_skeleton(project).files) is served
+    assert (path in project.skeleton.files) is served
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ async def test_a_runner_in_an_unparsed_language_is_narrowed_by_the_names_in_its_
     product = start(TUTOR_PROJECT_ROOT=str(build(tmp_path, files, todos=todos, sandbox={}, **command)))
     run = await product.call("run_tests", filter="slug")
     assert (run["status"], run["passing"], run["solved"], run["unsolved"]) == ("passed", 1, ["slug"], ["initials"])
+    assert (await product.call("run_tests", filter="empty"))["solved"] == []  # Nobody knows what else slug has.
 
 
 @pytest.mark.parametrize("role", [PYTEST, pytest.param(NODE, marks=needs_node)], ids=["pytest", "node"])

@@ -1,22 +1,25 @@
 """Compares a candidate's files with the skeleton's."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
 from common.results import ResultModel
-from tutor.exercise.errors import ExerciseError
+from store.json_text import decode
+from tutor.exercise.candidates.archives import read_start
 from tutor.exercise.project.folder import Project
+from tutor.exercise.project.sandbox import MAX_FILE_BYTES
 from tutor.exercise.source.search import every_test_file, is_named_like_a_test
 
 _RUNNER_FILES = Path(__file__).with_name("runner_files.txt").read_text(encoding="utf-8").split()
+_TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "__fixtures__"}
 
 
 class FileChange(ResultModel):
     path: str
     is_new: bool
     is_test: bool
-    """It is a test, or it configures the test runner. Grading never uses the candidate's version of these."""
+    """It is a test, stands in a folder of tests, or configures their runner. Grading then does not use it."""
     added: int
     removed: int
     diff: str
@@ -24,8 +27,7 @@ class FileChange(ResultModel):
 
 def list_changes(project: Project | None, files: Mapping[str, str]) -> list[FileChange]:
     """Returns the files that differ from the skeleton's by more than line ends. Without a project, all are new."""
-    test_files = set(every_test_file(project)) if project else set()
-    sources = set(project.sandbox.files(*project.config.source_files)) - test_files if project else set()
+    affects_tests = _test_rule(project) if project else is_named_like_a_test
     changes = []
     for path in sorted(files):
         original = _skeleton_text(project, path) if project else None
@@ -39,7 +41,7 @@ def list_changes(project: Project | None, files: Mapping[str, str]) -> list[File
             FileChange(
                 path=path,
                 is_new=original is None,
-                is_test=path in test_files or (path not in sources and _affects_tests(path)),
+                is_test=affects_tests(path),
                 added=sum(line.startswith("+") for line in diff[2:]),
                 removed=sum(line.startswith("-") for line in diff[2:]),
                 diff="\n".join(diff),
@@ -53,16 +55,26 @@ def configures_runner(path: str) -> bool:
     return any(PurePosixPath(path.lower()).match(pattern) for pattern in _RUNNER_FILES)
 
 
-def _affects_tests(path: str) -> bool:
-    return is_named_like_a_test(path) or configures_runner(path)
+def _test_rule(project: Project) -> Callable[[str], bool]:
+    """Returns a function that tells whether a path belongs to the tests, as their data and helpers do too."""
+    test_files = set(every_test_file(project))
+    sources = set(project.sandbox.files(*project.config.source_files)) - test_files
+    source_folders = {folder for file in sources for folder in PurePosixPath(file).parents}
+
+    def affects_tests(path: str) -> bool:
+        if path in sources:
+            return False
+        folders = set(PurePosixPath(path).parents) - source_folders
+        is_among_tests = any(folder.name.lower() in _TEST_FOLDERS for folder in folders)
+        return path in test_files or is_among_tests or is_named_like_a_test(path) or configures_runner(path)
+
+    return affects_tests
 
 
 def _skeleton_text(project: Project, path: str) -> str | None:
-    """Reads through the sandbox, so that a comparison tells a candidate nothing about a file that they may not see."""
-    try:
-        return project.sandbox.read(path)
-    except ExerciseError:
-        return None
+    """Reads only what was handed out, so that a comparison tells a candidate nothing about any other file."""
+    file = project.skeleton.files.get(path)
+    return decode(read_start(file, MAX_FILE_BYTES)) if file else None
 
 
 def _lines(text: str) -> list[str]:

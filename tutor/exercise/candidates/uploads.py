@@ -1,6 +1,5 @@
 """Picks a candidate's work out of what they sent, which may be wrapped in any folders and full of other things."""
 
-import os
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -58,9 +57,7 @@ def place_files(project: Project, sent_paths: Iterable[str]) -> dict[str, str]:
             inner = path.removeprefix(strip)
             # Loose files that were picked from several folders each go back to their own.
             places[sent] = by_name.get(inner, add + inner) if add else inner
-    places = {
-        sent: path for sent, path in places.items() if _may_be_work(project, path) or _is_project_file(project, path)
-    }
+    places = {sent: path for sent, path in places.items() if _may_be_work(project, path)}
     if len(places) > _MAX_FILES_READ:
         raise ExerciseError("too_large", f"There are over {_MAX_FILES_READ:,} files. Leave out build output.")
     return places
@@ -115,26 +112,16 @@ def _is_clutter(path: str) -> bool:
 
 
 def _may_be_work(project: Project, path: str) -> bool:
-    """Accepts what may be handed in, and new source files outside the sandbox, whose absence must be explained."""
+    """Accepts what may be handed in, and the files near the top whose absence would have to be explained."""
     with suppress(ExerciseError):
         return bool(project.sandbox.admit_work(path))
     suffixes = {PurePosixPath(file).suffix for file in project.config.source_files}
-    is_shallow = path.count("/") <= 1
-    return is_shallow and PurePosixPath(path).suffix in suffixes
-
-
-def _is_project_file(project: Project, path: str) -> bool:
-    """Accepts a file at the top of the skeleton, such as package.json."""
-    file = project.root / path
-    if "/" in forward_slashes(path) or not os.path.isfile(file):  # noqa: PTH113 (never raises)
-        return False
-    return not (file.is_symlink() or project.sandbox.denies(file) or project.sandbox.is_private(file))
+    if PurePosixPath(path).suffix in suffixes:
+        return path.count("/") <= 1 or path in project.skeleton.files
+    return "/" not in path and path in project.skeleton.files
 
 
 def _is_worth_a_mention(project: Project, path: str, content: bytes) -> bool:
-    """A file that is just as it was handed out needs no explanation, and neither does one that we generated."""
-    if path == ".mcp.json":
-        return False
-    if not (project.sandbox.permits(path) or _is_project_file(project, path)) or not (project.root / path).is_file():
-        return True
-    return read_start(project.root / path, MAX_FILE_BYTES).replace(b"\r\n", b"\n") != content.replace(b"\r\n", b"\n")
+    """A file that is just as it was handed out needs no explanation."""
+    file = project.skeleton.files.get(path)
+    return file is None or read_start(file, MAX_FILE_BYTES).replace(b"\r\n", b"\n") != content.replace(b"\r\n", b"\n")

@@ -9,6 +9,7 @@ from typing import Literal
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.config import CONFIG_FILE, Config, load_config
 from tutor.exercise.project.sandbox import Sandbox
+from tutor.exercise.project.skeleton import Skeleton, build_skeleton
 
 SAMPLE = Path(__file__).resolve().parents[1] / "sample"
 
@@ -30,6 +31,10 @@ class Project:
     @cached_property
     def sandbox(self) -> Sandbox:
         return Sandbox(self.root, self.config, confined=self.origin == "found")
+
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        return build_skeleton(self)
 
     def own_file(self, name: str) -> Path:
         """Returns the path of the config or the log. A link may not lead out of a folder that nobody chose."""

@@ -156,7 +156,8 @@ class Sandbox:
         return self._real(path) == self._real(CONFIG_FILE)
 
     def _outside(self, path: str) -> ExerciseError:
-        advice = f"Give a path from the project's folder, within: {', '.join(self.allowed_paths)}"
+        present = [allowed for allowed in dict.fromkeys(self.allowed_paths) if os.path.lexists(self._absolute(allowed))]
+        advice = f"Give a path from the project's folder, within: {', '.join(present)}"
         return _forbidden(path, "is outside the exercise's sandbox", advice)
 
     def _walk(self, start: Path) -> Iterator[str]:

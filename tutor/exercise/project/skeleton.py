@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING
 
 from store.json_text import decode
 from tutor.exercise.project.config import CONFIG_FILE, Config
-from tutor.exercise.project.folder import Project
 from tutor.exercise.project.spoilers import quotes_hints
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+    from tutor.exercise.project.folder import Project
 
 CLIENT_FILE = ".mcp.json"
 NAMED_LIKE_A_SOLUTION = "named like a solution"
@@ -55,7 +56,7 @@ class Skeleton:
         return buffer.getvalue()
 
 
-def build_skeleton(project: Project) -> Skeleton:
+def build_skeleton(project: "Project") -> Skeleton:
     reasons = dict(_survey(project))
     files = {name: project.root / name for name, reason in reasons.items() if reason is None}
     config = project.config
@@ -85,7 +86,7 @@ def _with_contract_at(config: Config, name: str) -> Config:
     return config.model_copy(update=changes)
 
 
-def _survey(project: Project) -> Iterator[tuple[str, str | None]]:
+def _survey(project: "Project") -> Iterator[tuple[str, str | None]]:
     """Yields each file, and each folder that is left out whole, with the reason to leave it out or None."""
     ignore_rules = _GitIgnoreRules(project.root)
     needed = project.sandbox.files(*project.config.named_files)
@@ -105,7 +106,7 @@ def _survey(project: Project) -> Iterator[tuple[str, str | None]]:
                 yield f"{name}/", reason
 
 
-def _reason_in_path(project: Project, path: Path) -> str | None:
+def _reason_in_path(project: "Project", path: Path) -> str | None:
     sandbox = project.sandbox
     real = Path(os.path.realpath(path))
     if path.name in HISTORY_AND_CACHES:
@@ -123,7 +124,7 @@ def _reason_in_path(project: Project, path: Path) -> str | None:
     return None if real.is_dir() or real.is_file() else "not a file"
 
 
-def _holds_hints(project: Project, file: Path) -> bool:
+def _holds_hints(project: "Project", file: Path) -> bool:
     real = file.resolve()
     return project.sandbox.holds_hints(real, decode(real.read_bytes()))
 

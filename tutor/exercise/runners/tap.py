@@ -1,10 +1,10 @@
 """Reads the Test Anything Protocol, with the subtests and YAML blocks of versions 13 and 14.
 
-node:test prints it when its output is not a terminal, and so can Mocha, Vitest, AVA, tape, Bats and others.
+node:test prints it when its output is not a terminal, and so can Mocha, Vitest, AVA, tape, Bats, `prove -v` and others.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tutor.exercise.runners.summary import Failure, Summary, Verdict, all_matches, first_text, last_match
@@ -15,6 +15,8 @@ _PLAN = re.compile(r"1\.\.(\d{1,9})(?: *#.*)?$")
 _NODE_END = re.compile(r"# fail \d+$")
 _BAIL_OUT = re.compile(r" *Bail out! *(.*)")
 _VERSION = re.compile(r"TAP version \d+$")
+_FILE_HEADING = re.compile(r"(\S+\.\w+) \.{2,}$")
+_PROVE_END = re.compile(r"Result: (?:PASS|FAIL)$")
 _DIRECTIVE = re.compile(r" *(?:skip|todo)", re.IGNORECASE)
 _FIELD = re.compile(r" *(error|message|location|type): *(.*)")
 _CRASH = re.compile(r"# (\w*Error\b.*)")
@@ -22,24 +24,48 @@ _NODE_CRASHED = "test failed"
 
 
 def read(lines: Sequence[str]) -> Summary | None:
-    plan = last_match(_PLAN, lines)
-    bail_out = last_match(_BAIL_OUT, lines)
-    ends = [found[0] for found in (plan, bail_out, last_match(_NODE_END, lines)) if found]
-    version = last_match(_VERSION, lines)
-    if not ends and not version:
+    marks = [last_match(pattern, lines) for pattern in (_PLAN, _BAIL_OUT, _NODE_END)]
+    ends = [found[0] for found in marks if found]
+    headings = all_matches(_FILE_HEADING, lines) if last_match(_PROVE_END, lines) or ends else []
+    if not ends and not headings and not last_match(_VERSION, lines):
         return None
-    nodes, last_result = _read_nodes(lines)
-    summary = summarize(max([last_result, *ends]), nodes, lines)
+    nodes: list[Node] = []
+    broke_off = []
+    for file, start, stream in _streams(lines, headings):
+        found, last_result = _read_nodes(stream)
+        nodes += [replace(node, file=node.file or file) for node in found]
+        ends.append(start + last_result)
+        cause = _why_incomplete(stream, found, is_whole=bool(file))
+        if cause:
+            broke_off.append(Failure(file or "the run", cause))
+    summary = summarize(max(ends), nodes, lines)
+    return replace(summary, suite_errors=[*summary.suite_errors, *broke_off])
 
-    reported = sum(node.indent == 0 for node in nodes)
-    is_whole = version is not None or (plan is not None and plan[0] < last_result)
+
+def _streams(
+    lines: Sequence[str], headings: Sequence[tuple[int, re.Match[str]]]
+) -> Iterator[tuple[str, int, Sequence[str]]]:
+    """Yields each stream with its file and its first line's position. prove ends a file with an `ok` of its own."""
+    if not headings:
+        yield "", 0, lines
+    stops = [position for position, _ in headings[1:]] + [len(lines)]
+    for (start, heading), stop in zip(headings, stops, strict=False):
+        yield heading[1], start, ["" if line == "ok" else line for line in lines[start:stop]]
+
+
+def _why_incomplete(stream: Sequence[str], nodes: Sequence[Node], *, is_whole: bool) -> str:
+    """Compares the results with the plans. The pasted end of an output has too few, and is not incomplete for that."""
+    bail_out = last_match(_BAIL_OUT, stream)
     if bail_out:
-        broke_off = Failure("the run", bail_out[1][1] or "Bail out!")
-    elif is_whole and (plan is None or reported < int(plan[1][1])):
-        broke_off = Failure("the run", f"It ended early, after {reported} results")
-    else:
-        return summary
-    return replace(summary, suite_errors=[*summary.suite_errors, broke_off])
+        return bail_out[1][1] or "Bail out!"
+    plans = all_matches(_PLAN, stream)
+    planned = sum(int(plan[1]) for _, plan in plans)
+    reported = sum(node.indent == 0 for node in nodes)
+    starts_with_a_plan = bool(plans) and not last_match(_RESULT, stream[: plans[0][0]]) and reported > 0
+    is_whole = is_whole or starts_with_a_plan or last_match(_VERSION, stream) is not None
+    if is_whole and (not plans or reported < planned):
+        return f"It ended early. Tests that gave a result: {reported}"
+    return ""
 
 
 def _read_nodes(lines: Sequence[str]) -> tuple[list[Node], int]:

@@ -18,6 +18,7 @@ from tutor.exercise.source.cases import Case
 from tutor.exercise.source.ownership import TestIndex
 from tutor.exercise.source.search import PLACEHOLDER, fills_in
 
+_UNCOUNTED_TESTS = "any further tests"
 _BEFORE_A_NAME = " .:#/$"
 _AFTER_A_NAME = ("[", "(", "{", " [", " (", " > ", " › ")
 _NAME_PARTS = re.compile(r" [>›] |::|/")
@@ -69,6 +70,8 @@ def attribute(index: TestIndex, selection: Selection, outcome: Outcome, *, ran_h
         for id, files in index.files_of.items():
             if not index.cases_of(id) and (selection.is_everything or selection.todo_id == id):
                 by_todo[id].passed += files
+    for id in _partly_run(index, selection, outcome):
+        by_todo[id].not_run.append(_UNCOUNTED_TESTS)
     if selection.todo_id and inferred is not None:
         own = [result for result, case in matched if selection.todo_id in index.owners(case)]
         if 0 < len(own) < len(matched):
@@ -82,18 +85,32 @@ def _sort_by_todo(
     """Returns each TODO's results, and those that count for none."""
     by_todo = {todo.id: TodoResults() for todo in index.todos}
     others = TodoResults()
+    written = set(index.cases)
     for result, case in matched:
         for results in [by_todo[id] for id in index.owners(case)] or [others]:
             if result.verdict == "passed":
                 results.passed.append(result.name)
             elif result.verdict == "failed":
                 results.failed.append(Failure(result.name, result.error))
-    ran = {case for result, case in matched if result.verdict != "skipped"}
+            elif case in written and not case.optional:
+                results.not_run.append(result.name)
+    ran = {case for _, case in matched}
     for case in index.cases:
         if case not in ran and not case.optional:
             for id in index.owners(case):
                 by_todo[id].not_run.append(_full_name(case))
     return by_todo, others
+
+
+def _partly_run(index: TestIndex, selection: Selection, outcome: Outcome) -> set[str]:
+    """Returns the TODOs whose tests are not parsed, and so cannot be counted, if a filter or a crash left some out."""
+    unparsed = {id for id, files in index.files_of.items() if files and not index.cases_of(id)}
+    left_out = {id for id in unparsed if not selection.covers(index.files_of[id])}
+    broken_files = [file for file in index.texts if any(file in error.name for error in outcome.suite_errors)]
+    if broken_files and not outcome.timed_out:
+        return left_out | (unparsed & set().union(*map(index.owners_of_file, broken_files)))
+    broke_off = outcome.timed_out or outcome.suite_errors or (outcome.exit and not outcome.failing)
+    return unparsed if broke_off else left_out
 
 
 def _narrowed(outcome: Outcome, own: Sequence[NamedResult], results: TodoResults) -> Outcome:
@@ -173,6 +190,8 @@ class _Matcher:
         *groups, name = _NAME_PARTS.split(result.name)
         files = [file for file, text in self._unparsed.items() if squash(name.partition("[")[0]) in text]
         files = [file for file in files if _names_file(result, file)] or files
+        if result.file in self._unparsed:
+            files = [result.file]
         return [Case(file, 0, name, "", tuple(groups)) for file in files or [""]]
 
 

@@ -39,6 +39,7 @@ _PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 _OPTIONS_WITH_A_FOLDER = {"--rootdir", "--cov", "--confcutdir", "--root", "--dir", "--rootDir"}
 _NODE_OPTIONS_WITH_A_FILE = {"--import", "--require", "-r", "--loader", "--test-reporter", "--env-file"}
 _NODE_TEST = re.compile(r"\b(?:node|tsx)\b[^&|;]*? --test(?= |$)")
+_OTHER_JS_RUNNER = re.compile(rb"\b(?:mocha|ava|tape?|jasmine|karma|uvu|qunit)\b")
 _NEEDS_A_SHELL = re.compile(r"[|&;<>$`*\n]|^\s*\w+=")
 
 
@@ -147,7 +148,12 @@ def _detect_runner(project: Project, words: Sequence[str], flag: str) -> Runner 
         package = (project.root / "package.json").read_bytes()
     except OSError:
         return "vitest"
-    return "jest" if re.search(rb'"(?:jest|react-scripts)\b', package) and b"vitest" not in package else "vitest"
+    if b"vitest" in package:
+        return "vitest"
+    if re.search(rb'"(?:jest|react-scripts)\b', package):
+        return "jest"
+    # Mocha, AVA and others would misread -t, which is a time limit to one and a reporter to the other.
+    return None if _OTHER_JS_RUNNER.search(package) and not flag else "vitest"
 
 
 def _filter_arguments(runner: Runner | None, words: Sequence[str], flag: str, selection: Selection) -> list[str]:

@@ -39,6 +39,10 @@ class Selection:
         """Tells whether `name` is spelled as the selected tests spell it."""
         return all(any(self.name in known for known in (*case.groups, case.name)) for case in self.cases)
 
+    def covers(self, files: Sequence[str]) -> bool:
+        """Tells whether every test in the files is selected."""
+        return self.is_everything or (not self.name and set(files) <= set(self.files))
+
 
 def select(project: Project, index: TestIndex, filter: str, family: LanguageFamily | None) -> Selection:
     """Names are looked for among the tests of `family`, which is the runner's language."""
@@ -51,14 +55,15 @@ def select(project: Project, index: TestIndex, filter: str, family: LanguageFami
         )
     todo_id = filter if filter in index.files_of else None
     own_cases = index.cases_of(todo_id) if todo_id else []
+    if own_cases:
+        files = list(dict.fromkeys(case.file for case in own_cases))
+        left_out = [case for case in index.cases if case.file in files and case not in own_cases]
+        return Selection(files, cases=own_cases, todo_id=todo_id, left_out=left_out)
     path, _, test = filter.partition("::")
-    files = list(dict.fromkeys(case.file for case in own_cases)) or files_meant(project, path)
+    files = files_meant(project, path)
     if not files:
         return _select_by_name(project, filter, family)
     in_files = [case for file in files for case in cases_in(file, _read_if_served(project, file))]
-    if own_cases:
-        left_out = [case for case in in_files if case not in own_cases]
-        return Selection(files, cases=own_cases, todo_id=todo_id, left_out=left_out)
     return Selection(files, test, find_cases(project, filter, family) if test else in_files, todo_id)
 
 

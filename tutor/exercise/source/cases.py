@@ -30,7 +30,7 @@ _ESCAPE = re.compile(r"\\(?:u\{?([0-9a-fA-F]{4})\}?|x([0-9a-fA-F]{2})|(.))")
 _BLANKS = {"n": "\n", "t": "\t"}
 _JAVA_TESTS = {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"}
 _SKIP_MARK = re.compile(
-    r"^x(?:it|test|describe)\b|\.(?:skip|todo|fixme|skipIf|runIf|fails)\b|\b(?:skip|todo) *:"
+    r"^x(?:it|test|describe)\b|\.(?:skip|todo|fixme|skip[Ii]f|runIf|fails|xfail)\b|\b(?:skip|todo) *:"
     r"|^\s*@[\w.]*(?:skip|xfail|expectedFailure|Disabled|Enabled|Ignore)|\bskipTest\(|\bassume[A-Z]",
     re.MULTILINE,
 )

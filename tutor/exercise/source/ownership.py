@@ -45,6 +45,12 @@ class TestIndex:
     def cases_of(self, todo_id: str) -> list[Case]:
         return [case for case in self.cases if todo_id in self.owners(case)]
 
+    def owners_of_file(self, file: str) -> set[str]:
+        """Returns the ids of the TODOs that may have tests in a file which is not parsed."""
+        if file not in self.hidden_files:
+            return {id for id, files in self.files_of.items() if file in files}
+        return self._todos_in(f"{file} {self.texts[file]}") or set(self.files_of)
+
     def _owns(self, todo: Todo, case: Case, named: set[str]) -> bool:
         is_listed = case.file in self.files_of[todo.id]
         if is_listed and todo.id in self._owns_whole_files:

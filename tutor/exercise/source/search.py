@@ -14,7 +14,7 @@ PLACEHOLDER = re.compile(r"%[sdifjop#$%]|\$\{[^}]*\}|\$[\w.]+|\{(?:\d|index|argu
 
 _TEST_FILE = re.compile(
     r"(?:[._-](?:tests?|specs?|cy)|(?:^|/)tests?(?:_[^/]*)?|(?:Tests?|IT)|/Test[A-Z][^/]*|(?:^|/)(?:__tests__|tests?)/.*)"
-    r"\.(?:[cm]?[jt]sx?|py|java|kt|scala|go|rs|rb|php|cs|swift|dart|exs|c|cc|cpp)$"
+    r"\.(?:[cm]?[jt]sx?|py|java|kt|scala|go|rs|rb|php|cs|swift|dart|exs|c|cc|cpp)$|\.(?:t|bats)$"
 )
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?\S*/[^\s/]*\.\w+|\.\.?/.*|\.\w\S*")
 _PARAMETERS = re.compile(r"(?<=\w)\[.*| ?\([^(]*\)$")
