@@ -4,6 +4,7 @@ The work is bounded for the whole request: the entities share one allowance of v
 """
 
 import asyncio
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from orchestrator.planning.steps import Step
 MAX_REQUEST_VALUES = 60_000
 """The objects and lists that are read for one request. One entity gets an equal share, and at most `MAX_VALUES`."""
 
+_SDK_PREFIX = re.compile(r"^Error executing tool \S+: (?=\S)")
 _MIN_REPLY_VALUES, _MIN_REPLY_SECONDS = 100, 0.05
 """What any reply gets, even one that arrives after its entity's share is spent."""
 _MAX_CALLS_AT_ONCE = 6
@@ -72,7 +74,7 @@ class StepRunner:
         return StepReply(
             items=reply.items,
             text=reply.text,
-            failure=Failure(reply.error) if reply.error else None,
+            failure=Failure(_SDK_PREFIX.sub("", reply.error)) if reply.error else None,
             relaxed=relaxed if second else (),
             milliseconds=milliseconds_since(started),
             cut=reply.cut,

@@ -2,7 +2,9 @@
 
 from lexicon.sentences.clauses import split_clauses
 from lexicon.sentences.mentions import Mention
-from lexicon.sentences.sentence import Sentence
+from lexicon.sentences.sentence import Mark, Sentence
+
+_BOOKING_REACH = 4
 
 
 def read_cancelling(sentence: Sentence, mentions: list[Mention]) -> tuple[bool, list[Mention]]:
@@ -12,6 +14,7 @@ def read_cancelling(sentence: Sentence, mentions: list[Mention]) -> tuple[bool, 
     """
     verbs = [mark for mark in sentence.marks("cancel") if not sentence.lately(mark.start, "may", 1)]
     verbs = [verb for verb in verbs if not sentence.lately(verb.start, "not", 3)]
+    verbs = sorted([*verbs, *_undoing_verbs(sentence)], key=lambda verb: verb.start)
     if not verbs:
         return False, mentions
     starts = {verb.start for verb in verbs}
@@ -21,3 +24,9 @@ def read_cancelling(sentence: Sentence, mentions: list[Mention]) -> tuple[bool, 
         if cancels or not is_new_request:
             sentence.claim(clause.start, clause.end)
     return True, [mention for mention in mentions if not sentence.claimed[mention.start]]
+
+
+def _undoing_verbs(sentence: Sentence) -> list[Mark]:
+    """Returns the verbs such as "change" that are said of one's own booking."""
+    bookings = [mark for mark in sentence.marks("booking") if sentence.lately(mark.start, "own", 2)]
+    return list(filter(None, (sentence.lately(mark.start, "undo", _BOOKING_REACH) for mark in bookings)))

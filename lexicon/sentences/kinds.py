@@ -9,9 +9,7 @@ from lexicon.sentences.sentence import Sentence
 from lexicon.vocabulary.topics import Term, is_listed, kind_of, topics_in
 from lexicon.vocabulary.vocabulary import Kind
 
-_POSTCODE = re.compile(
-    r"\b([0-9]{5}-[0-9]{3})\b|\b(?:near|zip|zip code|cep|around) ([0-9]{5}|[0-9]{8})\b", re.IGNORECASE
-)
+_POSTCODE = re.compile(r"\b([0-9]{5}-[0-9]{3})\b|\b(?:near|zip|zip code|cep) ([0-9]{5}|[0-9]{8})\b", re.IGNORECASE)
 _ROLES_OF_TAGS = {
     "food": ("cuisine", "food"),
     "music": ("music", "song"),

@@ -42,6 +42,7 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     asked = {tag for part in parts for tag in part.tags}
     if not asked and any(mention.kind is Kind.UNSERVED for mention in mentions):  # "An alarm for 7" has no party.
         slots = replace(slots, people=None, budget=None, budget_per=None)
+    refused_phrases = refusal.phrases if parts or not cancels else ()
     return Request(
         text=text,
         language=language,
@@ -53,7 +54,7 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
         terms=terms,
         details=details,
         facts=facts,
-        preferences=replace(preferences, sort=sort, excluded=preferences.excluded + refusal.phrases),
+        preferences=replace(preferences, sort=sort, excluded=preferences.excluded + refused_phrases),
     )
 
 

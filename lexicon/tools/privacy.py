@@ -26,8 +26,10 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
         name.remove(verb)  # "consulta" is a verb once, and then an appointment
     # A description says "results" and "records" of anything, so there they tell nothing.
     described = [word for word in _head_phrase(text) if singular(word) not in nouns("dealings or facts")]
+    is_of_wares = not nouns("wares").isdisjoint(map(singular, (*text.name, *text.summary)))
     for place, phrase in (("name", name), ("description", described)):
-        found = _private_noun(phrase, is_search=is_search)
+        kept = [word for word in phrase if not (is_of_wares and singular(word) in nouns("public beside wares"))]
+        found = _private_noun(kept, is_search=is_search)
         if found:
             return f'"{found[0]}" in its {place} is about {found[1]}'
     owner = find_phrase("signed in", text.description_keys) or _possessive(_head_phrase(text))
@@ -51,7 +53,8 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
 
 def _head_phrase(text: ToolText) -> Sequence[str]:
     """Returns the start of what the description looks up. A long list of fields may well end in "phone"."""
-    start = text.direct_object[:5] if text.opens_with_verb else text.summary[:2]
+    ends_in_an_offer = not nouns("offers").isdisjoint(map(singular, text.summary[2:3]))  # "Free appointment times"
+    start = text.direct_object[:5] if text.opens_with_verb else text.summary[: 2 + ends_in_an_offer]
     listing_words = listed("information", "catalogue verbs", "glued endings", "dealings or facts")
     for position, word in enumerate(start):
         is_participle = position > 1 and word.endswith(("ing", "ndo")) and position < len(start) - 1

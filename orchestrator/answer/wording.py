@@ -46,6 +46,8 @@ class Wording:
             preferences.sort != "best" and self.say(f"sort_{preferences.sort}"),
         ]
         what = _joined("; ", facts)
+        if self._request.cancels and not self._request.parts:
+            what = self.say("cancelling")
         return self.say("understood", what=what) if what else self.say("nothing_understood")
 
     def part(self, part: Part) -> str:

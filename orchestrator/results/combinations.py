@@ -1,6 +1,6 @@
 """The best few ways to take one offer from each part of a request, found without trying them all.
 
-A combination keeps to the budget, holds no item twice, and has its known dates and times in a possible order. The best
+A combination keeps to the budget, holds no item twice, and leaves an hour between known starts, in order. The best
 are in one area; then come those with fewer unknown prices, the cheaper, and the better ranked. A price in another
 currency counts as unknown.
 
@@ -14,6 +14,7 @@ from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import or_
 from typing import Generic, NamedTuple, TypeVar
 
@@ -23,6 +24,9 @@ from orchestrator.parsing.item import Item
 # Bounds on what a hostile catalogue can cost. Past them the combinations are still valid, but may not be the best.
 MAX_CANDIDATES = 10_000
 MAX_STEPS = 300_000
+
+MIN_LENGTH = dt.timedelta(hours=1)
+"""How long an item is taken to last at the least, so that no film is offered a quarter of an hour into a show."""
 
 Moment = TypeVar("Moment", dt.date, dt.time)
 
@@ -137,13 +141,22 @@ class _Stage:
 
     def following(self, earlier: _Candidate) -> int:
         """Returns those that may come after an earlier part's candidate: on a later day, or else at a later time."""
-        mask = self.everyone if earlier.time is None else self._times.after(earlier.time) | self._times.unknown
+        mask = self.everyone
+        if earlier.time is not None:
+            mask = self._times.after(_last_moment(earlier.time)) | self._times.unknown
         if earlier.date is not None:
             mask = mask & (self._dates.at.get(earlier.date, 0) | self._dates.unknown) | self._dates.after(earlier.date)
         if self._areas is not None:
             mask &= self._areas.get(earlier.area, 0)
         itself = self._places.get(earlier.identity)
         return mask if itself is None else mask & ~(1 << itself)
+
+
+@lru_cache(maxsize=2048)
+def _last_moment(start: dt.time) -> dt.time:
+    """Returns the last moment of the day at which what starts then is still going on."""
+    end = dt.datetime.combine(dt.date.min, start) + MIN_LENGTH - dt.timedelta.resolution
+    return end.time() if end.date() == dt.date.min else dt.time.max
 
 
 _Open = list[tuple[_Stage, int]]

@@ -31,7 +31,8 @@ class ItemFilter:
         self._slots, self._today, self._now = query.request.slots, query.today, query.now
         self._is_nightly = query.request.preferences.budget_is_nightly
         self._ceiling = self._slots.max_price_per_person
-        self._last_date = self._slots.last_date or self._slots.end_date or self._slots.date
+        days = (self._slots.date, self._slots.last_date or self._slots.end_date)
+        self._last_date = max(filter(None, days), default=None)
         self._has_subject = bool(query.request.tags)
         self.stay = Stay.of(self._slots)
         self.exclusions = Exclusions(query.request, query.index.vocabulary)

@@ -70,7 +70,7 @@ class Merger:
         if len(kept) + sum(len(each.items) for each in dropped) < len(reply.items):
             reply = replace(reply, cut=True)
         positions: Sequence[int | None] = step.parts
-        rankings = [self._rank(step, at, kept) for at in positions or [None]]
+        rankings = [self._rank(step, at, kept, is_relaxed=bool(reply.relaxed)) for at in positions or [None]]
         if combines:
             self._keep_for_combinations(step, rankings, dropped)
         ranked = _in_turns(rankings)
@@ -80,27 +80,30 @@ class Merger:
         limit = max([self._query.question.limit, *(len(self.parts[at].part.things) for at in step.parts)])
         return StepResult(step, reply, _first_unseen(ranked, seen, limit), ranked, dropped, reply.text)
 
-    def _rank(self, step: Step, position: int | None, items: Sequence[Item]) -> list[Scored]:
+    def _rank(self, step: Step, position: int | None, items: Sequence[Item], *, is_relaxed: bool) -> list[Scored]:
         """Returns the items for one part, best first. Those of another kind are left out while any other is left."""
         if position is not None and self.parts[position].part.things:
-            return self._rank_shopping_list(step, position, items)
+            return self._rank_shopping_list(step, position, items, is_relaxed=is_relaxed)
         ranked = self._ranking(position).best_first(step.entity, items)
         return [scored for scored in ranked if scored.fit is not Fit.OTHER_KIND] or ranked
 
-    def _rank_shopping_list(self, step: Step, position: int, items: Sequence[Item]) -> list[Scored]:
+    def _rank_shopping_list(
+        self, step: Step, position: int, items: Sequence[Item], *, is_relaxed: bool
+    ) -> list[Scored]:
         """Returns the best for each thing, then the second best for each, and so on."""
         found = self.parts[position]
         sent = [binding.value for binding in step.bindings if binding.sent]
         searched = [thing for thing in found.part.things if thing in sent]
+        is_filtered = bool(searched) and not is_relaxed
         rankings = []
         for thing in searched or found.part.things:
             ranked = self._ranking(position, thing).best_first(step.entity, items)
-            # A shop that was asked for beer knows that its lager is one.
-            rankings.append([scored for scored in ranked if scored.mentions] or (ranked if searched else []))
+            # A shop that was asked for beer knows that its lager is one, unless it was then asked for everything.
+            rankings.append([scored for scored in ranked if scored.mentions] or (ranked if is_filtered else []))
             if rankings[-1]:
                 found.found_things.add(thing)
         in_turns = [scored for turn in zip_longest(*rankings) for scored in turn if scored]
-        return in_turns or self._ranking(position).best_first(step.entity, items)
+        return in_turns if in_turns or searched else self._ranking(position).best_first(step.entity, items)
 
     def _keep_for_combinations(self, step: Step, rankings: list[list[Scored]], dropped: Sequence[Dropped]) -> None:
         too_dear = [item for each in dropped if each.reason == "budget" for item in each.items]

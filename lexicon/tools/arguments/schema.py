@@ -159,7 +159,9 @@ def misfit(value: object, shapes: Sequence[Shape]) -> Misfit | None:
     """Returns why no shape takes the value, or None if it fits."""
     misfits = [_shape_misfit(value, shape) for shape in shapes]
     fitting = [shape for shape, found in zip(shapes, misfits, strict=True) if found is None]
-    if len(fitting) > 1 and any(shape.said("oneOf") for shape in fitting):
+    # To many validators a format is only a remark, so there the value fits that alternative too.
+    may_fit = [found for found in misfits if found is None or found.keyword == "format"]
+    if len(may_fit) > 1 and any(shape.said("oneOf") for shape in fitting):
         return Misfit("oneOf", "it fits more than one alternative of oneOf")
     return None if fitting else next(filter(None, misfits), Misfit("schema", "its schema cannot be read"))
 

@@ -171,3 +171,58 @@ async def test_one_entitys_storefronts_share_one_allowance(town, monkeypatch):
     assert all(result["cut"] for result in results)
     assert sum(result["kept"] for result in results) < 1000
     assert len(calls_to(vast)) == 6
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "dinner, but not at Casa Lua",
+        "dinner anywhere but Casa Lua",
+        "jantar, menos na Casa Lua",
+        "jantar, só não na Casa Lua",
+    ],
+)
+async def test_a_place_is_refused_whatever_leads_up_to_its_name(town, sentence):
+    town.add("guide", ["food"], [{"name": "Casa Lua"}, {"name": "Mirante"}])
+    assert names_of(await town.ask(sentence)) == ["Mirante"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "opening"),
+    [
+        ("cancelar minha reserva do hotel", "Entendi: cancelar ou mudar uma reserva."),
+        ("não quero mais a reserva do hotel", "Entendi: cancelar ou mudar uma reserva."),
+        ("I want to change my hotel reservation", "Understood: cancelling or changing a booking."),
+        ("a hotel where I don't need a reservation", "Understood: lodging"),
+    ],
+)
+async def test_a_wish_to_undo_a_booking_is_understood_as_one(town, sentence, opening):
+    town.add("inn", ["lodging"], [{"name": "Duplo"}])
+    assert (await town.text(sentence)).startswith(opening)
+
+
+async def test_a_thing_that_the_shop_lacks_is_not_replaced_by_the_rest_of_its_shelves(town):
+    def shelves(arguments):
+        return [{"name": name} for name in ("Leite", "Arroz") if arguments.get("q", "") in name.lower()]
+
+    town.add("market", ["grocery"], shelves, tools=[tool("search_products", q=TEXT)])
+    assert names_of(await town.ask("comprar leite e fralda no mercado")) == ["Leite"]
+    assert "Nenhum item menciona “fralda”" in await town.text("comprar leite e fralda no mercado")
+
+
+async def test_an_end_before_the_start_drops_nothing_of_the_first_day(town):
+    town.add("coach", ["transport"], [{"name": "Expresso", "date": "2027-01-15"}])
+    assert names_of(await town.ask("a bus from January 8 to 10", date="2027-01-15")) == ["Expresso"]
+
+
+async def test_a_refusal_is_shown_without_the_servers_own_prefix(town):
+    town.add("diner", ["food"], says("Error executing tool search: Closed today", isError=True))
+    assert (await town.ask("dinner"))["results"][0]["error"] == "Closed today"
+
+
+async def test_free_hours_do_not_displace_the_catalogue(town):
+    hours = tool("consultar_horarios_livres", data=TEXT)
+    hours["inputSchema"]["required"] = ["data"]
+    actor = town.add("wash", ["services"], [{"name": "Completa"}], tools=[tool("listar_servicos"), hours])
+    await town.ask("Lavagem completa amanhã às 10h", entityId="wash")
+    assert "listar_servicos" in dict(calls_to(actor))

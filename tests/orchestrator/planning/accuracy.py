@@ -85,9 +85,8 @@ def read_city(path):
 def add_parameter(schema, path, node):
     name, _, rest = path.partition(".")
     name = name.rstrip("*")
-    inner = schema["properties"].setdefault(
-        name, {"type": "object", "properties": {}, "required": []} if rest else node
-    )
+    holder = {"type": "object", "properties": {}, "required": []}
+    inner = schema["properties"].setdefault(name, holder if rest else node)
     if path.endswith("*") and name not in schema["required"]:
         schema["required"].append(name)
     if rest:
@@ -120,11 +119,9 @@ def judge_errand(city, errand):
     if errand.calls:
         verdicts.append(Verdict("the right tool is planned", step is not None, detail))
     stated = {name.rstrip("?"): value for name, value in errand.arguments.items()}
-    for name in errand.arguments if step else ():
-        if not name.endswith("?"):
-            verdicts.append(Verdict("a stated value is sent", is_same(sent.get(name), stated[name]), detail))
-    for name, value in sent.items():
-        verdicts.append(Verdict("a sent value was stated", is_same(value, stated.get(name)), detail))
+    expected = [name for name in errand.arguments if step and not name.endswith("?")]
+    verdicts += [Verdict("a stated value is sent", is_same(sent.get(name), stated[name]), detail) for name in expected]
+    verdicts += [Verdict("a sent value was stated", is_same(sent[name], stated.get(name)), detail) for name in sent]
     is_right = all(verdict.is_right for verdict in verdicts)
     return [*verdicts, Verdict(f"the whole request is right ({request.language})", is_right, detail)]
 

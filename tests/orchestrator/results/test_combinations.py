@@ -48,6 +48,12 @@ def test_times_keep_their_order_across_a_part_without_one_unless_the_day_is_late
     assert [names for names, _, _ in found] == ["dinner walk tomorrow"]
 
 
+def test_what_follows_starts_at_least_an_hour_later():
+    films = [offer("soon", 1, time=dt.time(21, 15)), offer("later", 9, time=dt.time(22))]
+    assert best([offer("show", 1, time=dt.time(21))], films) == [("show later", 10, False)]
+    assert best([offer("show", 1, time=dt.time(23, 30))], [offer("film", 1, time=dt.time(23, 45))]) == []
+
+
 def test_an_item_is_never_taken_twice():
     both = [offer("a", 1), offer("b", 9)]
     assert [names for names, _, _ in best(both, both)] == ["a b", "b a"]
