@@ -15,10 +15,11 @@ def read_allergens(sentence: Sentence) -> tuple[str, ...]:
         found.append(cue.value)
         sentence.claim(cue.start, cue.end)
     cues = {cue.start: cue for name in ("allergy", "cannot_eat", "allergic_to") for cue in sentence.marks(name)}
+    anywhere = _anywhere(sentence)  # One pass serves all the cues.
     for cue in cues.values():
         spans = _foods_of(sentence, cue)
         if not spans and not found and cue.name != "cannot_eat":  # "Camarão me dá alergia"
-            spans = list(_anywhere(sentence))
+            spans = list(anywhere)
         if not sentence.before(cue.start, "not", over="wanting"):
             found += [sentence.spelling(*span) for span in spans]
         for start, end in [*spans, (cue.start, cue.end)] if spans else ():

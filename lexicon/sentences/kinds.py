@@ -9,7 +9,7 @@ from lexicon.sentences.sentence import Sentence
 from lexicon.vocabulary.topics import Term, is_listed, kind_of, topics_in
 from lexicon.vocabulary.vocabulary import Kind
 
-_POSTCODE = re.compile(r"\b([0-9]{5}-[0-9]{3})\b|\b(?:near|zip|zip code|cep) ([0-9]{5}|[0-9]{8})\b", re.IGNORECASE)
+_POSTCODE = re.compile(r"\b([0-9]{5}-[0-9]{3})\b|\b(?:near|zip|zip code|cep) ([0-9]{5}|[0-9]{8})\b(?!-)", re.IGNORECASE)
 _ROLES_OF_TAGS = {
     "food": ("cuisine", "food"),
     "music": ("music", "song"),
@@ -42,7 +42,10 @@ def _countries(sentence: Sentence) -> Iterator[Detail]:
 
 def _postcodes(sentence: Sentence) -> Iterator[Detail]:
     for found in _POSTCODE.finditer(sentence.text):
-        yield Detail("kind", found[1] or found[2], ("zip",))
+        start, _ = sentence.span_of(*found.span(1 if found[1] else 2))
+        cues = (("origin", "out_of"), ("destination", "towards"))
+        ends = [end for end, cue in cues if sentence.lately(start, cue, 1)]
+        yield Detail("kind", found[1] or found[2], ("zip", *ends[-1:]), (found[1] or found[2],))
 
 
 def _listed_kinds(sentence: Sentence, terms: Sequence[Term]) -> Iterator[Detail]:

@@ -102,7 +102,8 @@ class _NameFinder:
         sentence = self._sentence
         if sentence.holds(start, end, "versus"):
             return False
-        if sentence.keys[end : end + 1] == ["s"]:  # "Mill Valley's weather"
+        is_of_the_weather = end in self._noun_at and "weather" in self._noun_at[end].topics
+        if is_of_the_weather or sentence.keys[end : end + 1] == ["s"]:  # "the Oslo forecast", "Mill Valley's tides"
             return not has_subject
         if end in self._noun_before or end in self._noun_at or self._introducing_noun(start):
             return sentence.before(start, "towards", "out_of") is not None and end not in self._noun_before
@@ -156,7 +157,9 @@ class _NameFinder:
             is_number = at == end and self._is_free(at) and sentence.keys[at].isdigit()
             # A surname is often typed without its capital.
             is_surname = at == end == start + 1 and self._is_unlisted(at) and sentence.before(start, "names_surely")
-            if not (self._is_capitalised(at) or is_surname or (is_number and not sentence.counts_things(at))):
+            is_hyphenated = at == end and sentence.is_hyphenated(at)
+            is_name_word = self._is_capitalised(at) or is_surname or is_hyphenated
+            if not (is_name_word or (is_number and not sentence.counts_things(at))):
                 break
             end = at + 1
         return end

@@ -8,7 +8,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from lexicon.tools.requirements import Requirements
-from lexicon.tools.tool_text import ToolText, base_form, before_preposition, is_plural, listed, nouns, phrases
+from lexicon.tools.tool_text import (
+    ToolText,
+    base_form,
+    before_preposition,
+    find_phrase,
+    is_plural,
+    listed,
+    nouns,
+    phrases,
+)
 from lexicon.tools.verbless import is_verbless_look_up
 from lexicon.words.normalize import singular
 
@@ -76,19 +85,24 @@ def _action_on_one_thing(text: ToolText, requirements: Requirements) -> Evidence
     verb, thing = base_form(text.summary[0]), text.direct_object
     if verb in listed("getting verbs") and _gets_something_done(text.summary[1:], thing):
         return Evidence(Effect.CHANGES, f'its description says that it gets something done ("{text.summary[0]}")')
-    is_information = not nouns("information", "availability").isdisjoint(map(singular, (*text.name, *thing)))
-    if is_information or not listed("searching verbs", "listing verbs").isdisjoint(text.name):
+    is_one_thing = not any(map(is_plural, thing[-1:]))
+    if not nouns("hailed").isdisjoint(thing[-1:]) and listed("of").isdisjoint(thing):
+        return Evidence(Effect.BOOKS, f'to "{verb}" one {thing[-1]} is to call it')
+    if not listed("searching verbs", "listing verbs").isdisjoint(text.name):
+        return None
+    doubt = Evidence(Effect.UNKNOWN, f'to "{verb}" one thing may be an action')
+    is_a_search = not listed("search criteria").isdisjoint(text.summary)
+    if verb in listed("choosing verbs") and not is_a_search and not _names_a_look_up(text.name):
+        return doubt
+    if not nouns("information", "availability").isdisjoint(map(singular, (*text.name, *thing))):
         return None
     if verb in listed("getting verbs") and not requirements.counted.isdisjoint(map(singular, thing[-1:])):
         return Evidence(Effect.BOOKS, "it gets as many as it is told to")
-    is_one_thing = not any(map(is_plural, thing[-1:]))
     if is_one_thing and requirements.names_an_item and requirements.takes_a_moment:
         return Evidence(Effect.BOOKS, "it requires one item and a day or an hour, and names nothing to read")
     is_undergone = verb in listed("viewing verbs") and is_one_thing and not nouns("undergone").isdisjoint(thing)
-    is_a_search = not listed("search criteria").isdisjoint(text.summary)
-    if (is_undergone or verb in listed("choosing verbs")) and not is_a_search:
-        return Evidence(Effect.UNKNOWN, f'to "{verb}" one thing may be an action')
-    return None
+    is_played = not nouns("media").isdisjoint(text.summary) and find_phrase("playback", text.description_keys)
+    return doubt if is_played or (is_undergone and not is_a_search) else None
 
 
 def _gets_something_done(rest: Sequence[str], thing: Sequence[str]) -> bool:

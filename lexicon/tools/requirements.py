@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from lexicon.tools.arguments.schema import read_object
+from lexicon.tools.arguments.schema import ObjectSchema, read_object
 from lexicon.tools.arguments.wording import read_name
-from lexicon.tools.tool_text import find_phrase, nouns
+from lexicon.tools.tool_text import MAX_DESCRIPTION_LENGTH, find_phrase, nouns
 from lexicon.words.identifiers import MAX_NAME_LENGTH
-from lexicon.words.normalize import name_parts, singular
+from lexicon.words.normalize import keys, name_parts, singular
 
 _MAX_PARAMETERS = 200
 
@@ -35,7 +35,7 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
     for name in schema.required[:_MAX_PARAMETERS]:
         if name not in supplied:
             open_names.extend(_open_parameters(name, schema.properties.get(name, [])))
-    identifiers = [name for name in open_names if _is_identifier(name)]
+    identifiers = [name for name in open_names if _is_identifier(name) or _is_from_a_result(name, schema)]
     return Requirements(
         names=schema.required,
         identifier=next(iter(identifiers), None),
@@ -62,6 +62,13 @@ def _is_identifier(name: str) -> bool:
     """Tells `restaurant_id`, `ids` and `idServico` from other names."""
     parts = _keys(name)
     return bool(parts) and (parts[-1] in nouns("identifiers") or parts[-1] == "ids" or parts[0] == "id")
+
+
+def _is_from_a_result(name: str, schema: ObjectSchema) -> bool:
+    """Tells whether a parameter is described as "Code from the search", and offers no other way."""
+    nodes = (node for node in schema.properties.get(name, []) if isinstance(node, dict))
+    texts = (keys(str(node.get("description", ""))[:MAX_DESCRIPTION_LENGTH]) for node in nodes)
+    return any(find_phrase("from another tool", text) and not {"or", "ou"}.intersection(text) for text in texts)
 
 
 def _names_an_item(name: str) -> bool:

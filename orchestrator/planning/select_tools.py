@@ -115,7 +115,13 @@ def _relevance_to(part: Part, request: Request, vocabulary: Vocabulary) -> Calla
 
 def _best_by_words(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     best = max((candidate.relevance for candidate in candidates), default=0)
-    return [one for one in candidates if one.relevance >= best - _MARGIN or one.is_general_search]
+    # A tool that takes both ends of the journey stays in, where those with the words take nothing that was said.
+    are_empty = not any(one.fit.filled for one in candidates if one.relevance >= best - _MARGIN)
+    return [
+        one
+        for one in candidates
+        if one.relevance >= best - _MARGIN or one.is_general_search or (are_empty and one.required_filled > 1)
+    ]
 
 
 def _best_by_facts(candidates: Sequence[_Candidate]) -> list[_Candidate]:

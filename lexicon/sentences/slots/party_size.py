@@ -60,13 +60,19 @@ def _take(sentence: Sentence, pattern: str) -> Iterator[Match]:
 def _totals(sentence: Sentence) -> Iterator[int]:
     for match in sentence.find("dozen|count person|of_us"):
         is_some_of_them = sentence.before(match.start, "more") or sentence.before(match.start, "self", over="and")
-        has_more = sentence.match(match.end, "and|besides self !verb") or sentence.match(match.end, "and count kin")
+        has_more = sentence.match(match.end, "and|besides self !verb") or _has_children_after(sentence, match)
         if not (is_some_of_them or has_more or _is_article(sentence, match)):
             sentence.claim(match.start, match.end)
             yield match.whole("count", "dozen")
     for match in sentence.find("party_of about|up_to? dozen|count !kin|couples|other"):
         if match.whole("count") != 1 or not sentence.counts_things(match.end - 1):
             yield _claim_size(sentence, match)
+
+
+def _has_children_after(sentence: Sentence, total: Match) -> bool:
+    """Tells "2 adults, 1 child", who are three, from "4 people, 2 kids", who are four."""
+    joiner = "and|comma?" if sentence.before(total.end, "adult") else "and"
+    return sentence.match(total.end, f"{joiner} count kin") is not None
 
 
 def _claim_size(sentence: Sentence, match: Match) -> int:
@@ -151,7 +157,8 @@ def _members(sentence: Sentence, start: int) -> list[_Member]:
         if joined or member.kind in ("kin", "counted"):
             closed = len(members)
         joiner = sentence.match(member.end, "comma? and|besides|with for?") or sentence.match(member.end, "comma for?")
-        if joiner is None and not sentence.at(member.end, "more"):
+        is_run_on = member.kind == "counted" and sentence.match(member.end, "count kin")  # "2 adults 1 child"
+        if joiner is None and not (is_run_on or sentence.at(member.end, "more")):
             break
         if joiner and _ends_list(member, joiner):
             break
@@ -228,6 +235,8 @@ def _are_people(sentence: Sentence, start: int, members: list[_Member]) -> bool:
     """Words that the vocabulary lacks are taken for names only where people would stand."""
     if members[0].kind != "name":
         return not sentence.before(start, "asking")
+    if sentence.before(start, "comma") and sentence.is_titled(start - 2):  # "to Seattle, WA and I'd like"
+        return False
     is_subject = _opens(sentence, start) and sentence.at(members[-1].end, "verb")
     has_others = any(member.kind != "name" for member in members)
     is_booked = sentence.before(start, "for") and (has_others or sentence.lately(start, "booking", 10))

@@ -6,14 +6,17 @@ from itertools import dropwhile, pairwise
 
 from lexicon.sentences.request import Detail, Language, Part, Request, SaidTerm
 from lexicon.tools.arguments.keys import place_key
+from lexicon.tools.arguments.meaning import side_of
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
+from lexicon.tools.arguments.wording import read_name
 from lexicon.vocabulary.topics import Topics, group, kind_of, opposites, related, topics_in
-from lexicon.words.normalize import keys
+from lexicon.words.normalize import keys, words
 
 MAX_DETAILS = 24
 """For one part of a request."""
 
+_ENDS = {"from": "origin", "to": "destination"}
 _MAX_SUBJECT_TERMS = 5
 _IN_NAME, _IN_DESCRIPTION, _IN_TOOL, _RELATED = 40, 30, 20, 10
 
@@ -41,7 +44,9 @@ class Said:
         terms = [term for term in self.terms if not set(part.words).isdisjoint(term.words)]
         terms = list(dropwhile(lambda term: not term.opens_theme, terms[1:])) or terms
         terms = [term for term in terms if not term.is_verb] or terms
-        terms = [term for term in terms if term.topics.isdisjoint(signature.subject | signature.named)] or terms
+        phrase = words(part.query) if part.tags and " " in part.query else []  # "walking tour" stays whole
+        about = signature.subject | signature.named
+        terms = [term for term in terms if term.topics.isdisjoint(about) or term.words[0] in phrase] or terms
         terms = [term for term in terms if term.topics.isdisjoint(taken)] or terms
         terms = list({term.text: term for term in terms[:_MAX_SUBJECT_TERMS]}.values())
         linked = (_after(*pair) for pair in pairwise(terms))
@@ -77,6 +82,8 @@ def flag_value(parameter: Parameter, signature: Signature, said: Said) -> bool |
     if not any(map(_is_feature, needed)):
         # A description lists features as alternatives: "vegetarian or vegan dishes".
         wordings += [[term] for term in described] if any(map(_is_feature, described)) else [described]
+    elif sum(map(_is_feature, described)) == 1 and described[0] in needed:
+        wordings.append(described)  # `covered_parking`, "Has a garage"
     wanted, refused = said.wanted | opposites(said.refused), said.refused | opposites(said.wanted)
     for terms in filter(None, wordings):
         if all(not term.isdisjoint(wanted) for term in terms):
@@ -142,6 +149,9 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
         return _RELATED * ("day" in detail.roles and "day" in parameter.label.named)
     if detail.follows and detail.follows.isdisjoint(signature.topics):
         return 0
+    side = side_of(read_name(parameter.name)) if "zip" in detail.roles else None
+    if side and _ENDS[side] not in detail.roles:
+        return 0
     if concept == "area":
         key = place_key(parameter, signature)
         is_the_place = key == "area" and "place" in detail.roles and parameter.required
@@ -160,6 +170,8 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
 def _role_score(role: str, detail: Detail, parameter: Parameter, signature: Signature) -> int:
     label = parameter.label
     properties = group("roles") if detail.aspect == "name" else group("properties", "counted")
+    if detail.aspect == "count":  # A `quality_level` may count stars.
+        properties -= {"level"}
     own = (label.named & properties) or (label.topics & properties)
     if role == "title" or (role == "required title" and parameter.required):
         return _IN_TOOL * (not label.named & properties and (not own or bool(label.named & signature.subject)))

@@ -17,7 +17,7 @@ from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.slot_values import SlotValues
-from lexicon.vocabulary.topics import Topics, group, parents_of, topics_in
+from lexicon.vocabulary.topics import Topics, group, opposites, parents_of, topics_in
 from lexicon.words.identifiers import spelled
 
 _UNSTATED = {
@@ -209,7 +209,7 @@ class _Filler:
         """For a required parameter, a kind also chooses what it is a kind of: "jazz" chooses "Music"."""
         said = self._said
         wanted = said.wanted - said.incidental if parameter.choices.broad else said.wanted
-        found = parameter.choices.chosen(wanted, said.refused)
+        found = parameter.choices.chosen(wanted | opposites(said.refused), said.refused)
         if found or not parameter.required:
             return found
         parents = parents_of(wanted) | topics_in(" ".join(self._part.tags))

@@ -17,6 +17,7 @@ from lexicon.words.identifiers import Unit
 PricedPer = Literal["person", "night", "total"]
 
 JOURNEYS = frozenset({"flight", "bus", "train", "boat", "ride"})
+TERMINALS = frozenset({"station", "airport"})
 SHARED_THINGS = frozenset({"hotel", "home", "stay", "car", "rental"})
 """What a party takes together, for a span of days."""
 

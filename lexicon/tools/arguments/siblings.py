@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Side, side_of
 from lexicon.tools.arguments.moments import date_layouts, time_layouts
-from lexicon.tools.arguments.parameter import JOURNEYS, SHARED_THINGS, Parameter
+from lexicon.tools.arguments.parameter import JOURNEYS, SHARED_THINGS, TERMINALS, Parameter
 from lexicon.tools.arguments.wording import first_sentence, marks_in, read_name
 from lexicon.vocabulary.topics import Topics
 
@@ -26,6 +26,8 @@ def read_together(parameters: Sequence[Parameter], topics: Topics) -> list[Param
         read = [_as_bedrooms(parameter) for parameter in read]
     if not topics.isdisjoint(("lesson", "professional")):
         read = [_as_language_taught(parameter) for parameter in read]
+    if all(parameter.concept != "area" for parameter in read):
+        read = [_as_terminal(parameter) for parameter in read]
     return _with_sole_text_as_name(read)
 
 
@@ -126,6 +128,14 @@ def _as_language_taught(parameter: Parameter) -> Parameter:
     if parameter.concept is not None or parameter.values or "language" not in parameter.label.named:
         return parameter
     return replace(parameter, concept="kind", reason="the request names a kind of it")
+
+
+def _as_terminal(parameter: Parameter) -> Parameter:
+    """In a tool that takes no other place, a required `station` is where it is asked about."""
+    is_terminal = parameter.required and parameter.label.named and parameter.label.named <= TERMINALS
+    if not is_terminal or parameter.concept not in ("kind", "name"):
+        return parameter
+    return replace(parameter, concept="area", reason="it is the tool's only place")
 
 
 def _as_bedrooms(parameter: Parameter) -> Parameter:

@@ -236,7 +236,7 @@ def _with_choices(
     if parameter.concept == "query" and not values and "avoid" not in named.marks:
         return parameter
     is_setting = "setting" in named.marks or ("setting" in described.head.marks and parameter.label.aspect != "kind")
-    if is_setting and "kind" not in named.marks and values:
+    if is_setting and "kind" not in named.marks and "way to go" not in named.marks | described.marks and values:
         return replace(parameter, concept=None, reason="it sets how to answer, not what to look for")
     if "unclear" in named.marks and not avoids:
         return replace(parameter, concept=None, reason="it does not say whether its values are wanted or avoided")

@@ -9,7 +9,7 @@ from lexicon.sentences.slots.counts import count_of
 from lexicon.tools.arguments.binding import NoValue, check_code
 from lexicon.tools.arguments.keys import place_key
 from lexicon.tools.arguments.moments import needs_time, weekday_names, write_moment
-from lexicon.tools.arguments.parameter import Parameter, Signature
+from lexicon.tools.arguments.parameter import TERMINALS, Parameter, Signature
 from lexicon.words.identifiers import spelled
 
 _START_OF_DAY, _END_OF_DAY = dt.time(0, 0), dt.time(23, 59, 59)
@@ -111,7 +111,9 @@ class SlotValues:
             return self._moment(parameter, day, slots.end_time or _END_OF_DAY, ("date", "endTime"))
         if slots.date and slots.end_date and slots.end_date < slots.date:
             raise NoValue("the end is before the start", fault="order")
-        return self._moment(parameter, slots.end_date, slots.end_time, ("endDate", "endTime"))
+        is_within_a_day = slots.time and slots.end_time and slots.time < slots.end_time and not slots.last_date
+        day = slots.end_date or (slots.date if is_within_a_day and needs_time(parameter.layouts) else None)
+        return self._moment(parameter, day, slots.end_time, ("endDate", "endTime"))
 
     def _moment(
         self, parameter: Parameter, date: dt.date | None, time: dt.time | None, keys: tuple[str, str]
@@ -147,11 +149,12 @@ class SlotValues:
         slots = self.slots
         if place_key(parameter, self.signature) != "area":
             return None
-        if slots.destination:
+        if slots.destination and parameter.label.named.isdisjoint(TERMINALS):
             return slots.destination if parameter.required or "destination" in slots.stated else None
-        # A car is hired where the caller says that it is picked up.
+        # A car is hired where the caller says that it is picked up, and a train is caught where the journey starts.
         is_hire = not self.signature.subject.isdisjoint(("car", "rental"))
-        return slots.origin if is_hire and parameter.side != "to" else None
+        is_boarded = not parameter.label.named.isdisjoint(TERMINALS)
+        return slots.origin if (is_hire or is_boarded) and parameter.side != "to" else None
 
 
 def _number(number: float | None) -> list[object]:

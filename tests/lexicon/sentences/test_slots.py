@@ -350,3 +350,11 @@ def test_a_corrected_number_replaces_the_first(text, people, time):
 def test_the_feasts_that_follow_easter_are_dates(text, today, days):
     slots = read(text, today=dt.date.fromisoformat(today)).slots
     assert [str(day) for day in (slots.date, slots.last_date) if day] == days.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [("hotel for 2 adults 1 child", 3), ("hotel, 2 adultos, 2 crianças", 4), ("hotel for 4 people, 2 kids", 4)],
+)
+def test_children_are_added_to_adults_and_not_to_a_total(text, people):
+    assert read(text).slots.people == people
