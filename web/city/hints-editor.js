@@ -1,4 +1,4 @@
-// Edits an entity's hints as rows: a tool, a kind of hint, and its value.
+// Shows and edits an entity's hints as rows: a tool, a kind of hint, and its value.
 
 import { field, iconButton } from "../common/controls.js";
 import { h, newId, put } from "../common/dom.js";
@@ -15,6 +15,23 @@ const KINDS = {
   priceIn: { values: ["cents", "units"] },
   priceUnit: { values: ["person", "night", "day", "item", "total"] },
 };
+
+/** Lists hints in the editor's own words. Returns null if there are none. */
+export function renderHints(hints = {}) {
+  function renderHint({ tool, kind, key, value }) {
+    const shownValue = key === undefined ? t(`hint.is.${value}`) : h("code", `${key} = ${formatValue(value)}`);
+    return h(
+      "li",
+      tool === EVERY_TOOL ? t("hint.everyTool") : h("code", tool),
+      " · ",
+      t(`hint.${kind}`),
+      ": ",
+      shownValue,
+    );
+  }
+  const rows = toRows(hints);
+  return rows.length ? h("ul.bare.stack.tight", rows.map(renderHint)) : null;
+}
 
 /** Returns the editor's element and its methods. `onChange` runs after each edit. */
 export function createHintsEditor(initialHints, onChange = () => {}) {

@@ -60,6 +60,7 @@ export const SHARED_STRINGS = {
   "hint.add": ["Add a hint", "Adicionar dica"],
   "hint.remove": ["Remove this hint", "Remover esta dica"],
   "hint.tool": ["Tool", "Ferramenta"],
+  "hint.everyTool": ["Every tool", "Todas as ferramentas"],
   "hint.kind": ["Kind", "Tipo"],
   "hint.value": ["Value", "Valor"],
   "hint.storefront": ["Is a storefront", "É vitrine"],

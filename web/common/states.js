@@ -6,6 +6,8 @@ import { icon } from "./icons.js";
 import { t } from "./strings.js";
 
 const ICON_BY_TONE = { good: "check", warn: "alert", bad: "alert", plain: "info" };
+// For these, our own sentence says all, and the server's message is advice to a model.
+const CODES_WITHOUT_DETAILS = ["magic_word_wrong", "magic_word_not_configured", "item_gone"];
 
 export const badge = (tone, ...content) => h(`span.badge.${tone}`, content);
 
@@ -34,7 +36,8 @@ export function serverText(text) {
 export function failure(error, ...more) {
   const keys = [`error.${error.code}.${error.details?.reason}`, `error.${error.code}`, "error.other"];
   const headline = t(keys.find(t.has));
-  return notice("bad", h("strong", headline), error.advice && h("p", error.advice), serverText(error.message), more);
+  const details = !CODES_WITHOUT_DETAILS.includes(error.code) && serverText(error.message);
+  return notice("bad", h("strong", headline), error.advice && h("p", error.advice), details, more);
 }
 
 /** Builds the place where an action reports. It is in the page from the start, or a screen reader would not announce it. */

@@ -97,6 +97,29 @@ def test_a_receipt_opens_the_submission_in_another_browser_and_a_new_name_keeps_
     assert not stored(call, "bollos").get("contato")
 
 
+def test_the_id_stays_once_submitted_and_a_new_name_that_starts_alike_gets_its_own(fill_in):
+    page = fill_in("Tortas")
+    submit(page)
+    name, id = page.get_by_label("Name", exact=True), page.get_by_label("Id", exact=True)
+    name.fill("Tortas da Vila")
+    expect(id).to_have_value("tortas")
+    button(page, "Start another").click()
+    name.press_sequentially("Tortas Finas")
+    expect(id).to_have_value("tortas-finas")
+
+
+def test_an_approved_submission_is_no_longer_offered_for_change(fill_in, call):
+    page = fill_in("Brigadeiros")
+    submit(page)
+    call("approve_entity", id="brigadeiros", **KEEPER)
+    page.reload()
+    expect(page.get_by_text("Only the keeper can change it now.")).to_be_visible()
+    own = page.get_by_role("region", name="Sent from this browser")
+    expect(own.locator("code")).to_have_count(0)
+    button(own, "Remove from the list").click()
+    expect(own).to_be_hidden()
+
+
 def test_optional_fields_that_the_form_never_showed_are_not_erased(fill_in, call, shop):
     fields = {"endpoint": f"{shop.url}/pudins", "description": "Puddings.", "contato": "pudins@example.com"}
     receipt = call("submit_entity", id="pudins", name="Pudins", tags=["dessert"], **fields)["receipt"]
@@ -145,6 +168,7 @@ def test_a_server_with_no_clear_storefront_is_offered_the_hint_that_lets_it_in(f
     shop.tools = [tool("zumbo")]
     page = fill_in("Zumbo")
     button(page, "Submit").click()
+    expect(page.get_by_text("zumbo · Is a storefront: Yes")).to_be_visible()
     button(page, "Use these hints").click()
     submit(page)
     assert stored(call, "zumbo")["hints"] == {"zumbo": {"storefront": True}}

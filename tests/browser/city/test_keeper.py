@@ -71,6 +71,18 @@ def test_approve_admits_only_the_submission_that_was_read(open_desk, call, shop)
     assert call("submission_status", id="gelato")["status"] == "pending"
 
 
+def test_a_tool_added_after_the_submission_must_be_read_before_it_is_approved(open_desk, call, shop):
+    call("submit_entity", id="sorvetes", name="Sorvetes", endpoint=f"{shop.url}/s", hints={"*": {"priceIn": "cents"}})
+    page = open_desk()
+    submission = row(page, "Waiting to join", "Sorvetes")
+    expect(submission).to_contain_text("Every tool · Prices are in: Cents")
+    shop.tools.append(tool("charge_card"))
+    button(submission, "Approve").click()
+    expect(submission).to_contain_text("charge_card")
+    button(submission, "Approve").click()
+    expect(page.get_by_text("Sorvetes is now in the city.")).to_be_visible()
+
+
 def test_approving_changes_accepts_only_the_tools_that_were_read(open_desk, call, register, shop):
     register(shop, "Doces", "dessert")
     call("update_entity", id="doces", patch={"pinned": True}, **KEEPER)

@@ -10,7 +10,7 @@ const STEPS = ["joinStep.serve", "joinStep.check", "joinStep.wait"];
 export function createJoin() {
   const preview = h("section.stack.preview", { "aria-label": t("preview"), hidden: true });
   const form = createSubmissionForm({ preview, onSent: () => status.load() });
-  const status = createSubmissionStatus({ onEdit: form.edit });
+  const status = createSubmissionStatus({ onEdit: form.edit, onApproved: form.noteApproval });
   const steps = STEPS.map((step) => h("li", t(step)));
   const howItWorks = h("section.card.stack.tight", h("h2", t("howItWorks")), h("ol.steps", steps));
   const element = h(

@@ -6,6 +6,7 @@ import { formatList } from "../../common/i18n.js";
 import { notice } from "../../common/states.js";
 import { renderItemRow } from "../errand/items.js";
 import { renderFacts } from "../format.js";
+import { renderHints } from "../hints-editor.js";
 import { tagBadges } from "../tags.js";
 import { t } from "./strings.js";
 
@@ -33,7 +34,7 @@ export function renderReport({ id, receipt, advice, tools, tags }, suggestedHint
 export function renderSuggestedHints(hints, useHints) {
   if (!Object.keys(hints).length) return null;
   const button = h("button.small", { type: "button", onclick: () => useHints(hints) }, t("useHints"));
-  return section("suggestedHints", h("pre.verbatim", JSON.stringify(hints, null, 2)), button);
+  return section("suggestedHints", renderHints(hints), button);
 }
 
 const section = (title, ...content) => h("div.stack.tight", h("h2", t(title)), content);

@@ -35,6 +35,10 @@ export const t = translator({
   checkOnly: ["Check only", "Só verificar"],
   submit: ["Submit", "Enviar"],
   changing: ["You are changing “{id}”.", "Você está alterando “{id}”."],
+  alreadyApproved: [
+    "“{id}” is in the city. Only the keeper can change it now.",
+    "“{id}” já está na cidade. Agora só a zeladoria pode alterá-la.",
+  ],
   startAnother: ["Start another", "Começar outro"],
 
   preview: ["Preview", "Prévia"],
@@ -60,7 +64,7 @@ export const t = translator({
     "Only its holder can change this submission. This browser remembers it; keep a copy too.",
     "Só quem tem o recibo pode alterar este envio. Este navegador o guarda; faça uma cópia também.",
   ],
-  foundUnder: ["Visitors find it under", "Os visitantes a encontram em"],
+  foundUnder: ["Visitors find it under", "Onde os visitantes a encontram"],
   foundByWords: ["No tag. It is found by its own words.", "Nenhuma tag. Ela é encontrada pelas próprias palavras."],
   advice: ["To appear in more answers", "Para aparecer em mais respostas"],
   suggestedHints: ["Suggested hints", "Dicas sugeridas"],
@@ -98,6 +102,7 @@ export const t = translator({
 
   yours: ["Sent from this browser", "Enviados deste navegador"],
   change: ["Change it", "Alterar"],
+  dismiss: ["Remove from the list", "Tirar da lista"],
   forgetReceipt: ["Forget the receipt", "Esquecer o recibo"],
   reallyForget: [
     "Without a copy of the receipt, you cannot change this submission.",

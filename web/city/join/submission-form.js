@@ -33,18 +33,27 @@ export function createSubmissionForm({ preview, onSent }) {
   const checkButton = h("button", t("checkOnly"));
   const changing = h("div");
 
-  let suggestedId = idFromName(inputs.name.value);
+  const approvedIds = new Set();
+
+  // The id follows the name until it is typed over, submitted, or opened for a change.
+  let suggestedId = readReceipt(inputs.id.value) ? "" : idFromName(inputs.name.value);
   inputs.name.addEventListener("input", () => {
-    const followsName = [suggestedId, ""].includes(inputs.id.value) && !readReceipt(inputs.id.value);
+    if (![suggestedId, ""].includes(inputs.id.value)) return;
     suggestedId = idFromName(inputs.name.value);
-    if (followsName) setValue(inputs.id, suggestedId);
+    setValue(inputs.id, suggestedId);
   });
   inputs.id.addEventListener("input", showWhatIsChanged);
 
   function showWhatIsChanged() {
     const id = inputs.id.value;
     const startAnother = h("button.small", { type: "button", onclick: () => edit({}) }, t("startAnother"));
-    put(changing, readReceipt(id) && notice("plain", h("div.row.spread", t("changing", { id }), startAnother)));
+    const text = t(approvedIds.has(id) ? "alreadyApproved" : "changing", { id });
+    put(changing, readReceipt(id) && notice("plain", h("div.row.spread", text, startAnother)));
+  }
+
+  function noteApproval(id) {
+    approvedIds.add(id);
+    showWhatIsChanged();
   }
 
   /** A blank optional field erases what is stored only if this form once showed that value. */
@@ -83,6 +92,7 @@ export function createSubmissionForm({ preview, onSent }) {
       if (wasRefused && !held) forgetReceipt(entity.id);
       throw error;
     } finally {
+      if (readReceipt(entity.id)) suggestedId = "";
       showWhatIsChanged();
       onSent();
     }
@@ -134,6 +144,7 @@ export function createSubmissionForm({ preview, onSent }) {
     const { id, name, endpoint, description, contato: contact, tags = [] } = submission;
     const values = { name, id, endpoint, description, contact, tags: formatTags(tags) };
     for (const [key, value] of Object.entries(values)) setValue(inputs[key], value ?? "");
+    suggestedId = "";
     hints.write(submission.hints);
     saveHints();
     writeStored("join.shown", submission);
@@ -165,7 +176,7 @@ export function createSubmissionForm({ preview, onSent }) {
   ];
   const element = form("form.card.stack", fields, send);
   showWhatIsChanged();
-  return { element, edit };
+  return { element, edit, noteApproval };
 }
 
 const isBlank = (value) => Object.keys(value ?? "").length === 0;

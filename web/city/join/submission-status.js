@@ -9,8 +9,8 @@ import { t } from "./strings.js";
 
 const TONES = { pending: "warn", approved: "good", denied: "bad", unknown: "plain" };
 
-/** `onEdit` gets a stored submission that its author wants to change. */
-export function createSubmissionStatus({ onEdit }) {
+/** `onEdit` gets a stored submission that its author wants to change, and `onApproved` the id of one that joined. */
+export function createSubmissionStatus({ onEdit, onApproved }) {
   const list = h("ul.rows.bare");
   const own = h("section.card.stack.tight", { "aria-label": t("yours"), hidden: true }, h("h2", t("yours")), list);
   const input = h("input", { required: true, maxlength: 200, autocapitalize: "off", spellcheck: "false" });
@@ -32,8 +32,17 @@ export function createSubmissionStatus({ onEdit }) {
     const readStatus = () => callTool("submission_status", { id, receipt });
 
     function showStatus(found) {
+      if (found.status === "approved") return showApproval(found);
       const edit = h("button.small", { type: "button", onclick: () => onEdit(found.submission) }, t("change"));
       put(status, renderStatus(found, found.submission && edit));
+    }
+
+    /** The receipt of an approved submission opens nothing. */
+    function showApproval(found) {
+      const dismiss = h("button.quiet.small", { type: "button", onclick: forget }, t("dismiss"));
+      put(status, renderStatus(found, dismiss));
+      receiptPart.remove();
+      onApproved(id);
     }
 
     function forget() {
@@ -43,15 +52,14 @@ export function createSubmissionStatus({ onEdit }) {
 
     readStatus().then(showStatus, (error) => put(status, failure(error)));
     const labels = { question: t("reallyForget"), yes: t("forgetReceipt"), no: t("keep") };
-    return h(
-      "li.stack.tight",
-      h("strong", id),
-      status,
+    const receiptPart = h(
+      "div.stack.tight.receipt",
       h("span.eyebrow", t("receipt")),
       copyable(receipt),
       confirmButton("button.quiet.small", t("forgetReceipt"), labels, outcome, forget),
       outcome,
     );
+    return h("li.stack.tight", h("strong", id), status, receiptPart);
   }
 
   function load() {

@@ -17,7 +17,11 @@ export function toggleButton(label, place, outcome, load) {
     put(place, !isOpen && (await load()));
     place.querySelector("input")?.focus();
   }
-  return actionButton("button.small", label, outcome, toggle);
+  const button = actionButton("button.small", label, outcome, toggle);
+  const markState = () => (button.ariaExpanded = String(place.hasChildNodes()));
+  new MutationObserver(markState).observe(place, { childList: true });
+  markState();
+  return button;
 }
 
 export function removeButton(question, outcome, remove) {

@@ -12,8 +12,6 @@ import { createResidents } from "./residents.js";
 import { t } from "./strings.js";
 import { createUnmetRequests } from "./unmet-requests.js";
 
-const WORD_REFUSALS = ["magic_word_wrong", "magic_word_not_configured"];
-
 export function createKeeper() {
   const element = h("div.wrap.view");
 
@@ -22,13 +20,7 @@ export function createKeeper() {
     async function unlock() {
       const word = input.value.trim();
       const call = (name, values) => callTool(name, values, word);
-      try {
-        await call("list_submissions");
-      } catch (error) {
-        // The server's own words about the magic word are advice to a model.
-        if (WORD_REFUSALS.includes(error.code)) error.message = "";
-        throw error;
-      }
+      await call("list_submissions");
       // The keeper may have left while the word was being checked.
       if (input.isConnected) put(element, renderDesk(call, lock));
     }

@@ -6,6 +6,7 @@ import { icon } from "../../common/icons.js";
 import { badge, outcomeArea } from "../../common/states.js";
 import { listAll } from "../api.js";
 import { formatDay, renderFacts } from "../format.js";
+import { renderHints } from "../hints-editor.js";
 import { tagBadges } from "../tags.js";
 import { t } from "./strings.js";
 
@@ -50,13 +51,13 @@ export function createQueue(call, change) {
   return { element: h("div", none, list), load };
 }
 
-function renderSubmissionFacts({ id, endpoint, contato, enviadoEm, toolsVerificadas = [], hints = {} }) {
+function renderSubmissionFacts({ id, endpoint, contato, enviadoEm, toolsVerificadas = [], hints }) {
   const tools = toolsVerificadas.map((tool) => h("code", tool));
   return renderFacts([
     [t("id"), h("code", id)],
     [t("endpoint"), h("code", endpoint)],
     [t("tools"), tools.length > 0 && h("span.row", tools)],
-    [t("hints"), Object.keys(hints).length > 0 && h("code", JSON.stringify(hints))],
+    [t("hints"), renderHints(hints)],
     [t("contact"), contato],
     [t("sent"), enviadoEm && formatDay(enviadoEm.slice(0, "YYYY-MM-DD".length))],
   ]);

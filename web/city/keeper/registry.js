@@ -122,7 +122,7 @@ export function createRegistry(call, change, announce) {
     return warnings;
   }
 
-  return { element: h("div.stack.tight", h("p.muted", t("pinHelp")), list), load };
+  return { element: h("div.stack", h("p.muted", t("pinHelp")), list), load };
 }
 
 function renderDrift(listing) {

@@ -54,7 +54,7 @@ export function createResidents(call, change) {
   }
 
   showAddForm();
-  return { element: h("div.stack.tight", h("p.muted", t("residentsHelp")), list, adding), load };
+  return { element: h("div.stack", h("p.muted", t("residentsHelp")), list, adding), load };
 }
 
 /** `save` gets all the fields, and those that were changed. */

@@ -97,8 +97,8 @@ export const t = translator({
 
   unmet: ["Asked for, and not found", "Pedidos sem resposta"],
   unmetTotal: [
-    "{n} {n:request|requests} found nobody. Only counts are kept, never sentences.",
-    "{n} {n:pedido não encontrou|pedidos não encontraram} ninguém. Só ficam as contagens, nunca as frases.",
+    "{n} {n:request|requests} found nobody since {since}. Only counts are kept, never sentences.",
+    "{n} {n:pedido não encontrou|pedidos não encontraram} ninguém desde {since}: só ficam as contagens, nunca as frases.",
   ],
   unmetNone: ["No request has gone unanswered yet.", "Nenhum pedido ficou sem resposta até agora."],
   byTag: ["By tag", "Por tag"],

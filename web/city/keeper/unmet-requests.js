@@ -2,18 +2,19 @@
 
 import { h, put } from "../../common/dom.js";
 import { formatNumber } from "../../common/i18n.js";
+import { formatDay } from "../format.js";
 import { tagName } from "../tags.js";
 import { t } from "./strings.js";
 
 export function createUnmetRequests(call) {
-  const element = h("div.stack.tight");
+  const element = h("div.stack");
 
   async function load() {
-    const { total, tags, words } = await call("list_unmet_requests");
+    const { since, total, tags, words } = await call("list_unmet_requests");
     const namedTags = tags.map(({ name, count }) => ({ name: tagName(name), count }));
     put(
       element,
-      h("p.muted", t(total ? "unmetTotal" : "unmetNone", { n: total })),
+      h("p.muted", t(total ? "unmetTotal" : "unmetNone", { n: total, since: formatDay(since) })),
       h("div.grid", renderCounts("byTag", namedTags), renderCounts("byWord", words)),
     );
   }
