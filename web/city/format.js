@@ -23,6 +23,15 @@ export function today() {
   return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
+/** Turns a programmer's name, such as "seat_class" or "seatClass", into "Seat class". */
+export function formatName(name) {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .replace(/[_-]+/g, " ")
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 export const joinFacts = (...facts) => facts.filter(Boolean).join(" · ");
 
 export function splitList(text) {

@@ -53,13 +53,10 @@ export const t = translator({
   "error.entity_login": ["That server asks for a login.", "Esse servidor exige login."],
   "error.changed": ["This changed. Read it again.", "Isto mudou. Leia de novo."],
   "error.taken": [
-    "That id or address is already in use. If it is yours, open it with its receipt.",
-    "Esse id ou endereço já está em uso. Se for seu, abra-o com o recibo.",
+    "That id or address is already in use. If it is your own submission, open it with its receipt.",
+    "Esse id ou endereço já está em uso. Se for de um envio seu, abra-o com o recibo.",
   ],
-  "error.item_gone": [
-    "That is no longer on offer. Ask again to see what there is now.",
-    "Isso não está mais disponível. Pergunte de novo para ver o que há agora.",
-  ],
+  "error.item_gone": ["That is no longer on offer.", "Isso não está mais disponível."],
   "error.no_storefront": [
     "The server has no tool that looks things up or books.",
     "O servidor não tem ferramenta de consulta nem de reserva.",

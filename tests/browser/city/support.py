@@ -1,5 +1,7 @@
 """What the city's browser tests share: a city of their own, shops on loopback, and a visitor's usual steps."""
 
+import threading
+
 from playwright.sync_api import expect
 
 from tests.browser.people import button
@@ -34,6 +36,19 @@ class Shop(LoopbackServer):
 
     def calls_to(self, name):
         return [arguments for called, arguments in self.calls if called == name]
+
+    def hold(self, name):
+        """Makes a tool wait. Returns the event that a call has arrived, and the one that lets it answer."""
+        arrived, released = threading.Event(), threading.Event()
+        reply = self.replies[name]
+
+        def answer_late():
+            arrived.set()
+            released.wait(15)
+            return reply
+
+        self.replies[name] = answer_late
+        return arrived, released
 
     def _respond(self, request):
         if request.verb == "GET":

@@ -13,8 +13,8 @@ from tests.support.product import served
 NEXT_MONTH = (dt.date.today() + dt.timedelta(days=30)).isoformat()
 
 
-def prices(answer):
-    return [int(re.sub(r"\D", "", text)) for text in answer.locator(".item-card .price strong").all_inner_texts()]
+def prices(place):
+    return [int(re.sub(r"\D", "", text)) for text in place.locator(".price strong").all_inner_texts()]
 
 
 def test_a_visitor_sees_what_was_understood_who_was_called_and_what_goes_together(visit, city):
@@ -37,7 +37,7 @@ def test_a_visitor_sees_what_was_understood_who_was_called_and_what_goes_togethe
 
 def test_a_visitor_sees_each_days_call_and_what_the_city_could_not_find(visit, city):
     answer = ask(visit(city), "a concert next weekend, then a haircut")
-    expect(answer.locator(".notice")).to_have_text("No combination, for lack of items for: Beauty.")
+    expect(answer.locator(".notice")).to_have_text("Nothing was found for Beauty, so there is no combination.")
     days = answer.locator(".calls code", has_text="dia:").all_inner_texts()
     assert len(set(days)) == len(days) == 2
     expect(answer.locator(".entity-results")).to_have_count(1)
@@ -77,15 +77,68 @@ def test_the_party_day_budget_and_order_change_without_retyping_and_survive_a_re
     expect(answer.get_by_label("Order")).to_have_value("price")
 
 
+def test_a_stay_moved_to_another_day_keeps_its_length_and_its_rows_add_up(visit, city):
+    answer = ask(visit(city), "a bus from Santos to Paraty and a hotel there for 4, tomorrow for 3 nights")
+    answer.get_by_label("Day").fill(NEXT_MONTH)
+    button(answer, "Update").click()
+    end = dt.date.fromisoformat(NEXT_MONTH) + dt.timedelta(days=3)
+    expect(answer.locator(".calls")).to_contain_text(f'check_out: "{end}"')
+
+    answer.get_by_label("Until").fill(str(end + dt.timedelta(days=1)))
+    button(answer, "Update").click()
+    combination = answer.locator(".combination").first
+    expect(combination).to_contain_text(re.compile(r"4 × R\$\d+ a night"))
+    *shares, total = prices(combination)
+    assert sum(shares) == total
+    expect(combination).to_contain_text(f"R${total * 4:,} for 4")
+
+
+def test_an_order_chosen_while_an_answer_is_on_its_way_is_not_lost(visit, city):
+    page = visit(city)
+    order = ask(page, "dinner").get_by_label("Order")
+    held = []
+    page.route("**/orchestrate", lambda route: held.append(route), times=1)
+    order.press("ArrowDown")
+    order.press("ArrowDown")
+    while not held:
+        page.wait_for_timeout(20)
+    with page.expect_response(lambda reply: "rating" in (reply.request.post_data or "")):
+        held[0].continue_()
+    expect(order).to_have_value("rating")
+
+
+def test_an_answer_to_a_question_replaces_the_value_that_was_turned_down(visit, city, register, shop):
+    shop.tools = [tool("list_desserts", partySize=WHOLE_NUMBER | {"maximum": 8})]
+    register(shop, "Doces", "dessert")
+    answer = ask(visit(city), "a dessert for 2")
+    answer.get_by_label("People").fill("20")
+    button(answer, "Update").click()
+    answer.locator(".questions input").fill("8")
+    button(answer, "Search").click()
+    expect(answer.locator(".calls")).to_contain_text("partySize: 8")
+
+
+def test_questions_are_in_the_pages_language_when_the_request_shows_none(visit, city):
+    answer = ask(visit(city), "hotel")
+    expect(answer.locator(".understood")).to_have_text("Lodging")
+    expect(answer.locator(".questions")).not_to_contain_text(re.compile("cidade|dia"))
+    expect(answer.locator(".questions input")).to_have_count(3)
+
+
+def test_an_empty_answer_says_so(visit, city):
+    expect(ask(visit(city), "pizza for 40 people").get_by_role("heading", name="Nothing was found")).to_be_visible()
+
+
 def test_clearing_a_value_that_the_sentence_gave_says_why_it_stays(visit, city):
     answer = ask(visit(city), "dinner for 2")
     answer.get_by_label("People").fill("")
     button(answer, "Update").click()
-    expect(answer).to_contain_text("Your sentence says that value.")
+    expect(answer).to_contain_text("That value comes from your sentence.")
 
 
 def test_show_more_adds_the_rest_and_an_item_of_a_combination_opens(visit, city, tables):
     tables.items += [{"id": f"n{n}", "name": f"Number {n}", "price": 100 + n} for n in range(10)]
+    tables.items[0] |= {"dress_code": "smart; no caps", "wifi": True}
     page = visit(city)
     answer = ask(page, "dinner tomorrow, then a show")
     places = answer.locator(".entity-results", has_text="Mesa Certa")
@@ -98,6 +151,7 @@ def test_show_more_adds_the_rest_and_an_item_of_a_combination_opens(visit, city,
     name = answer.locator(".combination .item-name", has_text="Trattoria Azul").first
     name.press("Enter")
     expect(page.get_by_role("dialog", name="Trattoria Azul")).to_contain_text("Fresh pasta.")
+    expect(page.locator("dialog .facts > *")).to_contain_text(["Dress code", "smart; no caps", "Wifi", "Yes"])
     page.keyboard.press("Escape")
     expect(name).to_be_focused()
 

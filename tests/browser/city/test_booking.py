@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -51,16 +50,61 @@ def test_a_visitor_goes_from_a_sentence_to_a_cancelled_booking(visit, city, tabl
     expect(button(page, "Your bookings")).to_be_hidden()
 
 
+def test_a_phone_shows_confirm_and_then_the_outcome_without_scrolling(visit, city):
+    page = visit(city, **PHONE | {"viewport": {"width": 360, "height": 560}})
+    answer = ask(page, "a bus from Santos to Paraty and a hotel there for 2, tomorrow for 2 nights")
+    button(answer, "Book all").first.click()
+    give_name(page)
+    expect(button(page, "Confirm")).to_be_in_viewport(ratio=1)
+    page.locator("dialog .sent").last.scroll_into_view_if_needed()
+    button(page, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert headline(page).bounding_box()["y"] > page.locator("dialog .panel-head h2").bounding_box()["y"]
+
+
+def test_a_visitor_books_and_cancels_with_the_keyboard_alone(visit, city, tables):
+    def tab_to(control):
+        expect(control).to_be_visible()
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if control.and_(page.locator(":focus")).count():
+                return
+        pytest.fail("The Tab key does not reach it.")
+
+    def use(control, text=""):
+        tab_to(control)
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")
+
+    page = visit(city)
+    use(page.get_by_label("What are you looking for?"), DINNER)
+    use(button(card(page, "Trattoria Azul"), "Book"))
+    use(page.get_by_label("In whose name?"), "Ana")
+    use(button(page, "Confirm"))
+    expect(page.locator(":focus")).to_have_text("Booked.")
+    use(button(page, "Cancel booking"))
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(":focus")).to_have_text("The booking is cancelled.")
+    page.keyboard.press("Escape")
+    expect(button(card(page, "Trattoria Azul"), "Book")).to_be_focused()
+
+
+def test_a_confirmation_that_never_left_is_offered_again_after_a_reload(visit, city, tables):
+    page = visit(city)
+    dialog = reach_summary(page)
+    page.context.set_offline(True)
+    button(dialog, "Confirm").click()
+    expect(dialog).to_contain_text("The server cannot be reached.")
+    page.context.set_offline(False)
+    page.reload()
+    button(dialog, "Confirm").click()
+    expect(headline(page)).to_have_text("Booked.")
+    assert len(tables.calls_to("book_table")) == 1
+
+
 def test_a_reload_while_the_entity_is_working_comes_back_to_the_one_booking(visit, city, tables):
-    arrived, released = threading.Event(), threading.Event()
-    booked = tables.replies["book_table"]
-
-    def book_slowly():
-        arrived.set()
-        released.wait(15)
-        return booked
-
-    tables.replies["book_table"] = book_slowly
+    arrived, released = tables.hold("book_table")
     page = visit(city)
     button(reach_summary(page), "Confirm").click()
     assert arrived.wait(15)
@@ -135,7 +179,7 @@ def test_a_cancellation_that_the_entity_refuses_is_not_called_cancelled(visit, c
     expect(dialog).to_contain_text("Too late to cancel.")
 
 
-def test_an_item_that_is_gone_is_refused_in_portuguese(visit, city, tables):
+def test_an_item_that_is_gone_is_refused_in_portuguese_and_one_tap_renews_the_answer(visit, city, tables):
     page = visit(city, locale="pt-BR")
     page.get_by_label("O que você procura?").fill("jantar pra 2 amanhã")
     page.keyboard.press("Enter")
@@ -145,7 +189,10 @@ def test_an_item_that_is_gone_is_refused_in_portuguese(visit, city, tables):
     book.click()
     refused = page.get_by_role("dialog").locator(".notice.bad")
     expect(refused).to_contain_text("Isso não está mais disponível.")
-    expect(refused.locator("[lang=en]")).to_be_hidden()
+    expect(refused).not_to_contain_text("orchestrate")
+    button(refused, "Ver o que há agora").click()
+    expect(refused).to_be_hidden()
+    expect(page.locator(".item-name")).to_have_text(["Grelha Velha"])
 
 
 def test_something_with_no_catalogue_is_booked_from_its_own_card(visit, city, register):
@@ -181,6 +228,9 @@ def test_a_booking_that_waits_for_payment_is_not_called_final_and_gives_its_link
     expect(dialog).to_contain_text("Not final yet")
     expect(headline(page)).not_to_have_text("Booked.")
     expect(dialog.get_by_role("link")).to_have_attribute("href", f"{tables.url}/pay")
+    page.keyboard.press("Escape")
+    button(page, "Your bookings").click()
+    expect(dialog.locator(".badge")).to_have_text("Not final yet")
 
 
 def test_a_step_with_no_readable_answer_is_called_unknown(visit, city, tables):

@@ -1,5 +1,7 @@
 """The city's answer as an MCP App, under the official AppBridge and the specification's default policy."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
@@ -53,6 +55,25 @@ def test_a_visitor_goes_from_a_sentence_to_a_cancelled_booking(show, tables, dro
     assert [name for name, _ in tables.calls if name != "search_restaurants"] == ["book_table", "cancel_reservation"]
     button(view, "Back").click()
     expect(button(view, "Your bookings (1)")).to_be_visible()
+
+
+def test_a_view_that_is_drawn_again_in_the_middle_of_confirm_comes_back_to_the_one_booking(show, city, tables):
+    arrived, released = tables.hold("book_table")
+    chat, view = show({"request": "dinner for 2 tomorrow"}, viewState=None)
+    button(card(view, "Trattoria Azul"), "Book").click()
+    give_name(view)
+    # The host passes the call on, and the view is gone before the reply.
+    chat.evaluate("() => { window.callTool = (params) => new Promise(() => (window.lastCall = params)) }")
+    button(view, "Confirm").click()
+    params = chat.wait_for_function("window.lastCall").json_value()
+    with ThreadPoolExecutor() as host:
+        host.submit(Tutor(city).rpc, "tools/call", params)
+        assert arrived.wait(15)
+        _, view = show({"request": "dinner for 2 tomorrow"}, viewState=chat.evaluate("viewState"))
+        expect(view.get_by_text("Waiting for an answer…")).to_be_visible()
+        released.set()
+    expect(view.get_by_text("RES-7781").first).to_be_visible()
+    assert len(tables.calls_to("book_table")) == 1
 
 
 def test_a_change_keeps_the_models_arguments_and_the_model_is_told(show, tables):

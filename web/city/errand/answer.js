@@ -39,10 +39,10 @@ export function renderAnswer(answer, actions = {}) {
   ];
 }
 
-function renderNeeds({ needs }, { refine }) {
+function renderNeeds({ needs, language }, { refine }) {
   if (!needs.length) return null;
   const questions = refine
-    ? renderNeedsForm(needs, {}, t("search"), (facts) => refine({ facts }, needs))
+    ? renderNeedsForm({ needs, language }, {}, t("search"), (facts) => refine({ facts }, needs))
     : needs.map(({ question }) => h("p", question));
   return h("section.card.stack.questions", h("h3", t("needsTitle", { n: needs.length })), questions);
 }

@@ -7,6 +7,8 @@ import { statusBadge } from "./booking-steps.js";
 import { isActive } from "./saved-bookings.js";
 import { t } from "./strings.js";
 
+const canChange = (entry) => isActive(entry) || entry.status === "ready";
+
 export function createBookingsButton({ callTool, panel, bookings, openBooking }) {
   const list = h("ul.rows.bare");
   const button = h("button.small.your-bookings", { type: "button", onclick: showList });
@@ -23,14 +25,14 @@ export function createBookingsButton({ callTool, panel, bookings, openBooking })
     return h(
       "li.item-row",
       h("div.item-text", h("strong", name), h("p.muted.small", entry.day && formatDay(entry.day))),
-      statusBadge(entry.status),
+      statusBadge(entry.unfinished ? "pending" : entry.status),
     );
   }
 
   // A status that cannot be read stays as it was last seen, and opening that booking shows the failure.
   function showList() {
     panel.open(t("yourBookings"), list);
-    Promise.allSettled(bookings.list().filter(isActive).map(refreshStatus));
+    Promise.allSettled(bookings.list().filter(canChange).map(refreshStatus));
   }
 
   async function refreshStatus({ bookingId }) {

@@ -2,8 +2,8 @@
 
 import { h } from "../../common/dom.js";
 import { badge, notice } from "../../common/states.js";
-import { formatDay, formatMoney, renderFacts } from "../format.js";
-import { fictionalBadge, renderItemRow, renderLink } from "./items.js";
+import { formatDay, formatName, renderFacts } from "../format.js";
+import { renderItemRow, renderLink } from "./items.js";
 import { t } from "./strings.js";
 
 const TONES = {
@@ -28,10 +28,9 @@ export function renderPicks(steps) {
   );
 }
 
-export function renderSteps({ status, steps, total }) {
+export function renderSteps({ status, steps }) {
   const rows = steps.map((step) => h("li.stack.tight", renderStepItem(step), renderStepState(step, status)));
-  const showsTotal = ["ready", "booked"].includes(status);
-  return [h("ol.booking-steps.bare", rows), showsTotal && renderTotal(total)];
+  return h("ol.booking-steps.bare", rows);
 }
 
 function renderStepState(step, bookingStatus) {
@@ -39,17 +38,13 @@ function renderStepState(step, bookingStatus) {
   return bookingStatus === "ready" ? renderPlan(step) : renderOutcome(step);
 }
 
-function renderStepItem({ item, entityName }) {
-  return renderItemRow(item ? { ...item, entityName } : { name: entityName });
+function renderStepItem({ item, entityName, chosen }) {
+  return renderItemRow(item ? { ...item, entityName } : { name: entityName }, chosen);
 }
 
 function renderPlan(step) {
   return [
-    h(
-      "div.sent",
-      h("div.row.spread", h("p.eyebrow", t("willSend", step)), fictionalBadge([step.item ?? {}])),
-      renderArguments(step),
-    ),
+    h("div.sent", h("p.eyebrow", t("willSend", step)), renderArguments(step) ?? h("p.small", t("onlyTheItem"))),
     step.caution && notice("warn", step.caution),
     !step.cancellable && h("p.muted.small", t("cannotCancel", step)),
   ];
@@ -61,62 +56,50 @@ function renderHandoff(step) {
 }
 
 function renderOutcome(step) {
-  const { reference, text, url, cancelProblem } = step;
+  const { reference, text, problem, url, cancelProblem } = step;
   const status = step.pending ? "pending" : step.status;
-  const hasFailed = status === "failed";
   const isStanding = ["booked", "handoff"].includes(step.status);
-  const reply = text && h("blockquote.theirs.verbatim", { tabindex: 0 }, text);
+  const sent = (isStanding || status === "unknown") && renderArguments(step);
+  const reply = text && h(problem ? "p.small" : "blockquote.theirs.verbatim", { tabindex: !problem && 0 }, text);
   return [
     h(
       "div.row.spread",
-      h(
-        "div.row",
-        statusBadge(status),
-        fictionalBadge([step.item ?? {}]),
-        reference && h("span.small", t("reference"), " ", h("code", reference)),
-      ),
+      h("div.row", statusBadge(status), reference && h("span.small", t("reference"), " ", h("code", reference))),
       status !== "cancelled" && renderLink("a.button.small", url, t("openLink")),
     ),
     t.has(`step.${status}`) && h("p.small", t(`step.${status}`, step)),
     cancelProblem && notice("warn", h("strong", t("notCancelled", step)), h("p.small", cancelProblem)),
     isStanding && !step.cancellable && !cancelProblem && h("p.muted.small", t("cannotCancel", step)),
-    (isStanding || status === "unknown") && h("div.sent", renderArguments(step)),
-    hasFailed && reply,
-    !hasFailed && reply && h("details.small", h("summary.muted", t("details")), reply),
+    sent && h("div.sent", sent),
+    status === "failed" && reply,
+    (isStanding || status === "unknown") && reply && h("details.small", h("summary.muted", t("details")), reply),
   ];
 }
 
-function renderTotal(total) {
-  const amount = total && h("strong.total", formatMoney(total.amount, total.currency));
-  return h("div.row.spread", h("span", t("totalForAll")), amount || h("span.muted", t("totalUnknown")));
-}
-
-/** Lists the arguments of all the step's calls, and then what the entity assumes for those that are not sent. */
+/** Lists what all the step's calls send, and then what the entity assumes. The item's own row stands for its id. */
 function renderArguments(step) {
   const calls = [step, ...(step.then ?? [])];
-  const sent = flatten(calls.map((call) => call.arguments));
-  const assumed = flatten(calls.map((call) => call.defaults ?? {}));
-  return renderFacts([
-    ...sent.map(([name, value]) => [labelOf(name), formatValue(value)]),
-    ...assumed.map(([name, value]) => [labelOf(name), t("assumed", { value: formatValue(value) })]),
-  ]);
+  const isItemId = ({ name, value }) => /\bid\b/i.test(formatName(name)) && String(value) === String(step.item?.id);
+  const sent = calls.flatMap((call) => listArguments(call.arguments, call.meanings)).filter((each) => !isItemId(each));
+  const assumed = calls.flatMap((call) => listArguments(call.defaults ?? {}, call.meanings));
+  const pairs = [
+    ...sent.map((each) => [labelOf(each), formatValue(each.value)]),
+    ...assumed.map((each) => [labelOf(each), t("assumed", { value: formatValue(each.value) })]),
+  ];
+  return pairs.length ? renderFacts(pairs) : null;
 }
 
-/** Lists the innermost names and values of nested objects and lists. */
-function flatten(value, name) {
-  if (Array.isArray(value)) return value.flatMap((inner) => flatten(inner, name));
-  if (value?.constructor === Object) return Object.entries(value).flatMap(([key, inner]) => flatten(inner, key));
-  return [[name, value]];
+/** Lists the innermost values of nested objects and lists. `meanings` gives a fact's key for a dotted path. */
+function listArguments(value, meanings = {}, path = []) {
+  if (Array.isArray(value)) return value.flatMap((inner) => listArguments(inner, meanings, path));
+  if (typeof value === "object" && value !== null) {
+    return Object.entries(value).flatMap(([key, inner]) => listArguments(inner, meanings, [...path, key]));
+  }
+  return [{ name: path.at(-1), meaning: meanings[path.join(".")], value }];
 }
 
-/** Translates the usual argument names, and writes any other, such as "seat_class", as "Seat class". */
-function labelOf(name) {
-  const words = name
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .replace(/[_-]+/g, " ")
-    .toLowerCase();
-  if (t.has(`argument.${words}`)) return t(`argument.${words}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
+function labelOf({ name, meaning = name }) {
+  return t.has(`fact.${meaning}`) ? t(`fact.${meaning}`) : formatName(name);
 }
 
 function formatValue(value) {

@@ -2,9 +2,12 @@
 
 import { actionButton, confirmButton } from "../../common/controls.js";
 import { h } from "../../common/dom.js";
+import { formatList } from "../../common/i18n.js";
 import { notice, outcomeArea, waiting } from "../../common/states.js";
+import { formatMoney } from "../format.js";
 import { renderSteps, toneOf } from "./booking-steps.js";
 import { renderNeedsForm } from "./needs.js";
+import { isUnfinished } from "./saved-bookings.js";
 import { t } from "./strings.js";
 
 /**
@@ -12,18 +15,33 @@ import { t } from "./strings.js";
  * Of the `actions`, `confirm` and `cancel` take the answers to those. An action that is absent has no button.
  */
 export function renderBooking(booking, { overlaps, knownFacts }, actions) {
-  const { status, needs, warning } = booking;
+  const { status, steps, needs, warning, total } = booking;
   const outcome = outcomeArea();
   const onAnswer = status === "needs" ? actions.confirm : actions.cancel;
   return [
     renderHeadline(booking),
     warning && notice("warn", warning),
-    overlaps.map((other) => notice("warn", t("alreadyBooked", other))),
     renderSteps(booking),
-    needs.length > 0 && renderNeedsForm(needs, knownFacts, t("continue"), onAnswer),
-    h("div.row.booking-buttons", renderButtons(booking, actions, outcome)),
-    outcome,
+    renderFictionalNote(steps),
+    needs.length > 0 && renderNeedsForm(booking, knownFacts, t("continue"), onAnswer),
+    h(
+      status === "ready" ? "div.stack.booking-foot.pinned" : "div.stack.booking-foot",
+      overlaps.map((other) => notice("warn", t("alreadyBooked", other))),
+      ["ready", "booked"].includes(status) && renderTotal(total),
+      h("div.row.booking-buttons", renderButtons(booking, actions, outcome)),
+      outcome,
+    ),
   ];
+}
+
+function renderFictionalNote(steps) {
+  const names = steps.filter(({ item }) => item?.fictional).map(({ item }) => item.name);
+  return names.length > 0 && h("p.muted.small", t("fictionalBooking", { names: formatList(names), n: names.length }));
+}
+
+function renderTotal(total) {
+  const amount = total && h("strong.total", formatMoney(total.amount, total.currency));
+  return h("div.row.spread", h("span", t("totalForAll")), amount || h("span.muted", t("totalUnknown")));
 }
 
 function renderHeadline({ status, steps, needs }) {
@@ -32,8 +50,7 @@ function renderHeadline({ status, steps, needs }) {
   if (status === "ready") return h("p.muted", t("headline.ready"));
   if (status !== "needs" && needs.length) return headline("warn", "cancelNeeds");
   if (status !== "unknown" && steps.some((step) => step.cancelProblem)) return headline("warn", "notAllCancelled");
-  const isUnfinished = steps.some((step) => step.pending || step.status === "handoff");
-  if (status === "booked" && isUnfinished) return headline("warn", "unfinished");
+  if (isUnfinished({ status, steps })) return headline("warn", "unfinished");
   return headline(toneOf(status), status);
 }
 
@@ -53,6 +70,6 @@ function renderButtons({ status, steps, needs }, actions, outcome) {
     status === "expired" && button("button", "prepareAgain", actions.prepareAgain),
     canCancel && confirmButton("button.danger", t("cancelBooking"), cancelLabels, outcome, actions.cancel),
     button("button", "bookAgain", actions.bookAgain),
-    ["cancelled", "failed", "expired"].includes(status) && button("button.quiet", "forget", actions.forget),
+    button("button.quiet", "forget", actions.forget),
   ];
 }

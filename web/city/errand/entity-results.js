@@ -2,6 +2,7 @@
 
 import { actionButton } from "../../common/controls.js";
 import { focusOn, h, put } from "../../common/dom.js";
+import { formatList } from "../../common/i18n.js";
 import { notice, outcomeArea } from "../../common/states.js";
 import { formatDay, formatMoney } from "../format.js";
 import { fictionalBadge, renderItemCard } from "./items.js";
@@ -13,20 +14,23 @@ const ITEMS_PER_PAGE = 9;
 export function renderEntityResults(results, currency, describe, actions) {
   const [{ entityId, entityName }] = results;
   const items = uniqueItems(results);
-  const notes = new Set(results.flatMap((result) => notesOf(result, currency)));
+  const leftOut = new Set(results.flatMap((result) => describeLeftOut(result, currency)));
+  const relaxed = new Set(results.flatMap((result) => (result.items.length ? result.relaxed : [])));
   const services = results.flatMap((result) => result.actions).filter(({ standalone }) => standalone);
-  if (!items.length && !notes.size && !services.length && !results.some(({ text }) => text)) return null;
+  if (!items.length && !leftOut.size && !services.length && !results.some(({ text }) => text)) return null;
 
   const renderCard = (item) => renderItemCard(describe({ ...item, entityId }), actions);
   const list = h("ul.cards.items.bare", items.map(renderCard));
   return h(
     "section.stack.entity-results",
     h("div.row", h("h3", entityName), fictionalBadge(items)),
+    relaxed.size > 0 && h("p.muted.small", t("relaxed", { names: formatList([...relaxed]) })),
     results.map(({ text }) => text && h("blockquote.theirs.verbatim", { tabindex: 0 }, text)),
     list,
     services.map((service) => renderService(service, entityName, actions)),
     actions.askForMore && hasMore(results) && renderShowMore(results, list, renderCard, actions.askForMore),
-    h("p.muted.small", [...notes].join(" ")),
+    leftOut.size > 0 &&
+      h("p.muted.small", t(items.length ? "leftOut" : "allLeftOut", { list: [...leftOut].join("; ") })),
   );
 }
 
@@ -67,11 +71,9 @@ function renderService({ ref, tool, description }, entityName, { bookButton }) {
   );
 }
 
-function notesOf({ droppedFor, relaxed }, currency) {
+function describeLeftOut({ droppedFor }, currency) {
   const formats = { budget: (price) => formatMoney(price, currency), date: formatDay };
-  const notes = Object.entries(droppedFor).map(([reason, { count, nearest }]) =>
+  return Object.entries(droppedFor).map(([reason, { count, nearest }]) =>
     t(`dropped.${reason}`, { n: count, nearest: formats[reason]?.(nearest) ?? nearest }, "dropped.other"),
   );
-  if (relaxed.length) notes.push(t("relaxed", { names: relaxed.join(", ") }));
-  return notes;
 }

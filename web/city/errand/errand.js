@@ -8,6 +8,9 @@ import { createFilters } from "./filters.js";
 import { renderItemDetails } from "./items.js";
 import { t } from "./strings.js";
 
+// These are arguments of `orchestrate` and also keys of facts.
+const SLOT_ARGUMENTS = ["people", "date", "time", "area", "maxPricePerPerson"];
+
 /**
  * `callTool(name, values)` reaches the city, `panel` shows details and bookings, and `bookings` keeps the latter.
  * `onChange` gets `{ search, openBooking }`, which `restore` takes back after a reload.
@@ -17,7 +20,7 @@ export function createErrand({ callTool, panel, bookings, onChange, compact = fa
   const filters = createFilters(refine);
   const body = h("div.answer-body");
   const element = h("section.answer", { "aria-label": t("answer"), hidden: true }, filters.element, body);
-  const flow = createBookingFlow({ callTool, panel, bookings, onOpen });
+  const flow = createBookingFlow({ callTool, panel, bookings, onOpen, askAgain: () => ask(state.search) });
   let state = { search: null, openBooking: null };
   let latestRequest = 0;
   let bookButtonUpdates = [];
@@ -43,12 +46,18 @@ export function createErrand({ callTool, panel, bookings, onChange, compact = fa
   }
 
   /** Asks again with some arguments or facts changed. */
-  function refine({ facts = {}, ...changes }, needs = []) {
+  async function refine({ facts = {}, ...changes }, needs = []) {
     const { values, answered } = state.search;
-    const mergedFacts = { ...values.facts, ...facts };
-    for (const name of Object.keys(changes)) delete mergedFacts[name];
+    const merged = { ...values, ...changes, facts: { ...values.facts, ...facts } };
+    // A value is sent in only one of its two forms, so that the newer one counts.
+    for (const name of SLOT_ARGUMENTS) {
+      if (name in changes) delete merged.facts[name];
+      else if (name in facts) delete merged[name];
+    }
     const earlier = answered.filter(({ key }) => !needs.some((need) => need.key === key));
-    return ask({ values: { ...values, ...changes, facts: mergedFacts }, answered: [...earlier, ...needs] });
+    await ask({ values: merged, answered: [...earlier, ...needs] });
+    // A long form of questions leaves a phone scrolled past the start of the answer.
+    if (needs.length) filters.element.scrollIntoView({ block: "nearest" });
   }
 
   function show(search, answer) {

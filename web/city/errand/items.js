@@ -4,7 +4,7 @@ import { h } from "../../common/dom.js";
 import { formatNumber } from "../../common/i18n.js";
 import { icon } from "../../common/icons.js";
 import { badge } from "../../common/states.js";
-import { formatDay, formatMoney, joinFacts, renderFacts } from "../format.js";
+import { formatDay, formatMoney, formatName, joinFacts, renderFacts } from "../format.js";
 import { tagIcon } from "../tags.js";
 import { t } from "./strings.js";
 
@@ -20,7 +20,7 @@ export function renderItemCard(item, { showItem, bookButton }) {
       "div.item-text",
       h("div.item-title", h("h4", renderName(item, showItem)), renderRating(item)),
       h("p.muted.small", joinFacts(item.area ?? item.address, formatWhen(item))),
-      h("p.small.clamped", item.description ?? item.details),
+      h("p.small.clamped", item.description ?? joinFacts(...readDetails(item).map((pair) => pair.join(": ")))),
     ),
     h(
       "div.item-foot",
@@ -37,21 +37,26 @@ export function renderItemCard(item, { showItem, bookButton }) {
   );
 }
 
-/** In a combination the total says "a person" for all, and the entity's name is left to the item's details. */
-export function renderItemRow(item, { showItem, inCombination = false } = {}) {
-  const isImplied = inCombination && item.priceUnit === "person";
+/** `chosen` names what a booking picked within the item, such as a size. */
+export function renderItemRow(item, chosen = []) {
+  return renderRow(item, item.name, renderPrice(item), [item.entityName, item.area, formatWhen(item), ...chosen]);
+}
+
+/** In a combination an item shows one person's share, so that the rows add up to the total. */
+export function renderStop(item, nights, showItem) {
+  const { price, pricePerPerson, priceUnit, currency } = item;
+  const share = renderPrice({ price: pricePerPerson, currency });
+  const times = nights > 1 && ["night", "day"].includes(priceUnit) ? `${nights} × ` : "";
+  const isShared = price > 0 && priceUnit !== "person";
+  const listPrice = isShared && `${times}${formatMoney(price, currency)} ${t(`unit.${priceUnit}`)}`;
+  return renderRow(item, renderName(item, showItem), share, [item.area, formatWhen(item), listPrice]);
+}
+
+function renderRow(item, name, price, facts) {
   return h(
     "div.item-row",
     renderPicture(item),
-    h(
-      "div.item-text",
-      h(
-        "div.item-title",
-        h("strong", renderName(item, showItem)),
-        renderPrice(isImplied ? { ...item, priceUnit: null } : item),
-      ),
-      h("p.muted.small", joinFacts(!inCombination && item.entityName, item.area, formatWhen(item))),
-    ),
+    h("div.item-text", h("div.item-title", h("strong", name), price), h("p.muted.small", joinFacts(...facts))),
   );
 }
 
@@ -65,7 +70,7 @@ export function renderItemDetails(item, bookButton) {
       [t("where"), joinFacts(item.address, item.area)],
       [t("when"), formatWhen(item)],
       [t("capacity"), item.capacity != null && t("holds", { n: item.capacity })],
-      [t("details"), item.details],
+      ...readDetails(item),
     ]),
     h(
       "div.item-foot",
@@ -73,6 +78,16 @@ export function renderItemDetails(item, bookButton) {
       h("div.row", renderLink("a.button", item.url, t("visit")), item.bookable && bookButton("button.primary", [item])),
     ),
   );
+}
+
+/** Turns an item's `details`, such as "dress_code: smart; wifi: true", into labels and values. */
+function readDetails({ details }) {
+  if (!details) return [];
+  const words = new Map(Object.entries({ true: t("yes"), false: t("no") }));
+  return details.split(/; (?=[^:;]+: )/).map((line) => {
+    const [, name, value] = line.match(/^([^:]+): (.*)/s) ?? [line, t("details"), line];
+    return [formatName(name), words.get(value) ?? value];
+  });
 }
 
 export function fictionalBadge(items) {

@@ -2,6 +2,7 @@
 
 import { field, form } from "../../common/controls.js";
 import { h, newId } from "../../common/dom.js";
+import { currentLanguage } from "../../common/i18n.js";
 import { formatDay, splitList, today } from "../format.js";
 import { t } from "./strings.js";
 
@@ -17,13 +18,19 @@ const TYPE_BY_FORMAT = {
 const AUTOCOMPLETE_BY_KEY = { customerName: "name", email: "email", phone: "tel", address: "street-address" };
 
 /** Builds a form for `needs`, filled in from `known`. `onAnswer` gets the facts. */
-export function renderNeedsForm(needs, known, submitLabel, onAnswer) {
-  const controls = needs.map((need) => createNeedControl(need, need.question, known[need.key]));
+export function renderNeedsForm({ needs, language }, known, submitLabel, onAnswer) {
+  const controls = needs.map((need) => createNeedControl(need, questionOf(need, language), known[need.key]));
   const readFacts = () => Object.fromEntries(controls.map(({ key, read }) => [key, read()]));
   const fields = controls.map(({ element }) => element);
   return form("form.stack.needs", [h("div.need-fields", fields), h("button.primary", submitLabel)], () =>
     onAnswer(readFacts()),
   );
+}
+
+/** The city asks in the request's language, which one word such as "hotel" does not settle. The page knows better. */
+function questionOf({ key, question, reason }, language) {
+  const isForeign = !currentLanguage().startsWith(language);
+  return isForeign && !reason && t.has(`fact.${key}`) ? t(`fact.${key}`) : question;
 }
 
 /** Returns `{ key, element, read }`, where `read` gives the value in the type that the schema wants. */

@@ -1,8 +1,13 @@
-// The bookings that were confirmed here. An entry is `{ bookingId, picks, title, tags, day, status }`.
+// The bookings that were confirmed here. An entry is `{ bookingId, picks, title, tags, day, status, unfinished }`.
 
 const ACTIVE_STATUSES = ["sending", "needs", "booked", "handoff", "partial", "unknown"];
 
 export const isActive = ({ status }) => ACTIVE_STATUSES.includes(status);
+
+/** Says whether a booking is accepted, but a step still waits for a payment, an approval or a visit to its link. */
+export function isUnfinished({ status, steps }) {
+  return status === "booked" && steps.some((step) => step.pending || step.status === "handoff");
+}
 
 /** `read` and `write` reach wherever the list is kept. It is read each time, because another tab may have written. */
 export function createSavedBookings({ read, write }) {
@@ -24,13 +29,15 @@ export function createSavedBookings({ read, write }) {
     remove: (bookingId) => replace(without(bookingId)),
 
     /** Notes a booking's status. A pick that was not booked is dropped, so that its card offers Book again. */
-    update({ bookingId, status, steps }) {
+    update(booking) {
+      const { bookingId, status, steps } = booking;
+      const unfinished = isUnfinished(booking);
       const entries = read();
       const saved = entries.find((entry) => entry.bookingId === bookingId);
-      if (!saved || saved.status === status) return;
+      if (!saved || (saved.status === status && saved.unfinished === unfinished)) return;
       const unbooked = steps.filter((step) => ["failed", "skipped"].includes(step.status));
       const picks = saved.picks.filter((ref) => !unbooked.some(({ item }) => item?.ref === ref));
-      replace(entries.with(entries.indexOf(saved), { ...saved, status, picks }));
+      replace(entries.with(entries.indexOf(saved), { ...saved, status, unfinished, picks }));
     },
 
     /** Finds an active booking that holds all of these picks. */

@@ -27,7 +27,10 @@ export function createAsk() {
   addEventListener("storage", bookings.notify);
   const errand = createErrand({ callTool, panel, bookings, onChange: (state) => writeForTab(ERRAND_KEY, state) });
 
-  const input = h("input", {
+  // It is a textarea so that a phone shows the whole sentence.
+  const input = h("textarea", {
+    rows: 1,
+    onkeydown: askOnEnter,
     required: true,
     maxlength: 2000,
     autocomplete: "off",
@@ -37,6 +40,12 @@ export function createAsk() {
   });
   keepDraft(input, "question");
   const askButton = h("button.primary", t("ask"));
+
+  function askOnEnter(event) {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    askButton.click();
+  }
 
   async function ask() {
     try {
@@ -51,6 +60,7 @@ export function createAsk() {
 
   function renderExample(key) {
     function onclick() {
+      if (askButton.ariaBusy) return;
       setValue(input, t(key));
       askButton.click();
     }

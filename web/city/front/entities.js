@@ -11,7 +11,7 @@ import { tagBadges } from "../tags.js";
 import { t } from "./strings.js";
 
 export function createEntityList() {
-  const list = h("ul.grid.bare");
+  const list = h("ul.grid.wide.bare");
   const footer = h("div.stack");
 
   async function load() {
