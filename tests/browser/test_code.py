@@ -50,8 +50,8 @@ def test_values_are_printed_as_node_prints_them_for_the_learner_and_the_tutor(vi
     expect(activity(page)).to_contain_text("Waiting for review")
     assert tutor.attempts()[0]["runtimeEvidence"]["output"] == printed + "\n"
     button(page, "Change").click()
-    run(page, "console.log(Promise.resolve(1))")  # Which is not pending.
-    expect(activity(page)).to_contain_text("Promise { … }")
+    run(page, "console.log(Promise.resolve(1), new Set([1]).keys())")  # Neither pending nor empty.
+    expect(activity(page)).to_contain_text("Promise { … } Set Iterator { … }")
 
 
 def test_what_happens_later_is_shown_too(visit, tutor):

@@ -84,8 +84,10 @@ console.count = (label = "default") => {
 console.time = (label = "default") => void startTimes.set(label, performance.now());
 console.timeEnd = (label = "default") => print(`${label}: ${(performance.now() - startTimes.get(label)).toFixed(1)}ms`);
 console.assert = (holds, ...values) => holds || print("Assertion failed", ...values);
-// Only the engine knows a promise's state. The inspector would call every promise pending.
-Promise.prototype[Symbol.for("nodejs.util.inspect.custom")] = () => "Promise { … }";
+// Only the engine sees into these. The inspector would call every promise pending, and every iterator empty.
+for (const opaque of [Promise.resolve(), new Map().keys(), new Set().keys()]) {
+  Object.getPrototypeOf(opaque)[Symbol.for("nodejs.util.inspect.custom")] = () => `${opaque[Symbol.toStringTag]} { … }`;
+}
 removeOriginAccess();
 
 for (const type of ["error", "unhandledrejection"]) {
