@@ -38,7 +38,11 @@ export const codeBlock = (code) => h("pre", { tabindex: 0 }, h("code", code));
 function literalMarkup(match) {
   const { fenced, code } = match.groups;
   if (fenced !== undefined) return codeBlock(fenced);
-  return code ? h("code", code.replace(/^ (`.*|.*`) $/, "$1")) : matchedFormula(match);
+  if (code) return h("code", code.replace(/^ (`.*|.*`) $/, "$1"));
+  const formula = matchedFormula(match);
+  // MathML adds nothing to the name of the button or the option that holds it.
+  formula.querySelector?.("math").setAttribute("aria-label", match.groups.inline ?? match.groups.display);
+  return formula;
 }
 
 /** Appends markdown-it's flat list of opening, closing and content tokens to `root`, as a tree. */
