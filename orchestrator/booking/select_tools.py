@@ -115,8 +115,10 @@ def cancelling_tool(entity: Entity, tools: Sequence[EntityTool], chain: Sequence
 def _opens(form: ToolForm, carts: Sequence[Parameter]) -> bool:
     """Tells whether the tool makes the empty cart or order whose id these parameters take."""
     nouns = set(name_words(form.tool.name))
-    is_named_so = any(subject_words(last_key(cart.name)) <= nouns for cart in carts)
-    return is_named_so and not form.required_ids and not gives_a_link(form.tool)
+    is_named_so = mentions(list(nouns), "opening verbs") and any(
+        subject_words(last_key(cart.name)) <= nouns for cart in carts
+    )
+    return is_named_so and not _handles(form, ()) and not gives_a_link(form.tool)
 
 
 def _only_holds(main: ToolForm, others: Sequence[ToolForm]) -> bool:

@@ -11,10 +11,9 @@ from lexicon.sentences.request import Fact, Part, Request
 from lexicon.tools.arguments import Binding, FillOptions, Parameter, Signature, fill_arguments, read_signature
 from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.facts import fit_fact
-from lexicon.tools.arguments.personal import PERSONAL_CONCEPTS
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import is_id, last_key
-from orchestrator.booking.words import is_listed, mentions, name_words
+from orchestrator.booking.words import is_listed, mentions, name_words, text_words
 from orchestrator.city import Locale
 from orchestrator.client import EntityTool
 from orchestrator.records.entity import Entity
@@ -92,6 +91,12 @@ def is_in_a_line(parameter: Parameter) -> bool:
     return 0 in parameter.path and parameter.required
 
 
+def is_in_customers_object(parameter: Parameter) -> bool:
+    """Tells whether the parameter is a member of something like `attendee`, `contact` or `shipping`."""
+    holders = name_words(" ".join(map(str, parameter.path[:-1])))
+    return mentions(holders, "id owners", "customer's places")
+
+
 def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object | None:
     """Returns the first candidate that the parameter takes, in the form that it takes, such as "31" as 31."""
     for candidate in candidates:
@@ -106,10 +111,9 @@ def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:
         return False
     words, holder = name_words(parameter.name), parameter.path[:-1]
     roles = [word for word in words if not is_listed([word], "name words")]
-    if holder and is_listed(name_words(last_key(parameter.name)), "name words"):
+    if name_words(last_key(parameter.name)) in (("name",), ("nome",)) and not parameter.label.description_terms:
         beside = {each.concept for each in signature.parameters if each.path[:-1] == holder}
-        is_a_contact = not beside.isdisjoint(("phone", "email")) and beside <= {parameter.concept, *PERSONAL_CONCEPTS}
-        if is_a_contact:
+        if is_in_customers_object(parameter) or not beside.isdisjoint(("phone", "email")):
             return True
     return is_listed(roles, "customer words") or (len(roles) < len(words) and is_listed(roles, "people who book"))
 
@@ -117,7 +121,8 @@ def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:
 def _own_value(parameter: Parameter) -> object | None:
     """Returns what the city itself gives: an idempotency key, and the flag that makes a call real and no preview."""
     words = name_words(last_key(parameter.name))
-    if is_listed(words, "idempotency keys"):
+    is_for_retries = takes_id(parameter) and mentions(text_words(parameter.description), "retries")
+    if is_listed(words, "idempotency keys") or (is_listed(words, "request ids") and is_for_retries):
         return str(uuid.uuid4())
     if parameter.concept == "flag" and is_listed(words, "consent words"):
         return True

@@ -20,7 +20,7 @@ from lexicon.tools.arguments.signature import read_name_meaning
 from lexicon.vocabulary.topics import Topics, group, related, topics_in
 from orchestrator.answer.answer import Pick
 from orchestrator.booking.fields import Scalar, flatten, has_same_named, is_id, last_key, same_named
-from orchestrator.booking.tool_form import ToolForm, described_key, first_fitted, takes_id
+from orchestrator.booking.tool_form import ToolForm, described_key, first_fitted, is_in_customers_object, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.parsing.item import Item
 from orchestrator.tools.policies import is_storefront
@@ -111,14 +111,14 @@ class ItemCarrier:
             return False
         is_neutral = mentions(name_words(holder), "item nouns", "booking nouns", "argument holders", "wrappers")
         is_the_item = bool(_topics(holder) & (self.subject | related(self.subject)))
-        return parameter.is_personal or _is_in_customers_object(parameter) or not (is_neutral or is_the_item)
+        return parameter.is_personal or is_in_customers_object(parameter) or not (is_neutral or is_the_item)
 
     def _ids(self, form: ToolForm) -> dict[str, object]:
         """Returns the ids that the item has under the parameter's own name, and its id for the likeliest other."""
         values: dict[str, object] = {}
         candidates = []
         for parameter in form.ids:
-            if _is_in_customers_object(parameter):
+            if is_in_customers_object(parameter):
                 continue
             key = described_key(parameter) or parameter.name
             subject = subject_words(last_key(key))
@@ -286,10 +286,4 @@ def _is_bare_name(parameter: Parameter) -> bool:
 
 def _is_customers(parameter: Parameter) -> bool:
     words = name_words(last_key(parameter.name))
-    return is_listed(words, "customer's fields") or is_listed(words, "counts") or _is_in_customers_object(parameter)
-
-
-def _is_in_customers_object(parameter: Parameter) -> bool:
-    """Tells whether the parameter is a member of something like `attendee`, `contact` or `shipping`."""
-    holders = name_words(" ".join(map(str, parameter.path[:-1])))
-    return mentions(holders, "id owners", "customer's places")
+    return is_listed(words, "customer's fields") or is_listed(words, "counts") or is_in_customers_object(parameter)

@@ -60,7 +60,7 @@ def _can_book_item(filler: PickFiller, carried: Carried, forms: Sequence[ToolFor
         return carried.names_item and not has_link
     if not may_offer_booking(form.entity, form.tool):
         return takes_item and (takes_a_place(form.tool) or _adds_to_a_new_cart(carried, forms))
-    if is_second_call(form):
+    if is_second_call(form) or (mentions(name_words(form.tool.name), "sign-ups") and not carried.names_item):
         return False
     if takes_item:
         return True

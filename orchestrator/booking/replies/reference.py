@@ -14,6 +14,7 @@ _UNRANKED = 100
 
 _LINK = re.compile(r"https?://[^\s<>\"')\]]+")
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
+_ABBREVIATION = re.compile(r"\b(no|nr|ref|c[oó]d)\.(?= \S{0,20}\d)", re.IGNORECASE)
 _CODE = re.compile(r"(?<![\w/.-])(?<!\d:)(?:(?=[\w-]{0,60}\d)\w[\w-]{1,60}|[A-Z]{5,12})(?![\w/-]|[:.,]\d)")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,2}(h\d{0,2}|[ap]m)", re.IGNORECASE)
 
@@ -76,6 +77,7 @@ def _is_a_code(path: str, value: Scalar) -> bool:
 
 def _in_prose(message: str, echoes: Set[str]) -> str | None:
     """Returns a code that follows a label, as in "Confirmation number: 8841" or "Reserva AB-12 confirmada"."""
+    message = _ABBREVIATION.sub(r"\1", message)
     for match in _CODE.finditer(message):
         code, before = match[0], _SENTENCE_END.split(message[: match.start()])[-1]
         label = text_words(before[-60:])[-_LABEL_REACH:]

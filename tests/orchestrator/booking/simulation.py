@@ -6,6 +6,7 @@ just before or just after a write to the store, or a call to an entity. From the
 
 import asyncio
 import datetime as dt
+import itertools
 import json
 from collections import Counter
 from contextlib import suppress
@@ -108,6 +109,8 @@ class World:
         for booking in [*self.seen, last]:
             for step in booking.steps:
                 self._check_for_good(step, self.shops[step.entity_id])
+        for earlier, step in itertools.pairwise(last.steps):
+            assert earlier.accepted or not self.shops[step.entity_id].received, "a step went after one that did not"
         for step in last.steps:
             shop = self.shops[step.entity_id]
             assert step.state != "booked" or not shop.done["cancel_booking"]
@@ -135,7 +138,9 @@ class World:
 
 
 class Instance:
-    def __init__(self, world, dies_at=None, store_faults=0.0):
+    def __init__(self, world, dies_at=None, store_faults=0.0, meanwhile=None):
+        """`meanwhile` has, by point, an async function that runs while the instance stands still there."""
+        self._meanwhile = meanwhile or {}
         self._world, self._dies_at, self._store_faults = world, dies_at, store_faults
         self.points = 0
         self._backend = open_private(world.settings).backend
@@ -161,8 +166,10 @@ class Instance:
             if not self.is_dead:
                 self._world.note(report.booking)
 
-    def _pass_a_point(self):
+    async def _pass_a_point(self):
         self.points += 1
+        if self.points in self._meanwhile:
+            await self._meanwhile.pop(self.points)()
         if self.is_dead:
             raise asyncio.CancelledError
 
@@ -176,11 +183,11 @@ class Instance:
         return await self._backend.read(name, known, priority=priority)
 
     async def write(self, name, content, base, commit):
-        self._pass_a_point()
+        await self._pass_a_point()
         self._maybe_fail()
         stored = await self._backend.write(name, content, base, replace(commit, priority=True))
         self._world.note(Booking.model_validate_json(content))
-        self._pass_a_point()
+        await self._pass_a_point()
         self._maybe_fail()
         return stored
 
@@ -195,9 +202,9 @@ class Instance:
             elif message["method"] == "tools/list":
                 reply["result"] = {"tools": TOOLS}
             elif message["method"] == "tools/call":
-                self._pass_a_point()
+                await self._pass_a_point()
                 said = await self._world.shops[name].call(message["params"]["name"])
-                self._pass_a_point()
+                await self._pass_a_point()
                 reply["result"] = {"content": [], "structuredContent": said}
             else:
                 reply["error"] = {"code": -32601, "message": "Method not found"}

@@ -4,11 +4,18 @@ import asyncio
 import datetime as dt
 import itertools
 import os
+from functools import partial
 from random import Random
 
+import pytest
+
+from orchestrator.booking.state import Booking, Call, Claim, Outcome, Step
+from store.errors import Outage
 from tests.orchestrator.booking.simulation import HABITS, NAMES, Shop, World
 
 SEEDS = int(os.environ.get("SIMULATION_SEEDS", "12"))
+POINTS = 14
+"""Before and after each of the four writes and the three calls of a confirmation."""
 
 
 def states(booking):
@@ -51,6 +58,61 @@ async def test_a_cancellation_that_dies_at_any_point_is_never_repeated(tmp_path,
         if not doomed.is_dead:
             break
     assert endings == {"cancelled", "unknown"}
+
+
+@pytest.mark.parametrize("rival", ["confirm", "cancel"])
+async def test_a_rival_may_come_at_any_point_of_a_confirmation(tmp_path, rival):
+    for point in range(1, POINTS + 1):
+        world = World(tmp_path, {}, Random(point))
+        await world.prepare()
+        await world.start(meanwhile={point: partial(world.start().run, rival)}).run("confirm")
+        await world.start().run(rival)
+        assert states(await world.finish()) == ["booked" if rival == "confirm" else "cancelled"] * 3
+
+
+async def test_a_write_that_lands_but_seems_to_fail_changes_nothing(tmp_path):
+    async def lose_the_reply():
+        raise Outage("The reply was lost.")
+
+    for point in range(2, POINTS + 1, 4):  # These come just after a write.
+        world = World(tmp_path, {}, Random(point))
+        await world.prepare()
+        await world.start(meanwhile={point: lose_the_reply}).run("confirm")
+        assert states(await world.finish()) == ["booked"] * 3
+
+
+@pytest.mark.parametrize("habit", HABITS)
+async def test_asking_again_sends_nothing_again_whatever_an_entity_did(tmp_path, habit):
+    for habits in [(habit, "answers"), ("answers", habit)]:
+        world = World(tmp_path, {}, Random(0))
+        world.shops["show"] = Shop("show", world.random, *habits)
+        await world.prepare()
+        for operation in ("confirm", "confirm", "cancel", "cancel"):
+            await world.start().run(operation)
+        assert (await world.finish()).steps[0].state == "cancelled"
+
+
+def a_claimed_hold():
+    now = dt.datetime.now(dt.UTC)
+    calls = [Call(tool="hold", arguments={}), Call(tool="confirm", arguments={})]
+    steps = [Step(entity_id=name, entity_name=name, address="", calls=calls) for name in NAMES]
+    booking, claim = Booking(id="", language="en", made_at=now, expires_at=now, steps=steps), Claim(until=now)
+    booking.start(claim, claims_seen=0)
+    return booking, partial(booking.finish, claim, Outcome(status="booked"), now=now, next_claim=Claim(until=now))
+
+
+def test_a_hold_that_is_answered_after_it_was_given_up_is_not_confirmed():
+    booking, finish = a_claimed_hold()
+    booking.apply_deadlines(booking.made_at + dt.timedelta(minutes=1))
+    finish(next_arguments={})
+    assert states(booking) == ["failed", "skipped", "skipped"]
+
+
+def test_an_outcome_that_the_store_applies_twice_counts_once():
+    booking, finish = a_claimed_hold()
+    finish()
+    finish()
+    assert (states(booking), len(booking.steps[0].outcomes)) == (["booked", "sending", "ready"], 1)
 
 
 async def test_racing_callers_with_bad_entities_and_a_bad_store(tmp_path, backend):

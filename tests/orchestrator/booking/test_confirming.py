@@ -327,8 +327,11 @@ async def test_a_booking_goes_as_far_as_it_can_under_any_names(town, calls, stat
     assert (step["status"], step["url"]) == (status, LINK if status == "handoff" else None)
 
 
-async def test_an_owners_tool_for_adding_wares_is_no_cart(town):
-    kayaks(town, (tool("add_product", id="string"), {}), (tool("update_order", id="string"), {}))
+@pytest.mark.parametrize(
+    "other", [tool("add_product", id="string"), tool("update_order", id="string"), tool("subscribe_newsletter")]
+)
+async def test_a_tool_that_writes_something_else_books_no_item(town, other):
+    kayaks(town, (other, {}))
     assert (await town.prepare("A kayak tour"))["status"] == "handoff"
 
 

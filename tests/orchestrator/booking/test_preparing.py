@@ -63,6 +63,8 @@ async def test_a_later_part_has_its_own_time_and_the_day_of_the_show(town):
             {"id": 7, "date": SATURDAY, "time": "09:30"},
         ),
         ({"id": 7}, {"id": "integer", "player_name": "string"}, {"id": 7, "player_name": GUEST}),
+        ({"id": 7}, {"id": "integer", "shipping": an_object(name="string")}, {"id": 7, "shipping": {"name": GUEST}}),
+        ({}, {"name": "string", "phone_": "string"}, {"name": GUEST}),
         ({"id": 7}, {"id": "integer", "customer": "string"}, {"id": 7, "customer": GUEST}),
         ({"id": 7}, {"id": "integer", "dog": an_object(name="string")}, {"id": 7}),
         ({"id": 7, "place_id": "p"}, {"place_id": "string"}, {"place_id": "p"}),

@@ -6,6 +6,10 @@ import logging
 from pathlib import Path
 
 import pytest
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from api.framework.context import CallContext
 from api.toolsets.city.booking import get_booking, open_bookings
@@ -75,15 +79,19 @@ async def test_a_ticket_sent_as_a_picture_has_a_link_until_its_booking_is_erased
     assert await town.product.services.private.names("booking-files/") == []
 
 
-async def test_a_backup_holds_bookings_and_nothing_public_or_logged_holds_a_name(town, caplog, monkeypatch):
+async def test_a_backup_holds_bookings_and_nothing_public_logged_or_traced_holds_a_name(town, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("gta7"), "propagate", True)
     caplog.set_level(logging.DEBUG, "gta7")
-    town.diner()
-    booking = await town.book(DINNER, on_day(1))
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
+    town.diner(cancelled={"error": f"{GUEST} may not cancel"})
+    booking = await town.cancel(await town.book(DINNER, on_day(1)))
     archive = await Archive.collect(town.product.services.public, town.product.services.private)
     assert GUEST in json.dumps(archive.private[f"bookings/{booking['bookingId']}"])
-    assert "confirm_booking" in caplog.text
-    for seen in (caplog.text, json.dumps(archive.public)):
+    spans = "".join(span.to_json() for span in exporter.get_finished_spans())
+    assert "confirm_booking" in caplog.text and "book_table" in spans
+    for seen in (caplog.text, json.dumps(archive.public), spans):
         assert GUEST not in seen and booking["bookingId"] not in seen
 
 
