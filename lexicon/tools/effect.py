@@ -100,8 +100,11 @@ def _action_on_one_thing(text: ToolText, requirements: Requirements) -> Evidence
         return Evidence(Effect.BOOKS, "it gets as many as it is told to")
     if is_one_thing and requirements.names_an_item and requirements.takes_a_moment:
         return Evidence(Effect.BOOKS, "it requires one item and a day or an hour, and names nothing to read")
+    if is_one_thing and requirements.takes_a_party and verb in listed("getting verbs", "viewing verbs"):
+        return Evidence(Effect.BOOKS, "it gets one thing for a party, and names nothing to read")
     is_undergone = verb in listed("viewing verbs") and is_one_thing and not nouns("undergone").isdisjoint(thing)
-    is_played = not nouns("media").isdisjoint(text.summary) and find_phrase("playback", text.description_keys)
+    plays_back = requirements.takes_playback or find_phrase("playback", text.description_keys)
+    is_played = plays_back and not nouns("media").isdisjoint(text.summary)
     return doubt if is_played or (is_undergone and not is_a_search) else None
 
 

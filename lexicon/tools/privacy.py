@@ -135,10 +135,10 @@ def _is_a_workplace_system(server_description: str) -> bool:
 @lru_cache(maxsize=1024)
 def _keeps_personal_affairs(server_description: str) -> bool:
     said = keys(server_description[:MAX_DESCRIPTION_LENGTH])
-    if find_phrase("personal servers", said):
+    if _unless_harmless("personal servers", said):
         return True
     for position, key in enumerate(said):
-        nearby = said[max(0, position - 4) : position + 3]
+        nearby = said[max(0, position - 4) : position + 4]
         if key in nouns("managing") and not nouns("personal", "personal things").isdisjoint(nearby):
             return nouns("bookings").isdisjoint(said[position + 1 : position + 3])
     return False

@@ -24,6 +24,9 @@ class Requirements:
     names_an_item: bool
     """It requires the name of one thing that is no place, such as a `dentist_name`."""
     takes_a_moment: bool
+    takes_a_party: bool
+    takes_playback: bool
+    """It takes a speaker, a device or subtitles, though it may not require them."""
     counted: frozenset[str]
     """The words of its required counts: "ticket" for a `ticket_count`."""
     is_readable: bool
@@ -44,6 +47,8 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
         takes_bare_id=bool(identifiers) and len(open_names) == 1,
         names_an_item=any(map(_names_an_item, open_names)),
         takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),
+        takes_a_party=any(map(_counts_people, schema.required[:_MAX_PARAMETERS])),
+        takes_playback=any(find_phrase("playback", _keys(name)) for name in list(schema.properties)[:_MAX_PARAMETERS]),
         counted=frozenset(key for name in open_names if "count" in read_name(name).marks for key in _keys(name)),
         is_readable=schema.may_be_empty or bool(schema.required),
     )
@@ -69,6 +74,11 @@ def _is_from_a_result(name: str, schema: ObjectSchema) -> bool:
     nodes = (node for node in schema.properties.get(name, []) if isinstance(node, dict))
     texts = (keys(str(node.get("description", ""))[:MAX_DESCRIPTION_LENGTH]) for node in nodes)
     return any(find_phrase("from another tool", text) and not {"or", "ou"}.intersection(text) for text in texts)
+
+
+def _counts_people(name: str) -> bool:
+    wording = read_name(name)
+    return wording.head.noun == "people" and (wording.counts or wording.head.plural)
 
 
 def _names_an_item(name: str) -> bool:

@@ -20,7 +20,8 @@ def is_verbless_look_up(text: ToolText) -> bool:
     if name_keys & nouns("booked by getting", "bookings") and name_keys.isdisjoint(nouns("information")):
         return False
     is_whole_or_of = len(text.name) == 1 or text.name[1] in listed("of")
-    if is_plural(first) or (singular(first) in nouns("information") and is_whole_or_of):
+    head = last if first in listed("describing openings") else first  # `nearest_stations`, `linhas_de_onibus`
+    if is_plural(head) or (singular(first) in nouns("information") and is_whole_or_of):
         return True
     is_information = singular(last) in nouns("information") or (is_plural(last) and singular(last) in nouns("wares"))
     return is_information and (_is_a_noun(first) or _is_a_noun(text.summary[0]))
