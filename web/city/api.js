@@ -6,10 +6,8 @@ const BATCH_SIZE = 6;
 // A booking has up to four steps, and each may take twenty seconds.
 const TIMEOUT_MS = 90_000;
 
-/** The magic word travels in a header, which takes only bytes, so it goes as UTF-8. */
-export async function callTool(name, values = {}, word = null) {
-  const headers = word ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(word))}` } : {};
-  return (await request(`/api/tools/${name}`, { body: values, headers, timeoutMs: TIMEOUT_MS })).data;
+export async function callTool(name, values = {}) {
+  return (await request(`/api/tools/${name}`, { body: values, timeoutMs: TIMEOUT_MS })).data;
 }
 
 /** Reads every page of a list, and returns `{ rows, warnings }`. */

@@ -7,7 +7,7 @@ import { t } from "./strings.js";
 
 const ICON_BY_TONE = { good: "check", warn: "alert", bad: "alert", plain: "info" };
 // For these, our own sentence says all, and the server's message is advice to a model.
-const CODES_WITHOUT_DETAILS = ["magic_word_wrong", "magic_word_not_configured", "item_gone"];
+const CODES_WITHOUT_DETAILS = ["magic_word_missing", "magic_word_wrong", "magic_word_not_configured", "item_gone"];
 
 export const badge = (tone, ...content) => h(`span.badge.${tone}`, content);
 

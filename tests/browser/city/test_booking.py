@@ -1,5 +1,6 @@
 """A visitor books on the page, and no reload, double click or second tab books twice."""
 
+import base64
 import datetime as dt
 import re
 
@@ -231,6 +232,16 @@ def test_a_booking_that_waits_for_payment_is_not_called_final_and_gives_its_link
     page.keyboard.press("Escape")
     button(page, "Your bookings").click()
     expect(dialog.locator(".badge")).to_have_text("Not final yet")
+
+
+def test_a_ticket_that_came_as_a_picture_has_a_link(visit, city, tables):
+    picture = b"\x89PNG\r\n\x1a\n a ticket"
+    block = {"type": "image", "mimeType": "image/png", "data": base64.b64encode(picture).decode()}
+    tables.replies["book_table"] = tables.replies["book_table"] | {"content": [block]}
+    page = visit(city)
+    dialog = reach_summary(page)
+    button(dialog, "Confirm").click()
+    assert page.request.get(dialog.get_by_role("link", name="Ticket").get_attribute("href")).body() == picture
 
 
 def test_a_step_with_no_readable_answer_is_called_unknown(visit, city, tables):

@@ -65,7 +65,7 @@ function renderOutcome(step) {
     h(
       "div.row.spread",
       h("div.row", statusBadge(status), reference && h("span.small", t("reference"), " ", h("code", reference))),
-      status !== "cancelled" && renderLink("a.button.small", url, t("openLink")),
+      status !== "cancelled" && h("div.row", renderLink("a.button.small", url, t("openLink")), renderTickets(step)),
     ),
     t.has(`step.${status}`) && h("p.small", t(`step.${status}`, step)),
     cancelProblem && notice("warn", h("strong", t("notCancelled", step)), h("p.small", cancelProblem)),
@@ -74,6 +74,11 @@ function renderOutcome(step) {
     status === "failed" && reply,
     (isStanding || status === "unknown") && reply && h("details.small", h("summary.muted", t("details")), reply),
   ];
+}
+
+function renderTickets({ files = [] }) {
+  const labelAt = (index) => (files.length > 1 ? `${t("ticket")} ${index + 1}` : t("ticket"));
+  return files.map((url, index) => renderLink("a.button.small", url, labelAt(index)));
 }
 
 /** Lists what all the step's calls send, and then what the entity assumes. The item's own row stands for its id. */

@@ -174,6 +174,7 @@ export const t = translator({
   ],
   bookThere: ["Book there", "Reservar lá"],
   openLink: ["Open its link", "Abrir o link"],
+  ticket: ["Ticket", "Comprovante"],
   reference: ["Reference", "Código"],
   cancelBooking: ["Cancel booking", "Cancelar reserva"],
   reallyCancel: ["Cancel everything in this booking?", "Cancelar tudo nesta reserva?"],

@@ -19,7 +19,8 @@ export function createKeeper() {
     const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
     async function unlock() {
       const word = input.value.trim();
-      const call = (name, values) => callTool(name, values, word);
+      // It goes in the body, because a gateway may garble a header that has an accent in it.
+      const call = (name, values) => callTool(name, { ...values, palavra_magica: word });
       await call("list_submissions");
       // The keeper may have left while the word was being checked.
       if (input.isConnected) put(element, renderDesk(call, lock));
