@@ -75,6 +75,10 @@ def test_from_an_invitation_to_a_graded_submission(visit, recruit, company, tmp_
     button(recruiter, "Create the links").click()
     expect(heading(recruiter, "2 candidates")).to_be_visible()
     url = recruiter.locator(".links li", has_text=HOSTILE).locator("code").inner_text()
+    recruiter.once("dialog", lambda dialog: dialog.dismiss())
+    with recruiter.expect_event("dialog"):  # A reload would lose the links.
+        button(recruiter, "Português").click(no_wait_after=True)
+    assert f'"second","front","{company.url}' in download(recruiter, "Save the links", tmp_path / "a.csv").read_text()
 
     page = visit(url)
     expect(page.get_by_role("timer")).to_have_text("You will have 45 minutes")
@@ -134,6 +138,26 @@ def test_a_zip_is_handed_in_late_and_a_lost_connection_loses_nothing(visit, comp
     button(page, "Hand in 1 file").click()
     expect(page.get_by_text("Handed in late")).to_be_visible()
     assert company.call("get_submission", candidate=invitation["candidate"])["files"] == {PYTEST.source: PYTEST.done}
+
+
+def test_both_pages_work_under_a_path_prefix(visit, tmp_path):
+    def as_a_named_stage(route):
+        if "/prod/" not in route.request.url:
+            return route.abort()
+        return route.continue_(url=route.request.url.replace("/prod/", "/", 1))
+
+    project = str(PYTEST.build(tmp_path / "front"))
+    with served(tmp_path, "--hosted", "--project", project, GTA7_PUBLIC_URL="http://127.0.0.1/prod") as url:
+        page = visit(f"{url}/prod/recruiter", before=lambda page: page.route("**/*", as_a_named_stage))
+        page.get_by_label("Magic word").fill(WORD)
+        button(page, "Unlock").click()
+        page.get_by_text("Invite candidates", exact=True).click()
+        page.get_by_label("Who").fill("first")
+        button(page, "Create the links").click()
+        invitation = page.locator(".links code").inner_text()
+        button(page, "Lock").click()
+        page.goto(invitation.replace("http://127.0.0.1", url))
+        assert "text/README.md" in zipfile.ZipFile(download(page, "Download the", tmp_path / "a.zip")).namelist()
 
 
 def test_the_list_is_filtered_sorted_and_compared(recruit, company):

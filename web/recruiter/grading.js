@@ -7,7 +7,7 @@ import { notice, outcomeArea } from "../common/states.js";
 import { filePicker } from "../interview/page.js";
 import { t } from "./strings.js";
 
-const COMMAND = "python -m recruiter exercise --grade candidates.zip --json > grades.json";
+const COMMAND = ".venv/bin/python -m recruiter exercise --grade candidates.zip --json > grades.json";
 const MAX_FAILURES = 5;
 const ABOUT_ONE_CANDIDATE = ["not_found", "conflict", "invalid"];
 

@@ -35,6 +35,7 @@ export function inviteSection(api, catalog, onInvited) {
         invited.push({ label: remaining.shift(), exercise: terms.exercise, url });
         labels.value = remaining.join("\n");
         put(links, describeLinks(invited));
+        guardLinks(true);
       }
     } finally {
       onInvited();
@@ -58,9 +59,17 @@ export function inviteSection(api, catalog, onInvited) {
   );
 }
 
+/** Has the browser ask before a reload, or a change of language, loses links that were not saved. */
+export function guardLinks(areUnsaved) {
+  window.onbeforeunload = areUnsaved ? (event) => event.preventDefault() : null;
+}
+
 function describeLinks(invited) {
   const rows = invited.map(({ label, url }) => h("li.stack.tight", h("strong", label), copyable(url)));
-  const save = () => saveFile("invitations.csv", toCsv(invited));
+  function save() {
+    saveFile("invitations.csv", toCsv(invited));
+    guardLinks(false);
+  }
   return [
     notice("warn", h("p", t("shownOnce")), h("button", { type: "button", onclick: save }, t("saveLinks"))),
     h("ul.bare.stack.links", rows.reverse()),

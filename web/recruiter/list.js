@@ -20,7 +20,6 @@ import {
 import { t } from "./strings.js";
 
 const MAX_COMPARED = 4;
-const ifStarted = (show) => (row) => (row.startedAt ? show(row) : NOTHING);
 
 // A column's `order` gives the value to sort by. Rows without one come last, whichever way the column is sorted.
 const COLUMNS = {
@@ -29,11 +28,11 @@ const COLUMNS = {
   status: { show: statusBadges, order: (row) => STATUSES.indexOf(row.status) },
   graded: { show: describeGrade, order: gradeRank, descending: true },
   reported: {
-    show: ifStarted((row) => t("ofTotal", { n: reportedSolved(row), total: row.todos.length })),
-    order: (row) => row.startedAt && reportedSolved(row),
+    show: (row) => (row.testRuns ? t("ofTotal", { n: reportedSolved(row), total: row.todos.length }) : NOTHING),
+    order: (row) => (row.testRuns ? reportedSolved(row) : null),
     descending: true,
   },
-  hints: { show: ifStarted((row) => row.hints), order: (row) => row.startedAt && row.hints },
+  hints: { show: (row) => (row.startedAt ? row.hints : NOTHING), order: (row) => row.startedAt && row.hints },
   timeTaken: { show: describeTimeTaken, order: timeTaken },
   invited: { show: (row) => formatTime(row.invitedAt), order: (row) => row.invitedAt, descending: true },
 };

@@ -9,6 +9,7 @@ import { masthead } from "../interview/page.js";
 import { createApi } from "./api.js";
 import { candidateView } from "./candidate.js";
 import { comparisonView } from "./comparison.js";
+import { guardLinks } from "./invite.js";
 import { createOverview } from "./overview.js";
 import { t } from "./strings.js";
 
@@ -22,6 +23,7 @@ let latestRoute = 0;
 
 function lock() {
   session = null;
+  guardLinks(false);
   latestRoute++;
   const word = h("input", { type: "password", required: true, autocomplete: "current-password" });
   async function unlock(outcome) {

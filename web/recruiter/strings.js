@@ -134,6 +134,7 @@ export const t = translator({
   "refused.not_found": ["not found", "não encontrado"],
   "refused.illegal_move": ["refused: out of order", "recusado: fora de ordem"],
   "refused.invalid": ["incomplete call", "chamada incompleta"],
+  "refused.command_given": ["was given the command", "recebeu o comando"],
   "refused.other": ["not answered", "sem resposta"],
   level: ["level {n}", "nível {n}"],
   fileCount: ["{n} {n:file|files}", "{n} {n:arquivo|arquivos}"],

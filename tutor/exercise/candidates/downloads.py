@@ -71,6 +71,7 @@ def _write_zip(page: RecordPage, submissions: Sequence[list[Submission]], projec
 
 def _csv_row(summary: CandidateSummary) -> dict[str, object]:
     grade = summary.grade
+    reported = sum(todo.solved_at is not None for todo in summary.todos)
     row: dict[str, object] = {
         # Some ids look like numbers, such as 1234e5678901, and the mark keeps them all alike.
         "candidate": f"#{summary.candidate}",
@@ -84,7 +85,7 @@ def _csv_row(summary: CandidateSummary) -> dict[str, object]:
         "minutes taken": _minutes_taken(summary),
         "hints": summary.hints,
         "test runs": summary.test_runs,
-        "TODOs reported solved": sum(todo.solved_at is not None for todo in summary.todos),
+        "TODOs reported solved": reported if summary.test_runs else None,
         "TODOs graded solved": grade and sum(todo.is_solved for todo in grade.todos),
         "graded tests passing": grade and sum(todo.passing for todo in grade.todos),
         "graded tests failing": grade and sum(todo.failing for todo in grade.todos),
