@@ -91,6 +91,10 @@ def _check_files(project: Project) -> Iterator[Remark]:
 def _check_tests(project: Project) -> Iterator[Remark]:
     index = TestIndex(project, hidden_test_texts(project))
     parsed_files = {case.file for case in index.cases}
+    for file in project.sandbox.files(*project.config.source_files):
+        if any(file in files for files in index.files_of.values()):
+            advice = "Grading would not use the candidate's version. Move the tests to a file of their own."
+            yield Remark("warning", f"{file} holds both a TODO and tests. {advice}")
     for todo in project.config.todos:
         cases = index.cases_of(todo.id)
         if set(index.files_of[todo.id]) - parsed_files:

@@ -10,15 +10,16 @@ from api.cli.doctor.findings import Finding
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hosted", action="store_true", help="judge by the rules of a deployment, not of this machine")
+    parser.add_argument("--project", metavar="DIR", help="the folder of an interview exercise to check, or of several")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    levels = asyncio.run(_examine(hosted=arguments.hosted))
+    levels = asyncio.run(_examine(hosted=arguments.hosted, project=arguments.project))
     print(f"Problems: {levels['problem']}. Warnings: {levels['warning']}.")
     return 1 if levels["problem"] else 0
 
 
-async def _examine(*, hosted: bool) -> Counter[str]:
+async def _examine(*, hosted: bool, project: str | None) -> Counter[str]:
     from contextlib import aclosing
 
     from api.cli.doctor.entities import examine_entities
@@ -29,7 +30,7 @@ async def _examine(*, hosted: bool) -> Counter[str]:
     from api.config.settings import Settings
     from api.toolsets.city.wiring import open_city
 
-    settings = Settings.load(hosted=hosted)
+    settings = Settings.load(hosted=hosted, TUTOR_PROJECT_ROOT=project)
     said: set[Finding] = set()
     _report("Settings", examine_settings(settings), said)
     async with aclosing(Services(settings)) as services:

@@ -32,6 +32,7 @@ def test_a_sound_exercise_has_no_fault(tmp_path):
         ({"todos": [{**TODO, "test_files": []}], "title": ""}, "The TODO slug has no tests"),
         ({"todos": [{**TODO, "tests": ["jions"]}]}, "has 'jions' in its name"),
         ({"todos": [TODO]}, "count for no TODO: 'test_takes_nothing', 'test_two_give_two_letters'"),
+        ({"todos": [{**TODO, "test_files": [PYTEST.source]}]}, "src/text.py holds both a TODO and tests"),
         ({"api_contract_path": "src/API.md"}, "src/API.md is missing"),
         ({"test_report": "../a.xml"}, "test_report must be an .xml file inside"),
     ],
