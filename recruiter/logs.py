@@ -82,7 +82,7 @@ def read_log(sources: Sequence[Path]) -> InterviewLog:
         log.add_file(file.read_bytes())
         if file.name == Path(LOG_FILE).name:  # The candidate sent this one, and may have dressed it as the server's.
             log.invitation.clear()
-    if log.damaged and not log.entries:
+    if not log.entries and (log.damaged or not log.invitation):
         raise ExerciseError(
             "invalid", f"{sources[0]} holds no log line. Give {LOG_FILE} or a saved result of get_interview_log."
         )

@@ -7,7 +7,15 @@ from itertools import groupby, pairwise
 from pathlib import Path, PurePosixPath
 
 from recruiter.logs import Entry, InterviewLog
-from tutor.exercise.candidates.activity import hint_given, hint_levels, is_refused, is_test_run, solved_at, solves
+from tutor.exercise.candidates.activity import (
+    COMMAND_GIVEN,
+    hint_given,
+    hint_levels,
+    is_refused,
+    is_test_run,
+    solved_at,
+    solves,
+)
 from tutor.exercise.candidates.archives import open_path
 from tutor.exercise.candidates.downloads import LOG_NAME, MAX_MEMBER_BYTES
 from tutor.exercise.errors import ExerciseError
@@ -63,7 +71,7 @@ def _summary(log: InterviewLog) -> Iterator[str]:
         first = min(entry.moment for entry in log.entries)
         last = max(entry.moment for entry in log.entries)
         yield f"From {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M} UTC: {_duration(last - first)}"
-    refused = sum(is_refused(entry.line) for entry in log.entries)
+    refused = sum(is_refused(entry.line) for entry in _calls(log))
     yield f"Sessions: {len(starts)}. Calls: {len(_calls(log))}, of which refused: {refused}"
     runs = _runs(log)
     yield f"Test runs: {len(runs)}. The last: {_details(runs[-1])}" if runs else "Test runs: 0"
@@ -142,7 +150,9 @@ def _timeline(log: InterviewLog) -> str:
 
 
 def _calls(log: InterviewLog) -> list[Entry]:
-    return [entry for entry in log.entries if entry.name != "session_start"]
+    """Asking for the command and reporting its output are one call to a reader."""
+    calls = (entry for entry in log.entries if entry.name != "session_start")
+    return [entry for entry in calls if entry.line.get("refused") != COMMAND_GIVEN]
 
 
 def _runs(log: InterviewLog) -> list[Entry]:
@@ -154,10 +164,15 @@ def _levels(log: InterviewLog) -> dict[str, list[int]]:
 
 
 def _details(entry: Entry) -> str:
-    shown = [
-        f"{key}: {value}" for key, value in entry.line.items() if key not in _NOT_DETAILS and value not in (None, [])
-    ]
+    details = {key: value for key, value in entry.line.items() if key not in _NOT_DETAILS and value not in (None, [])}
+    shown = [_detail(key, value) for key, value in details.items()]
     return inline(", ".join(shown)[:_MAX_DETAILS_LENGTH]) if shown else ""
+
+
+def _detail(key: str, value: object) -> str:
+    if (key, value) == ("refused", COMMAND_GIVEN):
+        return "was given the command to run"
+    return f"{key}: {' + '.join(map(str, value)) if isinstance(value, list) else value}"
 
 
 def _duration(span: timedelta) -> str:

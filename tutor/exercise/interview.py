@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from store.errors import StoreError
 from tutor.exercise import instructions
-from tutor.exercise.candidates.activity import hint_levels
+from tutor.exercise.candidates.activity import COMMAND_GIVEN, hint_levels
 from tutor.exercise.candidates.log import Line, Log, timestamp
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.config import CONFIG_FILE, Todo
@@ -125,6 +125,7 @@ class Interview:
             elif output is not None:
                 outcome = await asyncio.to_thread(read_output, output, exit)
             else:
+                call.line["refused"] = COMMAND_GIVEN
                 raise ExerciseError("invalid", self._ask_for_output(command))
             ran_here = self.environment is not None
             attribution = await asyncio.to_thread(attribute, index, command.selection, outcome, ran_here=ran_here)
@@ -189,9 +190,13 @@ class Interview:
 
     async def get_api_contract(self, endpoint: str | None) -> ApiContract:
         async with self._logged(tool="get_api_contract", endpoint=endpoint) as call:
+            config = self.project.config
             try:
-                text = self.project.sandbox.read(self.project.config.api_contract_path)
+                text = self.project.sandbox.read(config.api_contract_path)
             except ExerciseError as refusal:
+                if refusal.code == "not_found" and "api_contract_path" not in config.model_fields_set:
+                    message = f"This exercise has no API contract: {CONFIG_FILE} sets no api_contract_path."
+                    raise ExerciseError("not_found", message) from None
                 advice = (
                     f"The API contract is api_contract_path in {CONFIG_FILE}, and must be in sandbox.allowed_paths."
                 )
@@ -221,7 +226,7 @@ class Interview:
     async def log_refusal(self, line: Line, code: str) -> None:
         """Logs a refusal if it can. A refusal gives nothing away, so it stands even if its line is not stored."""
         with suppress(ExerciseError, StoreError):
-            await self._store({**line, "refused": code})
+            await self._store({**line, "refused": line.get("refused", code)})
 
     async def _run(self, command: Command, environment: Mapping[str, str], progress: Progress) -> Outcome:
         project = self.project

@@ -117,3 +117,20 @@ def test_any_jumble_of_runners_lines_gives_a_consistent_outcome(lines, exit):
     assert min(outcome.passing or 0, outcome.failing or 0, outcome.skipped or 0) >= 0
     assert (outcome.status == "failed") == bool(outcome.failing)
     assert outcome.status != "passed" or (outcome.passing and not exit)
+
+
+def test_an_error_in_tap_keeps_both_values_and_no_other_field():
+    block = [
+        "---",
+        "error: |-",
+        "  Not equal:",
+        "  + actual - expected",
+        "",
+        "  + 1",
+        "  - 2",
+        "stack: |-",
+        "  a.js",
+        "...",
+    ]
+    output = "\n".join(["not ok 1 - sum", *(f"  {line}" for line in block), "1..1"])
+    assert read_output(output, 1).failures[0].error == "Not equal: + actual - expected + 1 - 2"

@@ -95,7 +95,9 @@ def test_the_candidates_text_stays_text(report):
 def test_a_missing_or_foreign_log_is_a_clear_error(tmp_path, capsys):
     root = build(tmp_path)
     assert main([str(root)]) == main([str(root / "README.md")]) == 1
-    assert capsys.readouterr().err.count("get_interview_log") == 2
+    (tmp_path / "failed download.json").touch()
+    assert main([str(tmp_path / "failed download.json")]) == 1
+    assert capsys.readouterr().err.count("get_interview_log") == 3
 
 
 def test_the_export_is_a_working_skeleton_without_any_secret(tmp_path, capsys):

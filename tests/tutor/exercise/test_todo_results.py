@@ -1,5 +1,6 @@
 """Each TODO is judged by its own tests, with real runners and with pasted output."""
 
+import json
 import subprocess
 
 import pytest
@@ -70,7 +71,7 @@ async def test_a_runner_in_an_unparsed_language_is_narrowed_by_the_names_in_its_
 
 
 @pytest.mark.parametrize("role", [PYTEST, pytest.param(NODE, marks=needs_node)], ids=["pytest", "node"])
-async def test_a_hosted_run_gives_the_filtered_command_and_reads_its_last_lines(start, tmp_path, role):
+async def test_a_hosted_run_gives_the_filtered_command_and_reads_its_last_lines(start, tmp_path, capsys, role):
     candidate = await invited(start(hosted=True, TUTOR_PROJECT_ROOT=str(role.build(tmp_path / "served"))))
     message = (await candidate.call("run_tests", filter="slug"))["error"]["message"]
     assert "last lines are enough" in message
@@ -79,6 +80,9 @@ async def test_a_hosted_run_gives_the_filtered_command_and_reads_its_last_lines(
     last_lines = "\n".join(process.stdout.splitlines()[-9:])
     run = await candidate.call("run_tests", filter="slug", output=last_lines, exit=process.returncode)
     assert (run["status"], run["passing"], run["solved"]) == ("passed", 2, ["slug"])
+    write(tmp_path, {"log.json": json.dumps(await candidate.log())})
+    main([str(tmp_path / "log.json")])
+    assert "Calls: 1, of which refused: 0" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

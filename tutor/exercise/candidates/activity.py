@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 from tutor.exercise.candidates.log import Line
 
+COMMAND_GIVEN = "command_given"
+"""Stands under `refused` where a hosted server answered with the command to run, which is the usual first step."""
+
 
 def is_refused(line: Line) -> bool:
     return bool(line.get("refused") or line.get("error"))

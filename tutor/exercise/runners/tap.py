@@ -6,6 +6,7 @@ node:test prints it when its output is not a terminal, and so can Mocha, Vitest,
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from tutor.exercise.runners.summary import Failure, Summary, Verdict, all_matches, first_text, last_match
 from tutor.exercise.runners.tree import Node, summarize
@@ -21,6 +22,7 @@ _DIRECTIVE = re.compile(r" *(?:skip|todo)", re.IGNORECASE)
 _FIELD = re.compile(r" *(error|message|location|type): *(.*)")
 _CRASH = re.compile(r"# (\w*Error\b.*)")
 _NODE_CRASHED = "test failed"
+_MAX_TEXT_LINES = 8
 
 
 def read(lines: Sequence[str]) -> Summary | None:
@@ -130,10 +132,14 @@ def _fields_of(block: Sequence[str]) -> dict[str, str]:
     for position, match in all_matches(_FIELD, block):
         value = match[2]
         if value.startswith(("|", ">")):
-            margin = " " * (match.start(1) + 1)
-            following = [line for line in block[position + 1 : position + 5] if line]
-            value = " ".join(line.strip() for line in following if line.startswith(margin))
+            value = _first_lines(block[position + 1 : position + 1 + _MAX_TEXT_LINES], match.start(1))
         elif value[:1] in ("'", '"', "`") and value.endswith(value[0]):
             value = value[1:-1]
         fields.setdefault(match[1], value)
     return fields
+
+
+def _first_lines(lines: Sequence[str], indent: int) -> str:
+    """Joins the lines that are indented under a field."""
+    under_field = takewhile(lambda line: line.startswith(" " * (indent + 1)), filter(None, lines))
+    return " ".join(map(str.strip, under_field))
