@@ -94,13 +94,15 @@ def _action_on_one_thing(text: ToolText, requirements: Requirements) -> Evidence
     is_a_search = not listed("search criteria").isdisjoint(text.summary)
     if verb in listed("choosing verbs") and not is_a_search and not _names_a_look_up(text.name):
         return doubt
-    if not nouns("information", "availability").isdisjoint(map(singular, (*text.name, *thing))):
+    is_a_question = not listed("question words").isdisjoint(text.summary[1:3])  # "Check when the film is on"
+    if is_a_question or not nouns("information", "availability").isdisjoint(map(singular, (*text.name, *thing))):
         return None
     if verb in listed("getting verbs") and not requirements.counted.isdisjoint(map(singular, thing[-1:])):
         return Evidence(Effect.BOOKS, "it gets as many as it is told to")
     if is_one_thing and requirements.names_an_item and requirements.takes_a_moment:
         return Evidence(Effect.BOOKS, "it requires one item and a day or an hour, and names nothing to read")
-    if is_one_thing and requirements.takes_a_party and verb in listed("getting verbs", "viewing verbs"):
+    is_for_a_party = requirements.takes_a_party and not requirements.takes_a_place
+    if is_one_thing and is_for_a_party and verb in listed("getting verbs", "viewing verbs"):
         return Evidence(Effect.BOOKS, "it gets one thing for a party, and names nothing to read")
     is_undergone = verb in listed("viewing verbs") and is_one_thing and not nouns("undergone").isdisjoint(thing)
     plays_back = requirements.takes_playback or find_phrase("playback", text.description_keys)

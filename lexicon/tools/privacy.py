@@ -41,7 +41,8 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
     own_doing = _unless_harmless("own doings", text.name)
     if own_doing:
         return f'"{own_doing}" in its name is about somebody\'s own account'
-    if not {"who", "quem"}.isdisjoint(text.summary[:2]):
+    is_of_a_public_topic = not nouns("public topics").isdisjoint(map(singular, text.summary))
+    if not {"who", "quem"}.isdisjoint(text.summary[:2]) and not is_of_a_public_topic:
         return "its description asks who, which is about people"
     for parameter in required:
         if _identifies_a_person(parameter):

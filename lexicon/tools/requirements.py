@@ -25,6 +25,7 @@ class Requirements:
     """It requires the name of one thing that is no place, such as a `dentist_name`."""
     takes_a_moment: bool
     takes_a_party: bool
+    takes_a_place: bool
     takes_playback: bool
     """It takes a speaker, a device or subtitles, though it may not require them."""
     counted: frozenset[str]
@@ -48,6 +49,7 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
         names_an_item=any(map(_names_an_item, open_names)),
         takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),
         takes_a_party=any(map(_counts_people, schema.required[:_MAX_PARAMETERS])),
+        takes_a_place=any(read_name(name).head.noun == "area" for name in open_names),
         takes_playback=any(find_phrase("playback", _keys(name)) for name in list(schema.properties)[:_MAX_PARAMETERS]),
         counted=frozenset(key for name in open_names if "count" in read_name(name).marks for key in _keys(name)),
         is_readable=schema.may_be_empty or bool(schema.required),
@@ -66,6 +68,8 @@ def _open_parameters(name: str, nodes: list[object]) -> Iterator[str]:
 def _is_identifier(name: str) -> bool:
     """Tells `restaurant_id`, `ids` and `idServico` from other names."""
     parts = _keys(name)
+    if parts[-1:] == ["key"]:  # `course_key`, but not `search_key`
+        return not nouns("wares").isdisjoint(parts[:-1])
     return bool(parts) and (parts[-1] in nouns("identifiers") or parts[-1] == "ids" or parts[0] == "id")
 
 

@@ -81,3 +81,15 @@ def test_an_order_is_read_and_is_no_query(text, sort):
 def test_a_budget_may_be_for_one_night(text, is_nightly):
     request = read(text)
     assert (request.slots.budget, request.preferences.budget_is_nightly) == (200, is_nightly)
+
+
+@pytest.mark.parametrize(
+    ("text", "allergens"),
+    [
+        ("quero sorvete mas amendoim me faz mal", ("amendoim",)),
+        ("ice cream, peanuts will kill me", ("peanuts",)),
+        ("um sorvete de amendoim não faz mal", ()),
+    ],
+)
+def test_an_allergy_may_be_told_by_what_it_does(text, allergens):
+    assert read(text).preferences.allergens == allergens
