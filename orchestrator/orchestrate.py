@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from orchestrator.answer.answer import Answer, build_answer
 from orchestrator.city import City
+from orchestrator.client import shared_reply_budget
 from orchestrator.errors import CityError
 from orchestrator.execute import StepReply, StepRunner
 from orchestrator.phrases import Skip
@@ -26,7 +27,8 @@ async def plan(city: City, question: Question) -> Plan:
     deadline = city.client.deadline()
     choice = await _select_entities(city, query, deadline)
     planner = _planner_for(city, query)
-    entities = await asyncio.gather(*(_plan_entity(city, chosen, planner, deadline) for chosen in choice.chosen))
+    with shared_reply_budget():
+        entities = await asyncio.gather(*(_plan_entity(city, chosen, planner, deadline) for chosen in choice.chosen))
     unlisted = {planned.entity.id: Skip("unlisted", planned.failure.message) for planned in entities if planned.failure}
     return Plan(query, entities, _skipped(choice, entities) | unlisted)
 
@@ -43,7 +45,8 @@ async def execute(city: City, question: Question) -> Answer:
         runner = StepRunner(city.client, query, deadline, entity_count=len(choice.chosen))
         return planned, await runner.run(planned.plan.steps)
 
-    asked = await asyncio.gather(*map(ask, choice.chosen))
+    with shared_reply_budget():
+        asked = await asyncio.gather(*map(ask, choice.chosen))
     entities = [planned for planned, _ in asked]
     return build_answer(Plan(query, entities, _skipped(choice, entities)), [replies for _, replies in asked])
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from common.results import ResultModel, omitted_if_none
 from lexicon.tools.effect import Effect
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.client import EntityClient, EntityTool
+from orchestrator.client import EntityClient, EntityTool, shared_reply_budget
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
 from orchestrator.tools.pinning import Drift, drift_of, is_held, version_of
@@ -49,7 +49,8 @@ async def list_live_tools(
 ) -> list[ToolListing]:
     """Lists each entity now. With a query, the best tools come first, and so do their entities."""
     tool_query = ToolQuery(query, vocabulary)
-    listings = await asyncio.gather(*(_listing(client, entity, tool_query) for entity in entities))
+    with shared_reply_budget():
+        listings = await asyncio.gather(*(_listing(client, entity, tool_query) for entity in entities))
     return [listing for _, listing in sorted(listings, key=lambda scored: -scored[0])]
 
 

@@ -14,6 +14,7 @@ from functools import lru_cache
 
 from orchestrator.client.errors import EntityError, quote
 from orchestrator.client.messages import MAX_REPLY_BYTES, too_large
+from orchestrator.client.transports.reply_budget import charge_reply
 
 SLICE_BYTES = 64 * 1024
 GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
@@ -76,12 +77,13 @@ class BodyReader:
             except zlib.error:
                 raise _unreadable("is not the gzip that it claims to be") from None
             chunk = self._inflater.unused_data if self._inflater.eof else self._inflater.unconsumed_tail
-            self._inflated += len(piece)
-            if self._inflated > MAX_REPLY_BYTES:
-                raise too_large()
             yield piece
 
     def _split(self, piece: bytes) -> list[str]:
+        self._inflated += len(piece)
+        if self._inflated > MAX_REPLY_BYTES:
+            raise too_large()
+        charge_reply(self._inflated - len(piece), self._inflated)
         if not self._opening and self._charset.startswith(("utf-16", "utf-32")):
             self._start_wide_decoder(piece)
         if self._wide_decoder:

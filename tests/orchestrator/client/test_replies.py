@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import json
 import tracemalloc
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from orchestrator.client import EntityError, shared_reply_budget
 from orchestrator.client.messages import decode
 from orchestrator.client.transports.body import EventStream
 from tests.orchestrator.client.conftest import failure, order, search
@@ -114,6 +116,17 @@ async def test_a_reply_under_the_cap_is_read_and_one_over_it_is_refused(stage, c
     assert len((await search(client, stage.add(result={"text": "x" * 4_000_000})))["text"]) == 4_000_000
     error = await failure(order(client, stage.add(result={"text": "x" * 4_200_000})))
     assert (error.code, error.may_have_landed, "4 MB" in str(error)) == ("entity_too_large", True, True)
+
+
+async def test_long_replies_to_one_request_share_a_budget_that_short_ones_never_need(stage, client):
+    long = [stage.add(f"long{number}", result={"text": "x" * 3_000_000}) for number in range(6)]
+    short = stage.add("short", result={"text": "x" * 200_000})
+    with shared_reply_budget():
+        outcomes = await asyncio.gather(*(search(client, actor) for actor in long), return_exceptions=True)
+        refusals = [str(outcome) for outcome in outcomes if isinstance(outcome, EntityError)]
+        assert len(refusals) == 3 and all("together over the limit of 8 MB" in refusal for refusal in refusals)
+        assert await search(client, short)
+    assert await search(client, long[0])
 
 
 async def test_a_compressed_reply_is_not_inflated_past_the_cap(stage, client):
