@@ -73,7 +73,7 @@ def format_json(value: Json) -> bytes:
             return [respell(item) for item in node]
         return simplejson.RawJSON(node.spelling) if isinstance(node, _LongNumber) else node
 
-    text = simplejson.dumps(respell(value), indent=2, ensure_ascii=False)
+    text = simplejson.dumps(respell(value), indent=2, ensure_ascii=False, allow_nan=False)
     # Only a lone surrogate cannot be encoded, and Python's escape for it is JSON's too.
     return f"{text}\n".encode(errors="backslashreplace")
 

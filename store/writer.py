@@ -5,7 +5,6 @@ to hold what was sent, its changes are done, and are not applied again.
 """
 
 import asyncio
-import json
 import pickle
 import random
 from collections.abc import AsyncIterator, Callable
@@ -200,37 +199,34 @@ class Writer:
 
 
 def _apply_all(base: ParsedVersion, changes: list[Change]) -> Draft:
-    draft = Draft(base)
+    draft = Draft(base, content=base.content)
     value, parse_error = base.snapshot.value, base.parse_error
-    exists = base.stored is not None
-    text = _comparable_text(value)
     for change in changes:
         if change.apply is None:
             draft.outcomes[change] = ChangeOutcome()
-            if exists:
+            if draft.content is not None:
                 draft.effective.append(change)
-                value, text, exists, parse_error = None, _comparable_text(None), False, None
+                value, draft.content, parse_error = None, None, None
         elif parse_error:
             draft.outcomes[change] = ChangeOutcome(error=not_stored(StoreError("damaged", parse_error)))
         else:
             try:
                 changed, result = change.apply(pickle.loads(pickle.dumps(value)))  # This is a fast deep copy.
-                changed_text = _comparable_text(changed)
+                content = _formatted(changed)
             except Exception as refusal:
                 draft.outcomes[change] = ChangeOutcome(error=refusal)
                 continue
             draft.outcomes[change] = ChangeOutcome(result)
-            if changed_text != text:
+            # A file that was laid out by hand has other bytes for the same value, and `==` alone takes 1 for true.
+            is_same = content == draft.content or (changed == value and content == _formatted(value))
+            if not is_same:
                 draft.effective.append(change)
-                value, text, exists = changed, changed_text, True
-    if draft.effective and exists:
-        draft.content = format_json(value)
+                value, draft.content = changed, content
     return draft
 
 
-def _comparable_text(value: Json) -> str:
-    """Values are compared as text because `==` takes 1 for true. This also refuses what JSON cannot hold."""
+def _formatted(value: Json) -> bytes:
     try:
-        return json.dumps(value, allow_nan=False)
+        return format_json(value)
     except ValueError:
         raise not_stored(StoreError("invalid", "JSON cannot hold NaN or infinity. Send a finite number.")) from None
