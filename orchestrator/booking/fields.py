@@ -74,7 +74,7 @@ def is_id(path: str) -> bool:
     if mentions(name_words(path), "not ids"):
         return False
     if mentions(ends, "numbers"):
-        return mentions(words, "booking nouns", "numbered things")
+        return mentions(name_words(path)[-len(words) - 1 :], "booking nouns", "numbered things")
     return any(is_listed([word], "id words") for word in ends)
 
 

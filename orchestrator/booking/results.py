@@ -25,6 +25,7 @@ class BookingStepModel(ResultModel):
     tool: str | None = Field(description="Null where the entity books only by link.")
     arguments: dict[str, Any] = Field(description="Exactly what is sent to the tool.")
     defaults: dict[str, Any] | None = omitted_if_none()
+    meanings: dict[str, str] | None = omitted_if_none(description="Each argument's usual key, such as `people`.")
     then: list[Call] | None = omitted_if_none()
     missing: list[str] = Field(default_factory=list)
     item: ItemModel | None
@@ -84,6 +85,7 @@ def step_model(step: Step, files_at: str = "") -> BookingStepModel:
         tool=first.tool if first else None,
         arguments=first.arguments if first else {},
         defaults=first.defaults if first and first.defaults else None,
+        meanings=first.meanings if first and first.meanings else None,
         then=step.calls[1:] or None,
         item=ItemModel.model_validate(step.item) if step.item else None,
         chosen=step.chosen or None,

@@ -62,7 +62,8 @@ def takes_a_place(tool: EntityTool) -> bool:
     """Tells whether the tool books under a name that does not plainly say so: `lock_seats`, `bookings.create`."""
     words = name_words(tool.name)
     is_made_last = len(words) == 2 and is_listed(words[:1], "booking nouns") and is_listed(words[1:], "making verbs")
-    return is_made_last or is_listed(words, "other booking names")
+    is_begun = len(words) == 2 and is_listed(words[:1], "holding verbs") and is_listed(words[1:], "booking nouns")
+    return is_made_last or is_begun or is_listed(words, "other booking names")
 
 
 def is_second_call(form: ToolForm) -> bool:
@@ -93,12 +94,15 @@ def cancelling_tool(entity: Entity, tools: Sequence[EntityTool], chain: Sequence
         return None
     last = chain[-1]
     booked = " ".join([*(form.tool.name for form in chain), *(parameter.name for parameter in last.ids)])
+    booked_words = name_words(booked)
     about = topics_in(f"{booked} {last.tool.description[:_DESCRIPTION_READ]}")
     items = subject_words(" ".join(parameter.name for parameter in last.ids))
     scores: dict[str, tuple[int, ...]] = {}
     for tool in tools:
         nouns = _nouns(tool)
-        is_related = all(is_listed([word], "booking nouns") or topics_in(word) & about for word in nouns)
+        is_related = all(
+            word in booked_words or is_listed([word], "booking nouns") or topics_in(word) & about for word in nouns
+        )
         if may_undo_with(entity, tool) and is_related:
             shared = (_shared_topics(" ".join(nouns), text) for text in (last.tool.name, booked))
             is_for_a_hold = mentions(nouns, "holding verbs") and len(chain) > 1

@@ -65,6 +65,8 @@ class Call(ResultModel):
     """The arguments that the reply to the call before supplies, such as the id of a hold."""
     defaults: dict[str, Any] = Field(default_factory=dict)
     """What the entity says that it assumes for the arguments that are not sent."""
+    meanings: dict[str, str] = Field(default_factory=dict)
+    """The usual key of each argument and default that has one, such as `people` for `qtd_ingressos`, or `id`."""
 
 
 class AskedQuestion(ResultModel):

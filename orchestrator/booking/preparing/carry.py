@@ -126,7 +126,8 @@ class ItemCarrier:
                 values |= self._fitting(parameter, same_named(key, self.fields))
             if parameter.name not in values and self._likeness(parameter, form):
                 candidates.append(parameter)
-        own_id = self._item.id
+        bare_ids = (value for path, value in self.fields.items() if is_id(path) and is_listed([path], "id words"))
+        own_id = next(bare_ids, None) if self._item.id is None else self._item.id
         if own_id is None or any(str(value) == str(own_id) for value in values.values()):
             return values
         candidates.sort(key=lambda parameter: (-self._likeness(parameter, form), not parameter.required))
@@ -150,6 +151,8 @@ class ItemCarrier:
         topics = _topics(" ".join(subject))
         if topics & self.subject or (self._look_up and self._look_up in parameter.description):
             return 4
+        if mentions(list(subject), "slot nouns") and subject <= set(name_words(self._look_up)):
+            return 4  # The item is itself a slot.
         if mentions(list(subject), "id owners", "slot nouns", "holding verbs", "checkout nouns"):
             return 0
         if all(is_listed([word], "item nouns") for word in subject):

@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
-from orchestrator.booking.fields import last_key
+from orchestrator.booking.fields import has_same_named, last_key
 from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply
 from orchestrator.booking.preparing.draft import FilledCall, OpenChoice
 from orchestrator.booking.preparing.filler import PickFiller
 from orchestrator.booking.preparing.look_ups import LookUp, is_about_slots, look_ups_for
 from orchestrator.booking.select_tools import ChainedCall
 from orchestrator.booking.tool_form import Values, takes_id
+from orchestrator.booking.words import is_listed, name_words
 from orchestrator.city import City
 from orchestrator.client import EntityError
 
@@ -52,8 +53,14 @@ class Chooser:
             wanted += [parameter for parameter in form.parameters if parameter.takes_time]
         for parameter in wanted:
             settled = [*self._call.from_reply, *(choice.parameter for choice in self._draft.open_choices)]
-            if parameter not in settled and parameter.name not in self.values and not self._draft.awaits_slot:
+            is_open = parameter.name not in self.values or self._may_be_a_variants(parameter)
+            if is_open and parameter not in settled and not self._draft.awaits_slot:
                 await self._choose_from_look_up(city, parameter)
+
+    def _may_be_a_variants(self, parameter: Parameter) -> bool:
+        """A `sku` or an `offer_token` that the item lacks gets the item's id only if no look-up lists others."""
+        is_named_so = is_listed(name_words(parameter.name)[-1:], "variant ids")
+        return is_named_so and not has_same_named(parameter.name, self._draft.fields) and not self._draft.chosen
 
     async def _choose_from_look_up(self, city: City, parameter: Parameter) -> None:
         look_ups = look_ups_for(self._filler, parameter, self.values)
@@ -63,6 +70,7 @@ class Chooser:
             choices = await self._choices(city, look_up, parameter)
             offered = [choice for choice in choices or () if choice.value_for(parameter) is not None]
             if offered or (choices == [] and is_about_slots(parameter)):
+                self.values.pop(parameter.name, None)
                 self._note_price(self._choose(parameter, offered))
                 return
         if takes_id(parameter) and self._answer_for(parameter) is None:

@@ -1,12 +1,13 @@
 """Prepares a booking: finds the picks again, fills each one's tool, and stores what is ready. It books nothing."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 from lexicon.sentences.request import Language, Request
 from lexicon.tools.arguments import arguments_of, missing_of
+from lexicon.tools.arguments.keys import SLOT_KEYS, key_of
 from orchestrator.answer.answer import Answer, Pick
 from orchestrator.answer.structured import item_model
 from orchestrator.booking.context import BookingContext
@@ -22,6 +23,7 @@ from orchestrator.booking.select_tools import cancelling_tool
 from orchestrator.booking.sending.send import address_digest
 from orchestrator.booking.sensitive import refuse_secrets
 from orchestrator.booking.state import TIME_TO_ANSWER, Booking, Call, Step, Total
+from orchestrator.booking.tool_form import takes_id
 from orchestrator.errors import CityError
 from orchestrator.orchestrate import execute
 from orchestrator.planning.facts import with_facts
@@ -146,7 +148,18 @@ def _call(call: FilledCall, draft: Draft) -> Call:
         arguments=arguments_of(binding for binding in call.bindings if binding.name not in undecided),
         from_reply=list(call.from_reply),
         defaults=defaults,
+        meanings=dict(_meanings(call, defaults)),
     )
+
+
+def _meanings(call: FilledCall, defaults: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    for binding in call.bindings:
+        if not binding.sent and binding.name not in defaults:
+            continue
+        if takes_id(binding.parameter):
+            yield binding.name, "id"
+        elif binding.concept in (*SLOT_KEYS, "area", "customer_name", "email", "phone"):
+            yield binding.name, key_of(binding.parameter, call.form.signature)
 
 
 def _caution(draft: Draft, language: Language) -> str | None:

@@ -12,6 +12,7 @@ from lexicon.tools.arguments import Parameter, arguments_of, missing_of
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import Fields, flatten, has_same_named, is_id, last_key, own_words, same_named
 from orchestrator.booking.phrases import say
+from orchestrator.booking.replies.reference import names_a_booking
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import may_undo_with
 from orchestrator.booking.sending.send import CannotSendError, Target
@@ -71,13 +72,16 @@ def cancelling_call(target: Target, step: Step, vocabulary: Vocabulary, locale: 
 def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
     """Tells `booking_id`, `ticket` or a bare `code` from the `class_id` that the booking itself was sent with."""
     words, subject = name_words(last_key(parameter.name)), subject_words(last_key(parameter.name))
+    if mentions(words, "item keys"):
+        return False
     if not subject:
-        return bool(words) and not _cancels_the_item(form, step)
+        return names_a_booking(parameter.name) or (bool(words) and not _cancels_the_item(form, step))
     if parameter.is_personal or has_same_named(parameter.name, flatten(step.calls[0].arguments)):
         return False
     replied = {str(value) for outcome in step.accepted for value in same_named(parameter.name, outcome.fields)}
     new = replied - {str(value) for value in step.known_values}
-    if any(outcome.reference in new for outcome in step.accepted) or (new and is_listed(words[-1:], "booking secrets")):
+    is_the_only_id = form.required_ids == [parameter] and not mentions(words, "id owners")
+    if any(outcome.reference in new for outcome in step.accepted) or (new and is_the_only_id):
         return True
     nouns = name_words(form.tool.name)
     is_of_a_booking = all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)

@@ -44,6 +44,7 @@ def outcome_of(payload, *, cancelling=False, **more):
         ("| Order | 77120 |\n| Status | Confirmed |", "77120"),
         ("Sorry for the wait, you're confirmed! Ref AB12", "AB12"),
         ("Truck dispatched. Job no. 7781", "7781"),
+        ({"pedido": {"numero": 551}}, "551"),
         ("OK", None),
         ("No problem, it's booked", None),
         ("Ingressos emitidos: 4", None),

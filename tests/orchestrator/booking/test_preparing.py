@@ -29,6 +29,7 @@ async def test_a_name_is_asked_once_for_the_whole_evening_and_nothing_is_sent(to
     ready = await town.prepare(EVENING)
     assert sent(ready) == {"restaurantId": "r9", "partySize": 4, "date": SATURDAY, "time": "19:00", "name": GUEST}
     assert sent(ready, 1) == {"show_id": 31, "quantidade": 4, "nome": GUEST}
+    assert ready["steps"][1]["meanings"] == {"show_id": "id", "quantidade": "people", "nome": "customerName"}
     assert ready["total"] == {"amount": 520, "currency": "BRL"}
     assert writes(diner) + writes(club) == []
 
@@ -226,6 +227,25 @@ async def test_a_ticket_type_comes_from_the_items_details_and_a_members_id_from_
     )
     ticket_type, member = (await town.prepare("A rock concert"))["needs"]
     assert ([option["value"] for option in ticket_type["options"]], member["options"]) == (["t1", "t2"], None)
+
+
+async def test_a_sku_is_that_of_a_variant_in_the_products_details(town):
+    shop = town.shop(
+        "shoes",
+        "shopping",
+        (tool("search_products"), [{"id": "s1", "name": "Running shoes"}]),
+        (tool("get_product", product_id="string"), {"variants": [{"sku": "s1-40"}, {"sku": "s1-41"}]}),
+        (tool("add_to_cart", sku="string"), {}),
+    )
+    assert options(await town.prepare("Buy shoes")) == ["s1-40", "s1-41"]
+    shop.replies["get_product"] = {"id": "s1"}
+    assert sent(await town.prepare("Buy shoes")) == {"sku": "s1"}
+
+
+async def test_an_item_may_itself_be_a_slot(town):
+    slots = [{"id": "b", "name": "Notary", "start": "10:00"}]
+    town.shop("notary", "services", (tool("list_slots"), slots), (tool("book_slot", slot_id="string"), {}))
+    assert sent(await town.prepare("A notary", entityId="notary")) == {"slot_id": "b"}
 
 
 async def test_a_slots_token_is_not_taken_for_the_items_id(town):
