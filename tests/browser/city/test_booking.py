@@ -57,7 +57,7 @@ def test_a_phone_shows_confirm_and_then_the_outcome_without_scrolling(visit, cit
     button(answer, "Book all").first.click()
     give_name(page)
     expect(button(page, "Confirm")).to_be_in_viewport(ratio=1)
-    page.locator("dialog .sent").last.scroll_into_view_if_needed()
+    page.get_by_role("dialog").evaluate("dialog => dialog.scrollTo(0, dialog.scrollHeight)")
     button(page, "Confirm").click()
     expect(headline(page)).to_have_text("Booked.")
     assert headline(page).bounding_box()["y"] > page.locator("dialog .panel-head h2").bounding_box()["y"]
