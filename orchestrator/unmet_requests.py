@@ -30,7 +30,10 @@ COMMON_WORD_COUNT = 3
 PERIOD_DAYS = 90
 WRITE_INTERVAL_S = 600
 _MAX_WAIT_S = 1
-_MAX_WORDS_STORED, _MAX_WORDS_SHOWN, _MAX_WORDS_PER_REQUEST, _MAX_WORD_LENGTH = 500, 30, 4, 24
+_MAX_WORDS_STORED = 500
+_MAX_WORDS_SHOWN = 30
+_MAX_WORDS_PER_REQUEST = 4
+_MAX_WORD_LENGTH = 24
 _MAX_BATCH_REQUESTS = 1000
 _BATCH_IDS_KEPT = 20
 
@@ -77,8 +80,9 @@ class _StoredCounts(ResultModel):
         self.tags = dict(batch.tags + Counter(self.tags))
         for word, count in batch.words.items():
             key = hashlib.sha256(fold(word).encode()).hexdigest()[:16]
-            count += self.words.pop(key).count if key in self.words else 0
-            self.words[key] = Count(name=word if count >= COMMON_WORD_COUNT else "", count=count)
+            earlier = self.words.pop(key, None)
+            total = count + (earlier.count if earlier else 0)
+            self.words[key] = Count(name=word if total >= COMMON_WORD_COUNT else "", count=total)
         # Among equally rare words, the one that was used longest ago makes room.
         rarest_first = sorted(self.words.items(), key=lambda entry: entry[1].count)
         self.words = dict(rarest_first[-_MAX_WORDS_STORED:])
@@ -88,7 +92,9 @@ class UnmetRequests:
     def __init__(
         self, documents: Documents, today: Callable[[], dt.date], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._documents, self._today, self._clock = documents, today, clock
+        self._documents = documents
+        self._today = today
+        self._clock = clock
         self._batch = _Batch()
         self._next_write_at = clock()
         self._writing: asyncio.Task[None] | None = None

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.city.support import DAY, TEXT, ask, cancel, card, data, give_name, refusal, running_shop, tool
-from tests.browser.people import PHONE, button
+from tests.browser.people import PHONE, button, lose_the_next_reply, second_tab
 
 DINNER = "dinner for 2 tomorrow"
 
@@ -121,13 +121,9 @@ def test_a_reload_while_the_entity_is_working_comes_back_to_the_one_booking(visi
 
 
 def test_a_lost_reply_says_that_confirming_again_is_safe(visit, city, tables):
-    def lose_reply(route):
-        route.fetch()
-        route.abort()
-
     page = visit(city)
     dialog = reach_summary(page)
-    page.route("**/confirm_booking", lose_reply, times=1)
+    lose_the_next_reply(page, "**/confirm_booking")
     button(dialog, "Confirm").click()
     expect(dialog).to_contain_text("It may have gone through.")
     button(dialog, "Confirm").click()
@@ -137,8 +133,7 @@ def test_a_lost_reply_says_that_confirming_again_is_safe(visit, city, tables):
 
 def test_a_second_tab_is_warned_before_it_books_the_same_table(visit, city, tables):
     first = visit(city)
-    second = first.context.new_page()
-    second.goto(city)
+    second = second_tab(first)
     summaries = [reach_summary(first), reach_summary(second)]
     button(summaries[0], "Confirm").click()
     expect(headline(first)).to_have_text("Booked.")
