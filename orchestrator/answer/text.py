@@ -151,7 +151,7 @@ class _Writer(Wording):
         if reply.relaxed:
             yield self.say("relaxed", names=one_line(", ".join(reply.relaxed)))
         yield from (f"- {self.item(item, result.refs.ref(item))}" for item in found.shown)
-        if found.text:
+        if found.text and not found.shown:
             yield f"- {quoted(found.text)}"
         if reply.failure:
             yield self._failure(reply.failure)

@@ -88,6 +88,8 @@ def suggest_hints(entity: Entity, trials: Sequence[Trial], offer: Offer) -> Sugg
 def _reply_advice(name: str, reply: ParsedReply) -> Iterator[str]:
     if reply.error:
         yield f"{name} failed when called with no arguments, which is how the city may call it."
+    elif reply.text and reply.items:
+        yield f"{name} answers in a written list. The city reads it, but JSON is read more surely."
     elif reply.text and _JSON_OPENING.match(reply.text):
         yield f"{name} answers in JSON that holds no named items. If it lists what you offer, give each a `name`."
     elif reply.text:

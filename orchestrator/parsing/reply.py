@@ -1,6 +1,7 @@
 """A tool's result becomes items, prose or an error, whatever its shape.
 
 Structured content is tried first, then JSON in the text. Prose is kept only if there is no list, even an empty one.
+Prose that is itself a list of things with prices or ids gives items too.
 """
 
 import datetime as dt
@@ -9,12 +10,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lexicon.replies.fields import Fields, fields_for, is_listed
-from lexicon.replies.time_limit import time_limit
+from lexicon.replies.time_limit import OutOfTimeError, time_limit
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.parsing.find_items import MAX_DEPTH, ItemFinder
 from orchestrator.parsing.item import Item, clean_line, clean_prose
 from orchestrator.parsing.payloads import attachments_of, contents_of, payload_sources
 from orchestrator.parsing.row import RowReader
+from orchestrator.parsing.text_lists import rows_in_text
 from orchestrator.records.hints import ToolHints
 
 MAX_PROSE_LENGTH, MAX_ERROR_LENGTH = 2000, 300
@@ -70,8 +72,25 @@ def read_reply(
         if failure is not None:
             return ParsedReply(error=_error_text(failure, texts))
         has_list = has_list or finder.has_empty_list
-    text = None if has_list else _prose(structured, texts + attachments_of(result))
-    return ParsedReply(text=text, values_read=values_read)
+    if has_list:
+        return ParsedReply(values_read=values_read)
+    finder = ItemFinder(fields, rows, currency, max_values)
+    with time_limit(max_seconds):
+        items = _items_in_prose("\n".join(texts), finder)
+    text = _prose(structured, texts + attachments_of(result))
+    return ParsedReply(items, text, cut=bool(items) and finder.cut, values_read=values_read + finder.visits)
+
+
+def _items_in_prose(text: str, finder: ItemFinder) -> tuple[Item, ...]:
+    """A list is a catalogue if most of it has a price or an id, which the steps of a recipe or a route have not."""
+    try:
+        rows = rows_in_text(text)
+    except OutOfTimeError:
+        return ()
+    finder.add(rows)
+    items = finder.items()
+    on_offer = [item for item in items if item.price is not None or item.id is not None]
+    return items if len(on_offer) * 2 > min(len(rows), finder.visits) else ()
 
 
 def reply_failure(result: Mapping[str, object], vocabulary: Vocabulary) -> str | None:

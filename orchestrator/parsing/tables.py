@@ -1,4 +1,4 @@
-"""Catalogues that are not written as a list of objects: a table, a map of priced things, or a price list."""
+"""Catalogues that are not written as a list of objects: a table, a map of priced things, a price list, GeoJSON."""
 
 from lexicon.replies.fields import MAX_FIELDS, Fields, is_listed
 from orchestrator.parsing.prices import is_price, says_price
@@ -9,7 +9,7 @@ def as_rows(value: object, fields: Fields, key: str = "") -> object:
     """Returns the list of objects that `value` stands for, or else `value`. `key` is what it was found under."""
     if not isinstance(value, dict):
         return value
-    rows = _table(value) or _priced_map(value, fields)
+    rows = _table(value) or _priced_map(value, fields) or _geojson(value)
     if rows:
         return rows
     prices = _price_list(value)
@@ -23,6 +23,14 @@ def _table(table: Row) -> list[Row]:
             if len(columns) <= MAX_FIELDS and all(isinstance(name, str) for name in columns):
                 whole = (row for row in rows if isinstance(row, list) and len(row) == len(columns))
                 return [dict(zip(columns, row, strict=True)) for row in whole]
+    return []
+
+
+def _geojson(collection: Row) -> list[Row]:
+    match collection:
+        case {"type": "FeatureCollection", "features": list(features)}:
+            places = (feature.get("properties") for feature in features if isinstance(feature, dict))
+            return [place for place in places if isinstance(place, dict)]
     return []
 
 

@@ -78,7 +78,9 @@ class Merger:
             chosen = set(map(id, ranked))
             dropped.append(Dropped("kind", [item for item in kept if id(item) not in chosen]))
         limit = max([self._query.question.limit, *(len(self.parts[at].part.things) for at in step.parts)])
-        return StepResult(step, reply, _first_unseen(ranked, seen, limit), ranked, dropped, reply.text)
+        # Prose that the items were read from would show those that were dropped.
+        text = None if dropped else reply.text
+        return StepResult(step, reply, _first_unseen(ranked, seen, limit), ranked, dropped, text)
 
     def _rank(self, step: Step, position: int | None, items: Sequence[Item], *, is_relaxed: bool) -> list[Scored]:
         """Returns the items for one part, best first. Those of another kind are left out while any other is left."""

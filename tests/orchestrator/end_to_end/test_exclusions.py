@@ -62,6 +62,15 @@ async def test_an_item_that_there_was_no_time_to_search_is_not_shown(town, monke
     assert (result["items"], result["cut"]) == ([], True)
 
 
+async def test_a_written_list_is_shown_as_items_and_its_text_never_shows_what_was_dropped(town):
+    written = "1. Limão - R$ 9\n2. Pistache - R$ 14"
+    town.add("parlour", ["dessert"], says(written))
+    assert (await town.ask("sorvete"))["results"][0]["text"] == written
+    assert (await town.text("sorvete")).count("Pistache") == 1
+    [result] = (await town.ask("sorvete", exclude=["pistache"]))["results"]
+    assert ([item["name"] for item in result["items"]], result["text"]) == (["Limão"], None)
+
+
 async def test_free_of_lactose_is_not_free_of_milk(town):
     town.add("parlour", ["dessert"], [{"name": "Creme sem lactose", "alérgenos": ["leite"]}, SAFE])
     assert names_of(await town.ask("sorvete, tenho alergia a leite")) == ["Limão"]

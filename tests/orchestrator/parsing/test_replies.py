@@ -383,6 +383,20 @@ def test_any_reply_reads_as_something_that_json_can_carry(payload, row):
         json.dumps(shown, allow_nan=False, ensure_ascii=False).encode()
 
 
+def test_a_journey_with_no_name_is_named_by_the_ends_of_its_way_there():
+    def leg(start, end):
+        return {"departure": {"at": "2026-11-07T10:00:00", "iataCode": start}, "arrival": {"iataCode": end}}
+
+    ways = [{"segments": [leg("GRU", "BSB"), leg("BSB", "MAO")]}, {"segments": [leg("MAO", "GRU")]}]
+    [flight] = items([{"id": "1", "itineraries": ways, "price": 540}])
+    assert (flight.name, flight.time) == ("GRU → MAO", dt.time(10))
+
+
+def test_the_places_of_geojson_are_items():
+    place = {"type": "Feature", "geometry": {"coordinates": [1, 2]}, "properties": {"name": "City Park"}}
+    assert [each.name for each in items({"type": "FeatureCollection", "features": [place, 7]})] == ["City Park"]
+
+
 def test_a_number_names_an_item_that_has_no_other_name():
     found = items([{"title": 1917}, {"name": 7, "title": "Seven"}])
     assert [each.name for each in found] == ["1917", "Seven"]
