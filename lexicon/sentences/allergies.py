@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lexicon.sentences.sentence import Mark, Sentence
+from lexicon.sentences.sentence import Mark, Match, Sentence
 from lexicon.vocabulary.allergens import allergens_named, food_end
 
 _Span = tuple[int, int]
@@ -50,15 +50,25 @@ def _after(sentence: Sentence, cue: Mark, *, listed_only: bool) -> Iterator[_Spa
 
 
 def _unlisted_end(sentence: Sentence, start: int, *, is_first: bool) -> int | None:
-    """Any word may open the list. A later one must close it, or stand before a listed food."""
+    """Any word may open the list. A later entry must stand alone between its separators, or before a listed food."""
     word = sentence.at(start, "known", "content")
     if word is None:
         return None
-    is_last = word.end == len(sentence) or sentence.at(word.end, "stop", "comma")
-    closes_list = is_last and sentence.before(start, "and", "or", over="determiner")
+    entry = _lone_entry(sentence, start)
+    if entry and (is_first or sentence.before(start, "comma", "and", "or", over="determiner")):
+        return entry.end
     joiner = sentence.match(word.end, "comma? and|or?")
-    is_inside_list = joiner and food_end(sentence.keys, joiner.end)
-    return word.end if is_first or closes_list or is_inside_list else None
+    goes_on = joiner and (food_end(sentence.keys, joiner.end) or _lone_entry(sentence, joiner.end))
+    return word.end if is_first or goes_on else None
+
+
+def _lone_entry(sentence: Sentence, start: int) -> Match | None:
+    """Returns a word, or two joined by "of", that a comma or the end follows. A day or a proper name is no food."""
+    if sentence.is_titled(start) or sentence.at(start, "weekday", "weekend", "named_day", "month"):
+        return None
+    entry = sentence.match(start, "known|content of known|content") or sentence.match(start, "known|content")
+    is_alone = entry and (entry.end == len(sentence) or sentence.at(entry.end, "stop", "comma"))
+    return entry if is_alone else None
 
 
 def _before(sentence: Sentence, cue: Mark) -> Iterator[_Span]:

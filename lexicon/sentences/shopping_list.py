@@ -8,8 +8,6 @@ from lexicon.sentences.sentence import Sentence
 from lexicon.sentences.subjects import Subject
 from lexicon.vocabulary.vocabulary import Kind, Vocabulary
 
-MAX_THINGS = 12
-
 
 def at_one_shop(sentence: Sentence, subjects: Sequence[Subject], vocabulary: Vocabulary) -> list[Subject]:
     """Gives a shop's tags to the things that are listed with it, so that the picanha is not sought at a restaurant."""
@@ -46,7 +44,7 @@ def list_things(sentence: Sentence, clauses: Sequence[Clause]) -> tuple[str, ...
         if words and (things or is_opened) and not is_known_otherwise:
             things.append(sentence.spelling(words[0], _end_of_thing(sentence, words)))
     things = list(dict.fromkeys(things))
-    return tuple(things[:MAX_THINGS]) if len(things) > 1 else ()
+    return tuple(things) if len(things) > 1 else ()
 
 
 def _is_a_list(sentence: Sentence, shop: Subject) -> bool:

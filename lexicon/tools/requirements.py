@@ -39,18 +39,19 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
     for name in schema.required[:_MAX_PARAMETERS]:
         if name not in supplied:
             open_names.extend(_open_parameters(name, schema.properties.get(name, [])))
-    identifiers = [name for name in open_names if _is_identifier(name) or _is_from_a_result(name, schema)]
+    identifiers = [name for name in open_names if _is_identifier(_keys(name)) or _is_from_a_result(name, schema)]
+    all_keys = [_keys(name) for name in list(schema.properties)[:_MAX_PARAMETERS]]
     return Requirements(
         names=schema.required,
         identifier=next(iter(identifiers), None),
         secret=next((name for name in open_names if find_phrase("secret parameters", _keys(name))), None),
-        accepts_id=any(map(_is_identifier, list(schema.properties)[:_MAX_PARAMETERS])),
+        accepts_id=any(map(_is_identifier, all_keys)),
         takes_bare_id=bool(identifiers) and len(open_names) == 1,
         names_an_item=any(map(_names_an_item, open_names)),
         takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),
         takes_a_party=any(map(_counts_people, schema.required[:_MAX_PARAMETERS])),
         takes_a_place=any(read_name(name).head.noun == "area" for name in open_names),
-        takes_playback=any(find_phrase("playback", _keys(name)) for name in list(schema.properties)[:_MAX_PARAMETERS]),
+        takes_playback=not all(map(nouns("playback").isdisjoint, all_keys)),
         counted=frozenset(key for name in open_names if "count" in read_name(name).marks for key in _keys(name)),
         is_readable=schema.may_be_empty or bool(schema.required),
     )
@@ -65,9 +66,8 @@ def _open_parameters(name: str, nodes: list[object]) -> Iterator[str]:
             yield from read_object(node).required[:_MAX_PARAMETERS]
 
 
-def _is_identifier(name: str) -> bool:
+def _is_identifier(parts: list[str]) -> bool:
     """Tells `restaurant_id`, `ids` and `idServico` from other names."""
-    parts = _keys(name)
     if parts[-1:] == ["key"]:  # `course_key`, but not `search_key`
         return not nouns("wares").isdisjoint(parts[:-1])
     return bool(parts) and (parts[-1] in nouns("identifiers") or parts[-1] == "ids" or parts[0] == "id")

@@ -17,6 +17,7 @@ _ENDINGS = (
     ("oes", "ao", 5), ("aes", "ao", 4), ("ais", "al", 5), ("eis", "el", 5), ("ois", "ol", 5), ("gens", "gem", 6),
     ("eses", "e", 7), ("ores", "or", 5), ("ares", "ar", 5), ("eres", "er", 7), ("ss", "ss", 2), ("s", "", 4),
 )  # fmt: skip
+_TAIL_LENGTH = max(shortest for _, _, shortest in _ENDINGS)
 
 
 def fold(text: str) -> str:
@@ -38,11 +39,17 @@ def singular(word: str) -> str:
     listed = _word_forms().get(word)
     if listed:
         return listed
-    if word.endswith("s"):
-        for plural, ending, shortest in _ENDINGS:
-            if word.endswith(plural) and len(word) >= shortest:
-                return word.removesuffix(plural) + ending
-    return word
+    if not word.endswith("s"):
+        return word
+    return word[:-_TAIL_LENGTH] + _singular_tail(word[-_TAIL_LENGTH:])
+
+
+@lru_cache(maxsize=8192)
+def _singular_tail(tail: str) -> str:
+    for plural, ending, shortest in _ENDINGS:
+        if tail.endswith(plural) and len(tail) >= shortest:
+            return tail.removesuffix(plural) + ending
+    return tail
 
 
 def keys(text: str) -> tuple[str, ...]:

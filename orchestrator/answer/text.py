@@ -44,7 +44,7 @@ class _Writer(Wording):
     def _why_nothing(self) -> Iterator[str]:
         if self._plan.query.request.cancels:
             yield self.say("cancel")
-        elif not self._plan.has_work:
+        elif not self._plan.has_work and all(skip.phrase != "too_much_work" for skip in self._plan.skipped.values()):
             offers = ", ".join(map(self.label, self._plan.query.index.offered))
             if offers:
                 yield self.say("no_match", offers=offers)

@@ -14,6 +14,8 @@ from orchestrator.registry.index import EntityIndex
 
 MAX_SENTENCE = 2000
 MAX_PARTS = 12
+MAX_THINGS = 20
+"""In one shopping list. Each is a call, so it is no more than an entity's steps."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,9 @@ def understand(question: Question, index: EntityIndex, *, today: dt.date, curren
     if len(request.parts) > MAX_PARTS:
         asked = f"The request asks for {len(request.parts)} things"
         raise CityError("too_large", f"{asked}; the limit is {MAX_PARTS}. Ask for fewer at a time.")
+    longest = max((len(part.things) for part in request.parts), default=0)
+    if longest > MAX_THINGS:
+        raise CityError("too_large", f"The list has {longest} things; the limit is {MAX_THINGS}. Send it in parts.")
     request = with_facts(request, question.facts, today)
     request = replace(request, slots=with_stated(request.slots, **_stated_values(question, today)).completed())
     if not question.tags:

@@ -15,7 +15,7 @@ from orchestrator.phrases import Skip
 from orchestrator.planning.select_entities import Chosen
 from orchestrator.planning.select_tools import ToolFit, select_tools
 from orchestrator.records.entity import Entity
-from orchestrator.tools.analysis import analyze_tool
+from orchestrator.tools.analysis import analyze_tool, is_analyzed
 from orchestrator.tools.pinning import is_held
 from orchestrator.tools.policies import is_storefront, may_offer_booking
 
@@ -24,7 +24,7 @@ MAX_STEPS = 20
 MAX_WORK_FOR_ENTITY, MAX_WORK = 50_000, 250_000
 """Comparisons of a parameter with a value of the request. A search of ten parameters takes about a hundred."""
 
-_WORK_FOR_SLOTS = 4
+_WORK_FOR_SLOTS, _WORK_TO_READ = 4, 20
 _MAX_ACTIONS = 5
 _MAX_DAYS = 3
 _MAX_TOOLS_NAMED = 5
@@ -142,7 +142,7 @@ class Planner:
         self, entity: Entity, tool: EntityTool, part: Part | None, *, is_first: bool
     ) -> Iterator[tuple[Binding, ...]]:
         """Yields the bindings of one call for each day and for each thing of a shopping list."""
-        signature = analyze_tool(tool, self._vocabulary).signature
+        signature = self._signature_of(tool)
         hints = entity.hints_for(tool.name)
         options = replace(self._options, fixed=hints.arguments, price_in_cents=hints.price_in == "cents")
         for slots in _slots_to_ask(self._slots_of_part(signature, is_first=is_first), signature):
@@ -150,11 +150,18 @@ class Planner:
                 yield self._fill(signature, slots, thing, options)
 
     def _action(self, chosen: Chosen, tool: EntityTool) -> Action:
-        signature = analyze_tool(tool, self._vocabulary).signature
+        signature = self._signature_of(tool)
         slots = self._slots_of_part(signature, is_first=min(chosen.parts, default=0) == 0)
         bindings = self._fill(signature, slots, None, self._options)
         known = arguments_of(binding for binding in bindings if binding.concept in _KNOWN_FOR_BOOKING)
         return Action(tool.name, signature.required, known)
+
+    def _signature_of(self, tool: EntityTool) -> Signature:
+        """Reading a schema for the first time counts as work too. The next fill stops at the limit."""
+        is_new = not is_analyzed(tool)
+        signature = analyze_tool(tool, self._vocabulary).signature
+        self._work_done += is_new * _WORK_TO_READ * len(signature.parameters)
+        return signature
 
     def _fill(self, signature: Signature, slots: Slots, part: Part | None, options: FillOptions) -> tuple[Binding, ...]:
         request = self._request

@@ -27,3 +27,7 @@ def analyze_tool(tool: EntityTool, vocabulary: Vocabulary) -> ToolAnalysis:
         signature = read_signature(tool.input_schema, vocabulary, tool.name, tool.description[:_MAX_DESCRIPTION_LENGTH])
         known = _analyses[tool] = ToolAnalysis(signature, vocabulary)
     return known
+
+
+def is_analyzed(tool: EntityTool) -> bool:
+    return tool in _analyses

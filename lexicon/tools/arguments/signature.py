@@ -139,7 +139,8 @@ def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, num
     if "zone" in named.marks:
         return Meaning("time_zone", "it is the city's time zone")
     is_bare_end = bool(named.words) and all("range" in word.marks for word in named.words)
-    if "date-time" in formats or (is_bare_end and shows_date(prose)):
+    is_unix_time = "unix" in named.marks and shows_date_and_time(prose) and "not date" not in named.marks
+    if "date-time" in formats or is_unix_time or (is_bare_end and shows_date(prose)):
         formats = ["date"]
     is_timestamp = numeric and shows_date_and_time(prose)
     meaning = read_meaning(named, described, formats, numeric=numeric and not is_timestamp)

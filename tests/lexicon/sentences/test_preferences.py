@@ -93,3 +93,10 @@ def test_a_budget_may_be_for_one_night(text, is_nightly):
 )
 def test_an_allergy_may_be_told_by_what_it_does(text, allergens):
     assert read(text).preferences.allergens == allergens
+
+
+def test_a_long_list_of_allergens_is_read_to_its_end():
+    foods = ["leite", "açúcar", "sal", "banana", "molho de tomate", "alho", "frango", "kiwi"]
+    for joined in (", ".join(foods), f"{', '.join(foods[:-1])} e {foods[-1]}"):
+        request = read(f"jantar, sou alérgico a {joined}, sábado")
+        assert (list(request.preferences.allergens), request.parts[0].words) == (foods, ("jantar",))

@@ -2,6 +2,7 @@ import pytest
 
 from orchestrator.errors import CityError
 from orchestrator.planning.needs import collect_needs
+from orchestrator.tools.analysis import is_analyzed
 from tests.orchestrator.planning.planning import chosen, planner_for, request_of, steps_of, tool
 
 CITY = {"type": "string", "description": "City of the hotel"}
@@ -214,3 +215,17 @@ def test_an_entity_whose_tools_take_too_much_work_is_skipped_and_the_next_is_pla
     assert not heavy.steps
     assert "limit of 50000" in heavy.skipped.said("en")
     assert planner.plan_entity(chosen("light"), [tool("search_dishes", {})]).steps
+
+
+def test_reading_schemas_for_the_first_time_counts_as_work():
+    wide = dict.fromkeys([f"filter{number}" for number in range(100)], "string")
+    tools = [tool(f"search_{number}", wide) for number in range(30)]
+    assert planner_for(request_of("dinner")).plan_entity(chosen("heavy"), tools).skipped.phrase == "too_much_work"
+    assert not is_analyzed(tools[-1])
+
+
+def test_a_shopping_list_past_the_limit_is_refused_and_not_cut():
+    things = [f"{first}{second}x" for first in "bcd" for second in "bcdfghj"]
+    assert len(request_of(f"comprar no mercado: {', '.join(things[:20])}").parts[0].things) == 20
+    with pytest.raises(CityError, match="21 things; the limit is 20"):
+        request_of(f"comprar no mercado: {', '.join(things)}")
