@@ -54,6 +54,7 @@ class _Handlers:
         return CallContext(self._services, context.request, self._signed_in, context.session.report_progress)
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+        is_candidate = self._call(context).token is not None
         tools = [
             {
                 "name": tool.name,
@@ -64,6 +65,7 @@ class _Handlers:
                 "_meta": tool.meta,
             }
             for tool in self._tools.values()
+            if not (is_candidate and tool.access == "keeper")
         ]
         return types.ListToolsResult.model_validate({"tools": tools})
 

@@ -62,6 +62,11 @@ async def test_a_familys_path_has_its_own_tools_and_instructions(product, name):
     assert [tool["name"] for tool in await listed(product, f"/mcp/{name}")] == list(TOOLSETS[name].tools)
 
 
+async def test_a_candidates_address_lists_none_of_the_keepers_tools(product):
+    theirs = [name for name, tool in TOOLSETS["exercise"].tools.items() if tool.access != "keeper"]
+    assert [tool["name"] for tool in await listed(product, "/mcp/exercise/a-token")] == theirs
+
+
 async def test_an_unknown_tool_is_a_protocol_error_that_lists_the_known_ones(product):
     error = (await product.rpc("tools/call", {"name": "orchestrat"}))["error"]
     assert (error["code"], "orchestrate" in error["message"]) == (-32602, True)
