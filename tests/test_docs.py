@@ -30,6 +30,17 @@ def test_every_relative_link_and_anchor_resolves(page):
         assert not anchor or anchor in anchors_of(file)
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    named = re.findall(r"`((?:api|bench|common|lexicon|orchestrator|scripts|store|web)/[\w./-]*)`", prose_of(page))
+    assert [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_and_the_guides_stay_short():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/guides/*.md")]
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages) < 7000
+
+
 def test_the_readme_leads_to_every_page():
     readme = ROOT / "README.md"
     assert set(PAGES) - {file for file, _ in links_of(readme)} == {readme}
