@@ -1,1 +1,1 @@
-"""Measurements of speed and memory."""
+"""Measures speed and memory."""

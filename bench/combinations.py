@@ -1,4 +1,4 @@
-"""CPU time to combine large catalogues, in the cases that are hardest for the search."""
+"""Measures the CPU time to combine large catalogues, in the cases that are hardest for the search."""
 
 import datetime as dt
 import random

@@ -1,4 +1,4 @@
-"""How long the exercise's reading takes: of the sample's files, of a long test run, and of output made to be slow."""
+"""Measures how long it takes to read the sample exercise, a long test run, and output that is made to be slow."""
 
 import statistics
 import time

@@ -1,4 +1,4 @@
-"""CPU time to read, filter and rank a large reply, over that of `json.loads` on it. Exits with 1 over the target."""
+"""Measures the CPU time to read, filter and rank a large reply, over that of `json.loads`. It exits with 1 on a miss."""
 
 import datetime as dt
 import json

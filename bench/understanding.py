@@ -1,4 +1,4 @@
-"""CPU time to read a sentence, and how it grows with the sentence's length."""
+"""Measures the CPU time to read a sentence, and how it grows with the sentence's length."""
 
 import datetime as dt
 import statistics

@@ -1,1 +1,1 @@
-"""The few things that every other package needs. It imports none of them."""
+"""Holds the few things that every other package needs. It imports none of them."""

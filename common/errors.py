@@ -1,4 +1,4 @@
-"""The base of every error that a user or a client may be shown.
+"""Defines the base of every error that a user or a client may be shown.
 
 Gta7Error
 ├── ApiError         a bad call, or a missing setting (api/errors.py)

@@ -1,4 +1,4 @@
-"""The base of every structured result that a tool or a route returns."""
+"""Defines the base of every structured result that a tool or a route returns."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Words to meaning: tags, slots, and the aliases of parameters and fields. Pure functions over data files."""
+"""Works out what sentences, tools and replies mean, with pure functions over the word lists in `data/`."""

@@ -1,4 +1,4 @@
-"""The lexicon's error."""
+"""Defines the lexicon's error."""
 
 from common.errors import Gta7Error
 

@@ -1,1 +1,1 @@
-"""The city: who is registered, and how one request becomes one answer."""
+"""Runs the city: it keeps who is registered, turns a request into an answer, and books."""

@@ -1,4 +1,4 @@
-"""The city's error."""
+"""Defines the city's error."""
 
 from common.errors import Gta7Error
 

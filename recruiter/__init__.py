@@ -1,1 +1,1 @@
-"""The recruiter's command: reports from logs, grades of submissions, and the candidate's copy of an exercise."""
+"""Runs the recruiter's command, which reports on logs, grades submissions and exports the candidate's copy."""

@@ -1,1 +1,1 @@
-"""Checks that drive the product as real processes."""
+"""Drives the product as real processes, to check it."""

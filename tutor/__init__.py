@@ -1,1 +1,1 @@
-"""The two tutors, which know nothing of each other."""
+"""Holds the two tutors, which know nothing of each other."""

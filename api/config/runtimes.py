@@ -1,4 +1,4 @@
-"""Where a learner's browser downloads Python and SQLite from. They are too large for a serverless function's reply."""
+"""Says where a browser downloads Python and SQLite from. They are too large for a serverless function's reply."""
 
 from urllib.parse import urlsplit
 

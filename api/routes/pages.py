@@ -1,4 +1,4 @@
-"""The city page, the lesson panel and their assets, as ordinary routes.
+"""Serves the pages and their assets, as ordinary routes.
 
 A static mount could be moved to a CDN and lose its headers, so every file is served from here with its own policy.
 Only listed files are served: no part of a URL is ever joined to a path.

@@ -1,1 +1,1 @@
-"""The tools that clients see: the city, lessons and interview exercises."""
+"""Declares the tools that clients see: those of the city, of lessons and of interview exercises."""

@@ -1,4 +1,4 @@
-"""The three families of tools."""
+"""Lists the three toolsets, and all their tools by name."""
 
 from api.toolsets import city, exercise, lessons
 

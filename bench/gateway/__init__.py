@@ -1,1 +1,1 @@
-"""What a call and a cold start cost, beside FastMCP and a bare forwarder."""
+"""Measures what a call and a cold start cost, beside FastMCP and a bare forwarder."""

@@ -1,4 +1,4 @@
-"""The gateways that we compare with: `python -m bench.gateway.peers NAME PORT UPSTREAM_URL`.
+"""Runs a gateway that we compare with: `python -m bench.gateway.peers NAME PORT UPSTREAM_URL`.
 
 Both run as ours does: uvicorn on uvloop and httptools, with no access log.
 """
@@ -16,7 +16,7 @@ async def _serve(app: Any, port: int) -> None:
 
 
 async def fastmcp(port: int, upstream: str) -> None:
-    """Its fastest configuration: stateless, JSON replies, one upstream client held open."""
+    """Runs FastMCP in its fastest configuration: stateless, JSON replies, one upstream client held open."""
     from fastmcp import Client
     from fastmcp.server import create_proxy
 
@@ -25,7 +25,7 @@ async def fastmcp(port: int, upstream: str) -> None:
 
 
 async def forwarder(port: int, upstream: str) -> None:
-    """The floor for FastAPI and an httpx client: bytes in, bytes out, and no MCP."""
+    """Passes bytes on with FastAPI and an httpx client. It knows no MCP, and so is the floor."""
     import httpx
     from fastapi import FastAPI, Request, Response
 

@@ -1,4 +1,4 @@
-"""The servers under measurement, each a process on a free loopback port."""
+"""Starts the servers under measurement, each as a process on a free loopback port."""
 
 import asyncio
 import os

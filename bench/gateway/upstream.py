@@ -1,4 +1,4 @@
-"""The entity behind every gateway: as cheap as can be, so that it leaves the processor to what is measured.
+"""Plays the entity behind every gateway. It is as cheap as can be, and so leaves the processor to what is measured.
 
 `/N/anything` answers tool calls after N milliseconds. It speaks both protocol eras.
 """

@@ -1,4 +1,4 @@
-"""A minimal keep-alive MCP client. A full one would cost more than the servers that it measures."""
+"""Speaks just enough MCP over one connection. A full client would cost more than the servers that it measures."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ _ENVELOPE = {"io.modelcontextprotocol/protocolVersion": MODERN_ERA, "io.modelcon
 
 
 async def read_message(reader: asyncio.StreamReader) -> tuple[bytes, bytes]:
-    """An HTTP message's first line and body."""
+    """Returns an HTTP message's first line and body."""
     head = await reader.readuntil(b"\r\n\r\n")
     length = _LENGTH.search(head)
     return head.partition(b"\r\n")[0], await reader.readexactly(int(length[1]) if length else 0)
@@ -24,7 +24,7 @@ class Connection:
         self._port, self._era, self._reader, self._writer = port, era, reader, writer
 
     async def request(self, method: str, params: dict[str, Any]) -> Any:
-        """The result. Anything else stops the benchmark: a refusal is cheap, and must not be timed."""
+        """Returns the result. Anything else stops the benchmark: a refusal is cheap, and must not be timed."""
         headers = {
             "host": f"127.0.0.1:{self._port}",
             "content-type": "application/json",

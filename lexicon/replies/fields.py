@@ -1,4 +1,4 @@
-"""What the keys of a reply mean. The keeper's aliases come first, then whole keys, then a key's first or last word."""
+"""Reads what a reply's keys mean: by the keeper's aliases, then as whole keys, then by their first or last word."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The words of an item's texts, and what a row says that the item has and has not."""
+"""Finds the words of an item's texts, and what a row says that the item has and has not."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What a price is for: a person, a night, a day, an item, or all of it."""
+"""Reads what a price is for: a person, a night, a day, an item, or all of it."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""A limit on the processor time that reading a stranger's reply may take.
+"""Limits the processor time that reading a stranger's reply may take.
 
 Counting objects is not enough, since a price in words costs a hundred times what a number does. Reading never awaits,
 so no asyncio timeout could end it: the readers call `check_time` as they go.

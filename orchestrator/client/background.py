@@ -1,4 +1,4 @@
-"""Work that no caller waits for, such as ending a session."""
+"""Runs work that no caller waits for, such as ending a session."""
 
 import asyncio
 from collections.abc import Coroutine

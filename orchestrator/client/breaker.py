@@ -1,4 +1,4 @@
-"""Circuit breakers: what failed three times in a row is reported at once for a while, instead of waited for.
+"""Rests what has failed three times in a row: for a while it is reported at once, instead of waited for.
 
 After the rest, one caller tries it while the others are still turned away. Each failed try doubles the rest.
 """

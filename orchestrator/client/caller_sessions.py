@@ -1,4 +1,4 @@
-"""Calls that are made for one user, each in that user's own session, which a sealed handle carries on."""
+"""Makes a user's calls in that user's own session, which a sealed handle carries from one request to the next."""
 
 import time
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The city's way to every entity. One deadline covers a whole exchange, and the only error raised is `EntityError`."""
+"""Lists and calls entities' tools. One deadline covers a whole exchange, and the only error is `EntityError`."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""All that the city remembers of one entity between requests: its shared session, its tools, and what is failing.
+"""Remembers one entity between requests: its shared session, its tools, and what is failing.
 
 No caller can spoil an entity for the others. Each tool has its own queue and breaker for the city's calls. The calls
 that users write have another queue, and a breaker for each set of arguments, since those may be the cause.

@@ -1,4 +1,4 @@
-"""What can go wrong between the city and an entity. Foreign errors become these at the boundary."""
+"""Defines what can go wrong between the city and an entity. Libraries' errors become these at the boundary."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""The sealed handle with which a caller goes on with an entity's session, or answers its question, on any instance.
+"""Seals the handle with which a caller goes on with an entity's session, or answers its question, on any instance.
 
 A handle is encrypted and bound to one entity, so its holder can neither read the entity's session id nor change it.
 """

@@ -1,4 +1,4 @@
-"""JSON from a stranger, made safe to pass on.
+"""Makes a stranger's JSON safe to pass on.
 
 What can be mended is mended: a broken character becomes U+FFFD, and a number that JSON cannot hold becomes null.
 What is too large or too deep is refused.

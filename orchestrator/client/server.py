@@ -1,4 +1,4 @@
-"""An entity's MCP server as all its sessions see it: how it speaks, and how a session with it begins and ends.
+"""Learns how an entity's MCP server speaks, and begins and ends sessions with it.
 
 We ask `server/discover` first, and take any answer short of a clear 2026 one as the era of `initialize`.
 What is learnt is kept, so a stateless server needs no further handshake, and a stateful one only `initialize`.

@@ -1,4 +1,4 @@
-"""One session with an entity: it opens on first use, and is renewed when the entity has forgotten it.
+"""Holds one session with an entity. It opens on first use, and is renewed when the entity has forgotten it.
 
 A request that is not repeatable is sent again only when the entity turned it away unread.
 """

@@ -1,4 +1,4 @@
-"""The tool list that the city remembers for one entity, and how far it can be trusted."""
+"""Remembers one entity's tool list, and how far it can be trusted."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""An entity's tools. A malformed one is passed over, so that the rest can still be used."""
+"""Reads an entity's tool list. A malformed tool is passed over, so that the rest can still be used."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Calls that wait at a question. Before 2026 a tool asks in the middle of its call, and holds the call open.
+"""Holds the calls that wait at a question. Before 2026 a tool asks in the middle of its call, and keeps it open.
 
 The instance keeps such a call running after its own request has ended, and gives it the answer from a later one.
 Where the answer reaches another instance, or the tool has given up, the call is cancelled and made again. It is then

@@ -1,4 +1,4 @@
-"""What an entity said of an item that the city has no field for, as one line: sizes, showtimes, an interest rate.
+"""Writes on one line what an item says that the city has no field for, such as sizes or showtimes.
 
 Links, coordinates, ids and deep objects are left out. So are people and secrets, which the city does not repeat.
 """

@@ -1,4 +1,4 @@
-"""One thing that an entity offers, in the city's own terms. What the entity did not say is None, never 0."""
+"""Defines an item: one thing that an entity offers. What the entity did not say is None, never 0."""
 
 import datetime as dt
 import re

@@ -1,4 +1,4 @@
-"""Catalogues that are not written as a list of objects: a table, a map of priced things, a price list, GeoJSON."""
+"""Reads catalogues that are no list of objects: a table, a map of priced things, a price list or GeoJSON."""
 
 from lexicon.replies.fields import MAX_FIELDS, Fields, is_listed
 from orchestrator.parsing.prices import is_price, says_price

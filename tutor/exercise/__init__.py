@@ -1,1 +1,1 @@
-"""Interview exercises: a tutor that gives hints and no solution, and a log of every call."""
+"""Tutors a candidate through an interview exercise with hints and no solution, and logs every call."""

@@ -1,4 +1,4 @@
-"""The exercises' error."""
+"""Defines the exercises' error."""
 
 from common.errors import Gta7Error
 

@@ -1,4 +1,4 @@
-"""What the candidate's assistant is asked to do. It is a request: nothing here can make a model obey."""
+"""Tells the candidate's assistant what to do. It is a request: nothing here can make a model obey."""
 
 NOTICE = "Every call to these tools is logged, and the recruiter reads the log."
 

@@ -1,4 +1,4 @@
-"""The structured results of the candidate's tools."""
+"""Defines the structured results of the candidate's tools."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Whether each entity answers, and whether a request could ever reach it."""
+"""Checks that each entity answers, and that a request could ever reach it."""
 
 from api.cli.doctor.findings import Finding
 from common.errors import Gta7Error

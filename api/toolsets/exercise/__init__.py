@@ -1,4 +1,4 @@
-"""The interview exercises' tools and routes. Importing a module of tools declares them.
+"""Declares the interview exercises' tools and routes. Importing a module of tools declares them.
 
 Most instances never serve an interview, so `tutor.exercise` is loaded by the first call and not at start-up.
 """

@@ -1,4 +1,4 @@
-"""The candidate's page, at their invitation's URL, and the routes that it calls. The token is the only credential."""
+"""Serves the candidate's page at their invitation's URL, and its routes. The token is the only credential."""
 
 import asyncio
 from typing import Self

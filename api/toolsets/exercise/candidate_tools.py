@@ -1,4 +1,4 @@
-"""The candidate's tools, resources and prompt. A line in the log does not make a tool less read-only to its user."""
+"""Declares the candidate's tools, resources and prompt. A tool that only writes to the log counts as read-only."""
 
 from functools import partial
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The routes behind the recruiter's page. Each one takes the magic word as a bearer token."""
+"""Serves the routes behind the recruiter's page. Each one takes the magic word as a bearer token."""
 
 import asyncio
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""The recruiter's tools: invitations, the list of candidates, their logs and their work."""
+"""Declares the recruiter's tools, for invitations, the list of candidates, their logs and their work."""
 
 import json
 from typing import Annotated

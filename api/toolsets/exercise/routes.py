@@ -1,4 +1,4 @@
-"""The exercises' plain HTTP routes: the config's schema, the two pages, and the routes that they call."""
+"""Lists the exercises' plain HTTP routes: the config's schema, the two pages, and the routes that they call."""
 
 from starlette.responses import JSONResponse, Response
 

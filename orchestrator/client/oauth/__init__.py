@@ -1,1 +1,1 @@
-"""Entities behind OAuth: the keeper connects one, and the city keeps and refreshes its tokens."""
+"""Signs in to entities that are behind OAuth, and keeps and refreshes their tokens."""

@@ -1,4 +1,4 @@
-"""The access token that an instance sends to one entity, kept in memory so that a warm call reads no store."""
+"""Keeps in memory the access token that is sent to one entity, so that a warm call reads no store."""
 
 import math
 import time

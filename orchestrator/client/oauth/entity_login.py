@@ -1,4 +1,4 @@
-"""One entity's OAuth login, carried out by the SDK's client. It is slow to import, so it is loaded on first use."""
+"""Carries out one entity's OAuth login with the SDK's client, which is slow to import and is loaded on first use."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The HTTP client for the SDK's OAuth requests. An entity chooses their addresses, so each passes the address guard."""
+"""Sends the SDK's OAuth requests. An entity chooses their addresses, so each passes the address guard."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager

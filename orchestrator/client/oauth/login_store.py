@@ -1,4 +1,4 @@
-"""One private document for each entity's login: how the keeper connected it, and the OAuth client's own values.
+"""Stores each entity's login as a private document: how the keeper connected it, and the OAuth client's values.
 
 The SDK's OAuth client takes its locks through `compare_and_set`, so racing instances spend a refresh token once.
 """

@@ -1,1 +1,1 @@
-"""The ways to reach an entity: Streamable HTTP and stdio."""
+"""Carries messages to an entity, over Streamable HTTP or stdio."""

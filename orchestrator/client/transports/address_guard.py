@@ -1,4 +1,4 @@
-"""The address guard: unless private addresses are allowed, the city dials public https and nothing else.
+"""Judges addresses. Unless private ones are allowed, the city dials public https and nothing else.
 
 `check_url` judges what is written; `check_resolved` judges the address about to be dialled, so a name that
 points inside, now or after a change of DNS, is refused too. Nothing here touches the network.

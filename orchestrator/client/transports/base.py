@@ -1,4 +1,4 @@
-"""The one small interface behind which an entity's I/O sits."""
+"""Defines the one small interface behind which an entity's I/O sits."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From the bytes of an HTTP body to the JSON texts in it.
+"""Turns the bytes of an HTTP body into the JSON texts that it holds.
 
 The first bytes decide between plain JSON and server-sent events, because servers mislabel both.
 The size limit applies while inflating, so a small compressed reply cannot fill memory.

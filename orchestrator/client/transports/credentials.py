@@ -1,4 +1,4 @@
-"""An entity's credentials: headers whose values come from the city's variables, and are never shown."""
+"""Builds an entity's credential headers. Their values come from the city's variables, and are never shown."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping

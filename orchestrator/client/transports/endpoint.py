@@ -1,4 +1,4 @@
-"""An entity's HTTP address, with the credentials that go to it.
+"""Sends HTTP requests to an entity's address, with the credentials that go to it.
 
 Only redirects within the endpoint's own origin are followed, so its credentials go nowhere else.
 Where they lead is remembered, which keeps a warm call to one request.

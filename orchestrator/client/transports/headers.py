@@ -1,4 +1,4 @@
-"""Text in HTTP headers. The 2026 protocol mirrors parts of a request there, so that a gateway can route by them."""
+"""Writes text into HTTP headers. The 2026 protocol mirrors parts of a request there, for gateways to route by."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The Streamable HTTP transport: one POST a message, answered in JSON or in server-sent events."""
+"""Speaks Streamable HTTP: each message is one POST, answered in JSON or in server-sent events."""
 
 import asyncio
 from collections.abc import Mapping

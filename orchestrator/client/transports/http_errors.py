@@ -1,4 +1,4 @@
-"""What an HTTP reply means when it is not the JSON-RPC answer we asked for, in words an author can act on."""
+"""Explains an HTTP reply that is not the JSON-RPC answer we asked for, in words that an author can act on."""
 
 import re
 import time

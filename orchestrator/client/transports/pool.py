@@ -1,4 +1,4 @@
-"""Keep-alive connections, each serving one request at a time.
+"""Keeps connections alive, each for one request at a time.
 
 httpx2's own pool looks at every connection on every request, so its cost grows with concurrency. Here a request takes
 the newest idle connection to its origin or opens another: it never waits for a connection that someone else holds.

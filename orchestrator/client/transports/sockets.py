@@ -1,4 +1,4 @@
-"""Sockets for httpcore: resolve a name once, let the guard judge the answer, and dial that very address.
+"""Opens httpcore's sockets: it resolves a name once, lets the guard judge the answer, and dials that very address.
 
 They are plain asyncio streams, which cost much less CPU a request than httpcore's default.
 """

@@ -1,4 +1,4 @@
-"""The stdio transport: a local process that reads and writes one JSON message a line.
+"""Speaks to a local process that reads and writes one JSON message a line.
 
 The process starts on first use and serves every request after that. Each start counts as a session, so when one has
 ended, a request that was agreed with it is turned back unsent, and the handshake is made again with the next.

@@ -1,1 +1,1 @@
-"""What is stored about candidates: their invitations, their logs and their work."""
+"""Stores candidates' invitations, logs and work."""

@@ -1,4 +1,4 @@
-"""The stored record of one candidate: their invitation, their log, and what is known of their work."""
+"""Defines the stored record of one candidate: their invitation, their log, and what is known of their work."""
 
 from datetime import datetime, timedelta
 from typing import Annotated, Literal, Self

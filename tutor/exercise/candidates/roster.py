@@ -1,4 +1,4 @@
-"""What the keeper does with candidates: find, list, revoke, grade and erase them."""
+"""Finds, lists, revokes, grades and erases candidates for the keeper."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""What the candidate's page and the recruiter's page show of one candidate."""
+"""Builds what the candidate's page and the recruiter's page show of one candidate."""
 
 import asyncio
 from typing import Any

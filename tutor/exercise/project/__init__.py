@@ -1,1 +1,1 @@
-"""An exercise on disk: its config, and which of its files a candidate may see."""
+"""Reads an exercise from disk: its config, and which of its files a candidate may see."""

@@ -1,4 +1,4 @@
-"""One exercise's folder."""
+"""Opens one exercise's folder."""
 
 import os
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The summary that every runner's output is reduced to, and helpers that the readers share."""
+"""Defines the summary that every runner's output is reduced to, and helpers that the readers share."""
 
 import re
 from collections import Counter
