@@ -1,4 +1,4 @@
-"""Measures the CPU time to read, filter and rank a large reply, over that of `json.loads`. It exits with 1 on a miss."""
+"""Measures the CPU time to read, filter and rank a large reply, over that of `json.loads`."""
 
 import datetime as dt
 import json
