@@ -68,6 +68,18 @@ def test_what_happens_later_is_shown_too(visit, tutor):
         expect(activity(page).locator(".outcome").first).to_contain_text(shown)
 
 
+def test_the_tutor_gets_the_run_that_the_learner_saw_unless_the_code_has_changed_since(visit, tutor):
+    page = visit(tutor.start(JAVASCRIPT))
+    run(page, "console.log(Math.random())")
+    seen = activity(page).locator(".outcome pre").inner_text()
+    send_attempt(page)
+    button(page, "Change").click()
+    write_code(page, "console.log('changed')")
+    send_attempt(page)
+    expect(activity(page).locator(".result")).to_contain_text("changed")
+    assert [each["runtimeEvidence"]["output"].strip() for each in tutor.attempts()] == [seen.strip(), "changed"]
+
+
 def test_a_language_that_cannot_run_here_gets_the_editor_alone(visit, tutor):
     page = visit(tutor.start(HTML | {"language": "Rust", "starterCode": "fn main() {}"}))
     expect(activity(page)).to_contain_text("The panel does not run rust.")

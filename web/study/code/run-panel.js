@@ -19,6 +19,8 @@ export function createRunPanel(block, draft, { languageName, packageUrl, signal 
   const outcome = outcomeArea();
   const runner = createRunner(language, { packageUrl, signal, onProgress: (share) => (bar.value = share) });
   let isLoaded = !needsDownload(language);
+  /** The latest run with its code. Sending that code need not wait for another. */
+  let latest = null;
 
   async function load() {
     if (isLoaded) return;
@@ -43,8 +45,10 @@ export function createRunPanel(block, draft, { languageName, packageUrl, signal 
   }
 
   async function runDraft() {
-    const run = await runner.run({ code: draft.answer, tests, setup });
-    return language === "sql" ? judgeQuery(run, block) : run;
+    const code = draft.answer;
+    const run = await runner.run({ code, tests, setup });
+    latest = { code, run: language === "sql" ? judgeQuery(run, block) : run };
+    return latest.run;
   }
 
   const button = actionButton("button", [icon("play"), t(tests.length ? "runTests" : "run")], outcome, async () => {
@@ -58,7 +62,7 @@ export function createRunPanel(block, draft, { languageName, packageUrl, signal 
   async function evidence() {
     put(outcome);
     await load();
-    const run = isLoaded && (await runDraft().catch(() => null));
+    const run = latest?.code === draft.answer ? latest.run : isLoaded && (await runDraft().catch(() => null));
     if (!run) return undefined;
     const { status, checks, output, error, unfinished, durationMs } = run;
     return { status, checks, output, error, unfinished, durationMs };
