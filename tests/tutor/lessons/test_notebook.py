@@ -104,12 +104,12 @@ async def test_saving_a_card_again_keeps_the_date_that_the_learner_earned(room):
 
 async def test_anki_gets_one_line_a_card_with_text_as_text_and_formulas_as_its_own(room):
     prompt = '=Is "<b>"\tbold?\r\n# R$ 5 and R$ 7'
-    await room.call("schedule_review", concept="C", prompt=prompt, referenceAnswer="$x^2$ or `$a$`")
+    await room.call("schedule_review", concept="C", prompt=prompt, referenceAnswer=r"$x^2$, $ \$5 $ or `$a$`")
     lines = (await post(room, "/export", format="anki")).text.splitlines()
     assert {"#separator:tab", "#html:true", "#guid column:1"} <= set(lines)
     _, (_, front, back, tags) = csv.reader((line for line in lines if line[0] != "#"), delimiter="\t")
     assert front == '<div>=Is "&lt;b&gt;"&#9;bold?<br># R$ 5 and R$ 7</div>'
-    assert (back, tags) == (r"<div>\(x^2\) or <code>$a$</code></div>", "Loops")
+    assert (back, tags) == (r"<div>\(x^2\), \(\$5\) or <code>$a$</code></div>", "Loops")
 
 
 async def test_the_json_export_holds_everything_in_pages_but_no_unearned_answer(room, monkeypatch):

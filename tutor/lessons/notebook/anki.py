@@ -12,8 +12,9 @@ _HEADERS = "#separator:tab\n#html:true\n#deck:GTA7 City\n#guid column:1\n#tags c
 _MARKDOWN = re.compile(
     r"""```[^\n]*\n(?P<block>.*?)\n?```
     | `(?P<code>[^`\n]+)`
-    | \$\$(?P<display>[^$]+)\$\$
-    | (?<![\w$])\$(?P<formula>[^\s$](?:[^$\n]*[^\s$])?)\$(?!\d)
+    | \$\$(?P<display>(?:\\.|[^$\\])+)\$\$
+    | (?<![\w$\\])\$(?P<formula>(?!\s)(?:\\.|[^$\n\\])+(?<!\s))\$(?!\d)
+    | (?<![\w$\\])\$\ (?=[a-zA-Z]\ \$|[^$\n]*[\\^_=])(?P<padded>(?:\\.|[^$\n\\])+)\ \$(?!\ ?\d)
     | (?<!\w)\*\*(?P<strong>[^*\n]+)\*\*""",
     re.DOTALL | re.VERBOSE,
 )
@@ -22,6 +23,7 @@ _AS_ANKI = {
     "code": "<code>{}</code>",
     "display": r"\[{}\]",
     "formula": r"\({}\)",
+    "padded": r"\({}\)",
     "strong": "<b>{}</b>",
 }
 
