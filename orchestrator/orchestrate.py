@@ -1,4 +1,4 @@
-"""One request from sentence to answer: query → plan → replies → items → combinations → answer.
+"""Takes one request from sentence to answer: query → plan → replies → items → combinations → answer.
 
 Each entity goes at its own pace from its tool list to its replies, and all share one deadline.
 """

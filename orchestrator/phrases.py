@@ -1,4 +1,4 @@
-"""What the city says, in each language of `phrases.toml`."""
+"""Holds what the city says, in each language of `phrases.toml`."""
 
 import tomllib
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a request is understood to ask, and what will be called for it."""
+"""Holds what a request is understood to ask, and what will be called for it."""
 
 import datetime as dt
 import time
@@ -76,12 +76,12 @@ class Plan:
 
     @property
     def waiting(self) -> list[Step]:
-        """The steps that lack a required value."""
+        """Returns the steps that lack a required value."""
         return [step for planned in self.entities for step in planned.plan.waiting]
 
     @property
     def has_work(self) -> bool:
-        """Whether any entity is called, waits for an answer, can be booked, or was tried and failed."""
+        """Tells whether any entity is called, waits for an answer, can be booked, or was tried and failed."""
         plans = [planned.plan for planned in self.entities]
         has_failed = any(planned.failure for planned in self.entities)
         return has_failed or any(plan.steps or plan.waiting or plan.actions for plan in plans)

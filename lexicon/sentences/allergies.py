@@ -1,4 +1,4 @@
-"""What somebody in the party is allergic or intolerant to. In doubt, a food is taken for an allergen."""
+"""Reads what somebody in the party is allergic or intolerant to. In doubt, a food is taken for an allergen."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What a person does not want. A negation reaches only the thing that it names: "não quero show, só jantar"."""
+"""Reads what a person does not want. A negation reaches only the thing that it names: "não quero show, só jantar"."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What a sentence says of the items themselves: which to leave out by name, what to avoid, and their order."""
+"""Reads what a sentence says of the items themselves: which to leave out by name, what to avoid, and their order."""
 
 from collections.abc import Iterator
 from typing import cast

@@ -1,4 +1,4 @@
-"""What a sentence asks for."""
+"""Holds what a sentence asks for."""
 
 import datetime as dt
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from lexicon.vocabulary.domains import Domain
 Language = Literal["en", "pt"]
 Sort = Literal["best", "price", "rating", "time"]
 
-_LONGEST_HOLIDAY = 3
+_MAX_HOLIDAY_NIGHTS = 3
 """In nights. A longer span, such as "in December", says when a stay is but not how long."""
 
 
@@ -43,7 +43,7 @@ class Slots:
         """Returns the slots with a weekend or a long holiday read as one stay, from its first day to its last."""
         if self.date is None or self.last_date is None:
             return self
-        if self.end_date is None and (self.last_date - self.date).days > _LONGEST_HOLIDAY:
+        if self.end_date is None and (self.last_date - self.date).days > _MAX_HOLIDAY_NIGHTS:
             return self
         return replace(self, end_date=self.end_date or (None if self.nights else self.last_date), last_date=None)
 

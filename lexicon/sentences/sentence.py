@@ -1,4 +1,4 @@
-"""A sentence under reading: its tokens, what each may be, and which are already spoken for.
+"""Holds a sentence under reading: its tokens, what each may be, and which are already spoken for.
 
 A mark says that some tokens may be a "month", a "ceiling" or an "hour": cues come from `data/cues/`, and numbers are
 marked by their size. Readers look for patterns of marks and claim what they use, so one number fills one slot.
@@ -43,8 +43,9 @@ class Match(NamedTuple):
         return next((mark for mark in self.marks if mark.name in names), None)
 
     def text(self, *names: str) -> str:
-        """The value of the first mark with one of these names; empty without one."""
-        return mark.value if (mark := self.get(*names)) else ""
+        """Returns the value of the first mark with one of these names; empty without one."""
+        mark = self.get(*names)
+        return mark.value if mark else ""
 
     def whole(self, *names: str) -> int:
         return int(float(self.text(*names) or 0))
@@ -97,7 +98,7 @@ class Sentence:
         return [self._starting[start][name] for start in sorted(self._starts.get(name, ()))]
 
     def at(self, start: int, *names: str) -> Mark | None:
-        """The unclaimed mark that starts here."""
+        """Returns the unclaimed mark that starts here."""
         here = self._starting[start] if 0 <= start < len(self._starting) else {}
         for name in names:
             if name in here and True not in self.claimed[start : here[name].end]:
@@ -105,7 +106,7 @@ class Sentence:
         return None
 
     def before(self, end: int, *names: str, over: str = "") -> Mark | None:
-        """The mark that ends here, claimed or not, or that ends where up to three marks named `over` begin."""
+        """Returns the mark that ends here, claimed or not, or that ends where up to three marks named `over` begin."""
         for _ in range(4):
             here = self._ending[end]
             for name in names:
@@ -117,24 +118,25 @@ class Sentence:
         return None
 
     def holds(self, start: int, end: int, *names: str) -> bool:
-        """Whether such a mark, claimed or not, ends inside this stretch."""
+        """Tells whether such a mark, claimed or not, ends inside this stretch."""
         return any(name in self._ending[at + 1] for name in names if name in self._starts for at in range(start, end))
 
     def lately(self, end: int, name: str, reach: int) -> Mark | None:
-        """The nearest mark that ends at most `reach` tokens before here, with no punctuation between."""
+        """Returns the nearest mark that ends at most `reach` tokens before here, with no punctuation between."""
         for at in range(end, max(end - reach, 0) - 1, -1):
-            if mark := self.before(at, name):
+            mark = self.before(at, name)
+            if mark:
                 return mark
             if self.before(at, "comma", "stop"):
                 break
         return None
 
     def is_content(self, at: int) -> bool:
-        """Whether there is an unclaimed word here that says something."""
+        """Tells whether there is an unclaimed word here that says something."""
         return 0 <= at < len(self.tokens) and self._telling[at] and not self.claimed[at]
 
     def is_titled(self, at: int) -> bool:
-        """Whether the word here has a capital that the start of a sentence does not explain."""
+        """Tells whether the word here has a capital that the start of a sentence does not explain."""
         return at > 0 and self.is_content(at) and self.tokens[at].text.istitle() and not self.before(at, "stop")
 
     def is_hyphenated(self, at: int) -> bool:
@@ -147,7 +149,7 @@ class Sentence:
         return self.tokens[at].word.endswith("s") and self.tokens[at].word != self.keys[at]
 
     def counts_things(self, at: int) -> bool:
-        """Whether the number here belongs to the noun after it, as in "2 pizzas", "um show" or "one of them"."""
+        """Tells whether the number here belongs to the noun after it, as in "2 pizzas", "um show" or "one of them"."""
         if self.tokens[at].number != 1:
             return self.is_content(at + 1) and self.is_plural(at + 1)
         if not self.tokens[at].is_word:
@@ -166,7 +168,8 @@ class Sentence:
             if step.required and present.isdisjoint(step.names):
                 return
         for start in sorted({start for name in steps[0].names for start in self._starts.get(name, ())}):
-            if match := self.match(start, pattern):
+            match = self.match(start, pattern)
+            if match:
                 yield match
 
     def _follow(self, at: int, steps: tuple[_Step, ...]) -> tuple[Mark, ...] | None:
@@ -176,7 +179,8 @@ class Sentence:
         mark = self.at(at, *step.names)
         if step.forbidden:
             return None if mark else self._follow(at, steps[1:])
-        if mark and (rest := self._follow(mark.end, steps[1:])) is not None:
+        rest = self._follow(mark.end, steps[1:]) if mark else None
+        if mark and rest is not None:
             return (mark, *rest)
         return None if step.required else self._follow(at, steps[1:])
 
@@ -188,7 +192,8 @@ class Sentence:
                 continue
             found = cues.starting_at(self.keys, start)
             marks = [Mark(name, start, end, value) for end, meanings in found for name, value in meanings]
-            if set_phrases := [mark for mark in marks if mark.name == "set_phrase"]:
+            set_phrases = [mark for mark in marks if mark.name == "set_phrase"]
+            if set_phrases:
                 resume = set_phrases[-1].end
                 marks = [mark for mark in marks if mark.end >= resume]
             elif token.number is not None or token.word[:1].isdigit():

@@ -185,6 +185,8 @@ def _plain_effect(effect: Effect, name: Sequence[str], position: int) -> Effect:
     if effect is Effect.CHANGES:
         return effect
     rest = name[position + 1 :]
+    if position == 0 and name[0] in listed("booking verbs") and tuple(map(singular, rest)) == ("slot",):
+        return effect
     if not listed("cancelling verbs").isdisjoint(rest):
         return Effect.CANCELS
     other_verbs = listed("catalogue verbs", "writing verbs", "about bookings")

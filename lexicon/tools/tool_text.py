@@ -34,7 +34,7 @@ class ToolText:
 
     @property
     def summary(self) -> tuple[str, ...]:
-        """The description's first sentence."""
+        """Returns the description's first sentence."""
         return self.sentences[0] if self.sentences else ()
 
     @property
@@ -43,7 +43,7 @@ class ToolText:
 
     @property
     def direct_object(self) -> tuple[str, ...]:
-        """What the description's verb acts on: "Search for cheap inns in a city" gives "cheap inns"."""
+        """Returns what the description's verb acts on: "Search for cheap inns in a city" gives "cheap inns"."""
         rest = self.summary[1:]
         if rest and rest[0] in ("for", "por", "up", "out", "down", "between", "entre"):
             rest = rest[1:]

@@ -18,7 +18,7 @@ _UNLISTED = "?"
 _KINDS_HEADING = "kinds of "
 _OTHER_HEADINGS = ("filler", "related", "opposites", "optional in values")
 _ENDINGS = ("ing", "able", "ed", "ado", "ada", "e", "o", "a")
-_SHORTEST_STEM = 4
+_MIN_STEM_LENGTH = 4
 
 
 class Term(NamedTuple):
@@ -122,7 +122,7 @@ def _phrase(text: str) -> tuple[str, ...]:
 def _stem(key: str) -> str:
     """Cuts one ending off an unlisted word, so that "heated" and "heating" are one topic."""
     for ending in _ENDINGS:
-        if key.endswith(ending) and len(key) - len(ending) >= _SHORTEST_STEM:
+        if key.endswith(ending) and len(key) - len(ending) >= _MIN_STEM_LENGTH:
             return key.removesuffix(ending)
     return key
 

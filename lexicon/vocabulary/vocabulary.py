@@ -19,7 +19,7 @@ from lexicon.words.phrase_matcher import Phrase, PhraseBook
 from lexicon.words.tokens import token_words, tokenize
 from lexicon.words.wordlists import read_lists, spellings
 
-_SHORTEST_BY_SOUND = 5
+_MIN_LENGTH_BY_SOUND = 5
 
 
 class Kind(IntEnum):
@@ -136,7 +136,7 @@ class Vocabulary:
 
     @cached_property
     def _by_sound(self) -> dict[str, str]:
-        long = sorted(word for word in self.senses.words if len(word) >= _SHORTEST_BY_SOUND)
+        long = sorted(word for word in self.senses.words if len(word) >= _MIN_LENGTH_BY_SOUND)
         return {sound_of(word): word for word in long if self._is_sure(word)}
 
     def _tags_in(self, text: str, *, sure: bool) -> tuple[str, ...]:

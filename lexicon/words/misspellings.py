@@ -10,7 +10,7 @@ _SOUNDS = {"ch": "x", "sh": "x", "ph": "f", "qu": "k", "lh": "li", "nh": "ni", "
 _LETTERS = str.maketrans({"c": "k", "z": "s", "y": "i", "w": "u", "h": None})
 _PAIRS = re.compile("|".join(_SOUNDS))
 _DOUBLED = re.compile(r"(.)\1+")
-_SHORTEST_SWAPPED, _MAX_SWAPPED_LENGTH = 6, 20
+_MIN_SWAPPED_LENGTH, _MAX_SWAPPED_LENGTH = 6, 20
 
 
 def sound_of(key: str) -> str:
@@ -20,6 +20,6 @@ def sound_of(key: str) -> str:
 
 def swaps(key: str) -> Iterator[str]:
     """Swaps each pair of letters but the first. Short words are left alone, being too often real swaps."""
-    if _SHORTEST_SWAPPED <= len(key) <= _MAX_SWAPPED_LENGTH:
+    if _MIN_SWAPPED_LENGTH <= len(key) <= _MAX_SWAPPED_LENGTH:
         for at in range(1, len(key) - 1):
             yield key[:at] + key[at + 1] + key[at] + key[at + 2 :]

@@ -1,4 +1,4 @@
-"""All that a request found, before it is written as text or as structured content."""
+"""Holds all that a request found, before it is written as text or as structured content."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ class Answer:
 
     @property
     def cautions(self) -> list[str]:
-        """The sentences that the text and the structured content both end with."""
+        """Returns the sentences that the text and the structured content both end with."""
         language = self.plan.query.request.language
         steps = [step for result in self.entities for step in result.steps]
         has_items = any(step.shown for step in steps)

@@ -1,4 +1,4 @@
-"""The structured results of `plan_request` and `orchestrate`, as clients receive them."""
+"""Holds the structured results of `plan_request` and `orchestrate`, as clients receive them."""
 
 import datetime as dt
 from typing import Annotated, Any, Literal

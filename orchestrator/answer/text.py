@@ -1,4 +1,4 @@
-"""A plan or an answer as text, in the request's language.
+"""Writes a plan or an answer as text, in the request's language.
 
 It is enough alone: refs, questions, failures and how to book are all there.
 """

@@ -1,4 +1,4 @@
-"""How a request, an item and an amount are put in words.
+"""Puts a request, an item and an amount in words.
 
 Whatever an entity wrote is put on one line and inside quotes, so that it cannot pass for our words.
 """

@@ -47,12 +47,12 @@ class Step:
 
     @property
     def missing(self) -> list[Binding]:
-        """The required parameters that have no value. While there is one, the step waits."""
+        """Returns the required parameters that have no value. While there is one, the step waits."""
         return missing_of(self.bindings)
 
     @property
     def relaxable(self) -> list[Binding]:
-        """The arguments that a second try may go without: none that is required, fixed, an allergy or a diet."""
+        """Returns what a second try may go without: nothing that is required, fixed, an allergy or a diet."""
         return [binding for binding in self.bindings if binding.sent and not binding.essential]
 
     def without(self, names: Collection[str]) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""The records that the city stores: entities and residents."""
+"""Holds the records that the city stores: entities and residents."""

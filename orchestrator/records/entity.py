@@ -59,7 +59,7 @@ class Entity(Record):
 
     @property
     def has_login(self) -> bool:
-        """Whether a call to the entity acts with the city's own login."""
+        """Tells whether a call to the entity acts with the city's own login."""
         return self.oauth or bool(self.credentials)
 
     def hints_for(self, tool_name: str) -> ToolHints:

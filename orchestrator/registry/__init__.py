@@ -1,1 +1,1 @@
-"""The registered entities, and the index that finds them by tag and by word."""
+"""Holds the registered entities, and the index that finds them by tag and by word."""

@@ -89,7 +89,7 @@ class EntityIndex:
 
     @cached_property
     def offered(self) -> tuple[str, ...]:
-        """The tags of the enabled entities. For one that has none, those that its words imply."""
+        """Returns the tags of the enabled entities. For one that has none, those that its words imply."""
         tags = (tag for entity in self.enabled for tag in entity.tags or self.profile(entity).proposed_tags)
         return tuple(dict.fromkeys(tags))
 

@@ -31,7 +31,7 @@ class Profile:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """The keys of the words in its name, description and tags."""
+        """Returns the keys of the words in its name, description and tags."""
         return frozenset(content_words(f"{self._record} {' '.join(self.entity.tags)}"))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What one entity gave for a request, after filtering and ranking."""
+"""Holds what one entity gave for a request, after filtering and ranking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class EntityResult:
 
     @property
     def has_only_actions(self) -> bool:
-        """Whether there is nothing to choose from but something to book, as with a taxi."""
+        """Tells whether there is nothing to choose from but something to book, as with a taxi."""
         return bool(self.actions) and not self.steps and not self.planned.plan.waiting
 
     @property

@@ -40,7 +40,7 @@ class Exclusions:
 
     @property
     def allergens(self) -> list[str]:
-        """The allergens as the person spelled them, with those that they only refused: "sem glúten"."""
+        """Returns the allergens as the person spelled them, with those that they only refused: "sem glúten"."""
         return list(dict.fromkeys(each.spelling for each in self._unwanted if each.reason == "allergen"))
 
     def names_entity(self, entity: Entity) -> bool:

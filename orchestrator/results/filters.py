@@ -1,4 +1,7 @@
-"""Which items cannot serve a request, and how near they came. What an item does not say never counts against it."""
+"""Finds which items cannot serve a request, and how near they came.
+
+What an item does not say never counts against it.
+"""
 
 import datetime as dt
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Whether an item is the kind of thing that a part asks for: a meal and not a drink, a show and not a dish."""
+"""Tells whether an item is the kind of thing that a part asks for: a meal and not a drink, a show and not a dish."""
 
 from collections.abc import Sequence, Set
 from enum import IntEnum

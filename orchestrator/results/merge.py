@@ -34,7 +34,7 @@ class PartItems:
 
     @property
     def unmatched(self) -> list[str]:
-        """What was asked for by name, where there are items and neither they nor their entity mention it."""
+        """Returns what was asked for by name, where there are items and neither they nor their entity mention it."""
         if not self.fitting:
             return []
         if self.part.things:

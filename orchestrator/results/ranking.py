@@ -1,4 +1,4 @@
-"""Which items fit a request best. What an item does not say never counts against it."""
+"""Finds which items fit a request best. What an item does not say never counts against it."""
 
 import datetime as dt
 import math

@@ -1,1 +1,1 @@
-"""What the city knows about the entities' tools."""
+"""Holds what the city knows about the entities' tools."""

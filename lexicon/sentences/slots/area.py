@@ -1,4 +1,4 @@
-"""The neighbourhood or town that a sentence asks for, and the ends of a journey.
+"""Reads the neighbourhood or town that a sentence asks for, and the ends of a journey.
 
 A listed name is an area almost anywhere. Any other needs a word such as "in" or "perto de" before it, and after
 the vaguer ones ("no", "na") a capital letter too: "no Cambuí" is a place, and "no capricho" is not.
@@ -105,7 +105,7 @@ def _name_end(sentence: Sentence, listed: dict[int, int], start: int) -> int:
 def read_area(
     sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool, but: Collection[Span | None]
 ) -> Span | None:
-    """Where its name starts and ends. The ends of a journey are not the area that it is in."""
+    """Returns where its name starts and ends. The ends of a journey are not the area that it is in."""
     listed, ends = _listed(sentence, vocabulary), {span[0] for span in but if span}
     candidates = [*_introduced(sentence, listed), *_unintroduced(sentence, listed, is_journey=is_journey)]
     eligible = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
@@ -142,10 +142,10 @@ def _introduced(sentence: Sentence, listed: dict[int, int]) -> Iterator[_Candida
         elif named > start and not _is_subject(sentence, start, named):
             is_venue = sentence.before(named, "known") and not sentence.before(named, "place_word")  # "Plaza Hotel"
             yield _Candidate(3 if is_venue else 0 if match.get("in") else 1, start, named)
-        elif (end := _plain_end(sentence, start)) > start and (
-            is_sure or sentence.at(start, "place_word") or sentence.at(end, "surroundings")
-        ):
-            yield _Candidate(3, start, end)
+        else:
+            end = _plain_end(sentence, start)
+            if end > start and (is_sure or sentence.at(start, "place_word") or sentence.at(end, "surroundings")):
+                yield _Candidate(3, start, end)
 
 
 def _unintroduced(sentence: Sentence, listed: dict[int, int], *, is_journey: bool) -> Iterator[_Candidate]:
@@ -173,7 +173,7 @@ def _is_in_a_name(sentence: Sentence, start: int, end: int) -> bool:
 
 
 def _is_subject(sentence: Sentence, start: int, end: int) -> bool:
-    """Whether one phrase of the vocabulary covers all of it: "no Cinema", "centro cultural"."""
+    """Tells whether one phrase of the vocabulary covers all of it: "no Cinema", "centro cultural"."""
     known = sentence.at(start, "known", "not_place")
     return known is not None and known.end >= end
 

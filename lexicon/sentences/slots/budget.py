@@ -1,4 +1,7 @@
-"""The most that a person will spend. A floor is not a ceiling, and money to send, borrow or invest is no budget."""
+"""Reads the most that a person will spend.
+
+A floor is not a ceiling, and money to send, borrow or invest is no budget.
+"""
 
 from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
@@ -15,7 +18,7 @@ _WITH_CURRENCY = (
     "number cents",
 )
 _SMALLEST_BARE_AMOUNT = 5
-_LARGEST_LIKELY_PARTY = 20
+_MAX_LIKELY_PARTY = 20
 _REACH = 5
 
 
@@ -33,7 +36,7 @@ class Budget(NamedTuple):
 
 
 def read_amounts(sentence: Sentence) -> list[Amount]:
-    """The amounts that name their currency, in order."""
+    """Returns the amounts that name their currency, in order."""
     amounts = []
     for pattern in _WITH_CURRENCY:
         for match in sentence.find(pattern):
@@ -54,7 +57,7 @@ def read_bare_amounts(sentence: Sentence) -> list[Amount]:
     amounts = []
     for match in sentence.find("number scale?"):
         amount = amount_of(match)
-        is_party = amount.value <= _LARGEST_LIKELY_PARTY and sentence.before(match.start, "for", over="up_to")
+        is_party = amount.value <= _MAX_LIKELY_PARTY and sentence.before(match.start, "for", over="up_to")
         if amount.value < _SMALLEST_BARE_AMOUNT or is_party or sentence.counts_things(match.end - 1):
             continue
         is_bounded = sentence.before(match.start, "ceiling", "floor", over="about") or _closes_range(sentence, amount)
@@ -65,7 +68,7 @@ def read_bare_amounts(sentence: Sentence) -> list[Amount]:
 
 
 def choose_budget(sentence: Sentence, amounts: Sequence[Amount]) -> Budget | None:
-    """The first ceiling; failing that the first plain amount; failing that nothing at all, if it must be free."""
+    """Returns the first ceiling, or else the first plain amount, or else zero if it must be free."""
     starts = {amount.start for amount in amounts}
     tops = [one for one in amounts if not (_is_floor(sentence, one) or _opens_range(sentence, one, starts))]
     ceilings = [amount for amount in tops if sentence.before(amount.start, "ceiling", over="about")]

@@ -1,4 +1,4 @@
-"""A number that is taken back in the same breath: "pra 5, não, pra 6" and "for 4, actually 6"."""
+"""Reads a number that is taken back in the same breath: "pra 5, não, pra 6" and "for 4, actually 6"."""
 
 from lexicon.sentences.sentence import Sentence
 
@@ -7,7 +7,7 @@ _CORRECTIONS = ("number comma? correction comma? for|at? number", "number comma 
 
 
 def corrected(sentence: Sentence) -> Sentence:
-    """The sentence with the second number in the place of the first."""
+    """Returns the sentence with the second number in the place of the first."""
     for pattern in _CORRECTIONS:
         for match in sentence.find(pattern):
             repeated = match.get("for", "at")

@@ -1,4 +1,7 @@
-"""The day that a sentence asks for. What is left unsaid (the year, the month, the week) is the next one to come."""
+"""Reads the day that a sentence asks for.
+
+What is left unsaid (the year, the month, the week) is the next one to come.
+"""
 
 import calendar
 import datetime as dt
@@ -143,7 +146,7 @@ def _by_easter(match: Match, today: dt.date) -> Days:
 
 
 def _easter(year: int) -> dt.date:
-    """The Sunday after the Church's full moon, which repeats every 19 years. Holds from 1900 to 2199."""
+    """Returns the Sunday after the Church's full moon, which repeats every 19 years. Holds from 1900 to 2199."""
     days = (19 * (year % 19) + 24) % 30
     moon = dt.date(year, 3, 21) + dt.timedelta(days - (days >= 28))
     return moon + dt.timedelta(7 - moon.isoweekday() % 7)

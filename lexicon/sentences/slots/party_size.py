@@ -1,4 +1,4 @@
-"""How many people will go.
+"""Reads how many people will go.
 
 A stated number ("somos 5", "2 tickets") beats a loose one ("pra 4"), and that beats a count of who is named ("me and
 my mom"). Of several stated numbers the largest is the party: the others describe some of it.
@@ -11,8 +11,8 @@ from lexicon.sentences.sentence import Match, Sentence
 
 _MAX_LIST_LENGTH = 12
 _MAX_WORDS_BEFORE_TICKET = 3
-_LARGEST_LOOSE_PARTY = 200
-_LARGEST_BARE_PARTY = 20
+_MAX_LOOSE_PARTY = 200
+_MAX_BARE_PARTY = 20
 _PLURAL_ARTICLES = ("os", "as", "meus", "minhas")
 _OPENS_MEMBER = ("self", "more", "other", "count", "dozen", "my", "the", "a", "kin_detail", "kin", "crowd", "name")
 
@@ -111,12 +111,12 @@ def _describes_ticket(sentence: Sentence, at: int) -> bool:
 
 
 def _loose(sentence: Sentence) -> Iterator[int]:
-    """The first "for N" that counts nothing else. An unlisted plural is taken for people: "pra 3 madrinhas"."""
+    """Yields the first "for N" that counts nothing else. An unlisted plural is taken for people: "pra 3 madrinhas"."""
     for match in sentence.find("for about|up_to|only? dozen|count"):
         size = match.whole("count", "dozen")
         is_sought = sentence.before(match.start, "seeking")
         is_people = size > 1 and not is_sought and sentence.at(match.end, "name")
-        if size > _LARGEST_LOOSE_PARTY or (size == 1 and is_sought):
+        if size > _MAX_LOOSE_PARTY or (size == 1 and is_sought):
             continue
         if is_people or not sentence.counts_things(match.end - 1):
             yield _claim_size(sentence, match)
@@ -124,10 +124,10 @@ def _loose(sentence: Sentence) -> Iterator[int]:
 
 
 def _bare(sentence: Sentence) -> Iterator[int]:
-    """A number that only its neighbours show to be people: "5 for dinner", "a galera, uns 15"."""
+    """Yields each number that only its neighbours show to be people: "5 for dinner", "a galera, uns 15"."""
     for pattern in ("count coming_along", "crowd comma? about count !content", "us count verb"):
         sizes = (match.whole("count") for match in sentence.find(pattern))
-        yield from (size for size in sizes if 1 < size <= _LARGEST_BARE_PARTY)
+        yield from (size for size in sizes if 1 < size <= _MAX_BARE_PARTY)
 
 
 def _groups(sentence: Sentence) -> Iterator[_Group]:
@@ -148,7 +148,10 @@ def _members(sentence: Sentence, start: int) -> list[_Member]:
     members: list[_Member] = []
     closed = 1  # a comma may only be a pause: names after the last "and" are not in the list
     at, joined = start, False
-    while len(members) < _MAX_LIST_LENGTH and (member := _member(sentence, at)):
+    while len(members) < _MAX_LIST_LENGTH:
+        member = _member(sentence, at)
+        if member is None:
+            break
         is_new_clause = member.kind == "self" and sentence.at(member.end, "verb") and not _opens(sentence, start)
         is_thing = member.kind == "name" and sentence.before(at, "with", "for")
         if members and (is_new_clause or is_thing):
@@ -174,9 +177,11 @@ def _ends_list(member: _Member, joiner: Match) -> bool:
 
 
 def _member(sentence: Sentence, at: int) -> _Member | None:
-    if myself := sentence.at(at, "self"):
+    myself = sentence.at(at, "self")
+    if myself:
         return _Member(myself.end, "self", 1)
-    if couples := sentence.match(at, "more? count couples"):
+    couples = sentence.match(at, "more? count couples")
+    if couples:
         return _Member(couples.end, "counted", 2 * couples.whole("count"))
     counted = (
         sentence.match(at, "more|my|the? other? dozen|count other|of_my? kin_detail? kin|person")
@@ -186,14 +191,17 @@ def _member(sentence: Sentence, at: int) -> _Member | None:
     )
     if counted and (counted.get("kin", "person", "other") or not sentence.counts_things(counted.end - 1)):
         return _Member(counted.end, "counted", counted.whole("count", "dozen"))
-    if (pair := sentence.at(at, "kin")) and pair.value:  # "meus sogros", before its first word is taken for "my"
+    pair = sentence.at(at, "kin")
+    if pair and pair.value:  # "meus sogros", before its first word is taken for "my"
         return _Member(pair.end, "kin", int(pair.value))
-    if kin := sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?"):
+    kin = sentence.match(at, "the? my|a? kin_detail? kin_detail? kin whose? kin_detail? kin?")
+    if kin:
         # In speech only the article may show the plural: "os moleque".
         are_several = sentence.tokens[at].word in _PLURAL_ARTICLES or sentence.is_plural(kin.end - 1)
         is_named = bool(sentence.at(kin.end, "name") and sentence.is_titled(kin.end))
         return _Member(kin.end + is_named, "kin", kin.whole("kin") or (None if are_several else 1))
-    if crowd := sentence.match(at, "the? my? crowd"):
+    crowd = sentence.match(at, "the? my? crowd")
+    if crowd:
         return _Member(crowd.end, "kin", None)
     name = sentence.match(at, "the? name name?")
     return _Member(name.end, "name", 1) if name and _can_be_one_person(sentence, name) else None
@@ -224,7 +232,7 @@ def _as_group(sentence: Sentence, start: int, members: list[_Member]) -> _Group 
 
 
 def _is_party(sentence: Sentence, start: int) -> bool:
-    """Whether people counted on their own are the party, rather than "a friend" or "my two kids" in passing."""
+    """Tells whether people counted on their own are the party, rather than "a friend" or "my two kids" in passing."""
     in_passing = sentence.at(start, "a", "my") or (
         sentence.tokens[start].number == 1 and sentence.at(start + 1, "of_my")
     )

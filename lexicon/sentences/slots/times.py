@@ -1,4 +1,4 @@
-"""The time of day that a sentence asks for.
+"""Reads the time of day that a sentence asks for.
 
 Without "pm" or "da noite", the rest of the sentence decides: dinner at 8 is at 20:00, and breakfast at 8 is not.
 A length of time and a deadline are not times of day.
@@ -89,7 +89,8 @@ def _is_time_of_day(sentence: Sentence, match: Match) -> bool:
     if match.get("meridiem", "oclock", "noon", "clock", "past", "short_of", "fraction"):
         return True
     hour = match.whole("hour")
-    if period := match.text("period"):  # "for 2 in the evening" is a party
+    period = match.text("period")
+    if period:  # "for 2 in the evening" is a party
         return not (period == "evening" and 0 < hour < 4 and sentence.before(match.start, "for"))
     if sentence.before(match.start, "at", over="about") or sentence.tokens[match.start - 1].text.lower() == "à":
         return len(match.marks) > 1 or not (sentence.counts_things(match.start) or _is_quantity(sentence, match))
@@ -118,7 +119,7 @@ def _is_an_end(sentence: Sentence, match: Match) -> bool:
 
 
 def _usual_period(sentence: Sentence) -> str:
-    """What the sentence says of the time of day in words, or failing that by its subject."""
+    """Returns what the sentence says of the time of day in words, or failing that by its subject."""
     marks = sentence.marks("daypart") or sentence.marks("usually")
     return marks[0].value if marks else ""
 

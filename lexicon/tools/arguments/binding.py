@@ -1,4 +1,4 @@
-"""What a parameter gets, and how the bindings of one tool become its arguments."""
+"""Holds what a parameter gets, and how the bindings of one tool become its arguments."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -37,7 +37,7 @@ class Binding:
 
     @property
     def rejected(self) -> bool:
-        """Whether a value was given for it and does not fit."""
+        """Tells whether a value was given for it and does not fit."""
         return self.fault is not None
 
     @property

@@ -1,4 +1,4 @@
-"""What the name of a parameter or a fact is about, as topics: `film_genre` is the kind (aspect) of a movie (thing)."""
+"""Reads a name of a parameter or a fact as topics: `film_genre` is the kind (aspect) of a movie (thing)."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,7 +29,7 @@ class Label:
 
     @property
     def own_terms(self) -> tuple[Topics, ...]:
-        """The terms of its name that say more than which thing it belongs to."""
+        """Returns the terms of its name that say more than which thing it belongs to."""
         return tuple(term for term in self.name_terms if not term <= group("things"))
 
 

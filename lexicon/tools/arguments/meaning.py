@@ -1,4 +1,4 @@
-"""What a parameter asks for, by the points that its name and its description give each noun.
+"""Reads what a parameter asks for, by the points that its name and its description give each noun.
 
 A head noun is worth four points, a weak one two, and a mere mention one. Three are enough: one clear word, or two
 hints that agree. A head that names something else (a rating, a hotel) takes points away.
@@ -59,7 +59,7 @@ def read_meaning(name: Wording, description: Wording, formats: Collection[str], 
 
 
 def counts_tickets(name: Wording, description: Wording, tool: Wording) -> bool:
-    """A bare `quantity` in a tool such as `buy_tickets`."""
+    """Tells whether it is a bare `quantity` in a tool such as `buy_tickets`."""
     is_bare = "count" in name.marks and not name.head.text and not description.head.text
     sells_places = tool.head.noun == "people" and any("taking part" in word.marks for word in tool.words[:1])
     return is_bare and sells_places and name.marks.isdisjoint(("min", "max"))

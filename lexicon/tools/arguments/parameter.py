@@ -1,4 +1,4 @@
-"""A tool's parameters, as the city understands them."""
+"""Holds a tool's parameters, as the city understands them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -55,7 +55,7 @@ class Parameter:
 
     @property
     def name(self) -> str:
-        """The dotted path: `filters.price.max`."""
+        """Returns the dotted path: `filters.price.max`."""
         return ".".join(map(str, self.path))
 
     @property
@@ -115,5 +115,5 @@ class Signature:
 
     @property
     def prices_a_unit(self) -> bool:
-        """Whether it offers what a party shares, such as rooms or cars, so that a price is not for each person."""
+        """Tells whether it offers what a party shares, such as rooms, so that a price is not for each person."""
         return not self.subject.isdisjoint(SHARED_THINGS)

@@ -251,7 +251,8 @@ class _Reader:
             self.allowance -= sum(map(_cost, conjunction))
             if self.allowance < 0:
                 return ()
-            if types := _types(conjunction):
+            types = _types(conjunction)
+            if types:
                 items = [node["items"] for node in conjunction if "items" in node]
                 has_items = "array" in types and depth == 0
                 shapes.append(Shape(conjunction, types, self.shapes(items, depth + 1) if has_items else ()))
@@ -260,7 +261,8 @@ class _Reader:
     def _all_of(self, nodes: Sequence[object], depth: int) -> list[tuple[Node, ...]]:
         ways: list[tuple[Node, ...]] = [()]
         for node in nodes:
-            if not (ways := self._both(ways, self._ways(node, depth))):
+            ways = self._both(ways, self._ways(node, depth))
+            if not ways:
                 break
         return ways
 

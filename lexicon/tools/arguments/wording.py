@@ -1,4 +1,4 @@
-"""What a parameter's name or description is about: its head noun, and the words that qualify it.
+"""Reads what a parameter's name or description is about: its head noun, and the words that qualify it.
 
 The head is in the first phrase that has a noun, so `number_of_guests` is about guests and "Date of the party" about a
 date. Within a phrase, a property outranks what it is a property of: `ticket_price`, `city_id`, `arrival_city`.
