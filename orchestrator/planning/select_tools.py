@@ -8,7 +8,9 @@ from weakref import WeakKeyDictionary
 from lexicon.sentences.request import Part, Request
 from lexicon.tools.offer import Offer, read_offer, tool_subject
 from lexicon.tools.tool_text import listed, nouns, read_tool_text
+from lexicon.vocabulary.topics import topics_in
 from lexicon.vocabulary.vocabulary import Vocabulary
+from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import keys
 from lexicon.words.stems import same_meanings, stem, stems
 from orchestrator.client import EntityTool
@@ -20,6 +22,7 @@ from orchestrator.tools.summary import detail_words
 # What a tool scores for the request's subject, for each asked word in its name, and for any in its other texts.
 # Those within `_MARGIN` of the best fit, so that a word in a description never rules out another tool by itself.
 _SUBJECT_POINTS, _NAME_POINTS, _DETAIL_POINTS, _MARGIN = 2, 2, 1, 1
+_STAFF = ("professional", "salon", "doctor", "dentist", "therapist")
 
 
 class ToolFit(NamedTuple):
@@ -83,9 +86,9 @@ def select_tools(
     candidates = _best_by_facts(_best_by_words(candidates))
     ready = [candidate.tool for candidate in candidates if not candidate.fit.missing]
     if ready:
-        # Free hours say nothing of what is on offer in them.
-        has_only_hours = all(classify_tool(entity, tool).availability for tool in ready)
-        return list(dict.fromkeys([*catalogues, *ready])) if has_only_hours else ready
+        # Free hours and lists of staff say nothing of what is on offer.
+        lacks_offers = all(classify_tool(entity, tool).availability or _lists_staff(tool) for tool in ready)
+        return list(dict.fromkeys([*catalogues, *ready])) if lacks_offers else ready
     # Nobody is asked for a symptom when it is the booking tool that takes "a cardiologist".
     is_beside_the_point = not any(one.relevance or one.fit.filled or one.words.is_search for one in candidates)
     if is_beside_the_point and any(relevance(tool) for tool in tools if may_offer_booking(entity, tool)):
@@ -140,6 +143,10 @@ def _outdoes(tool: _Candidate, other: _Candidate) -> bool:
     if tool.required_filled > other.required_filled and not other.is_general_search:
         return bool(other.required) or (is_unnamed and not other.fit.filled)
     return is_unnamed and not other.fit.filled and tool.fit.filled > 1 and not other.words.is_search
+
+
+def _lists_staff(tool: EntityTool) -> bool:
+    return not topics_in(tool.name[:MAX_NAME_LENGTH]).isdisjoint(_STAFF)
 
 
 def _count_required(entity: Entity, tool: EntityTool) -> int:

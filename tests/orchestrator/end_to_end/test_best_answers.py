@@ -226,3 +226,9 @@ async def test_free_hours_do_not_displace_the_catalogue(town):
     actor = town.add("wash", ["services"], [{"name": "Completa"}], tools=[tool("listar_servicos"), hours])
     await town.ask("Lavagem completa amanhã às 10h", entityId="wash")
     assert "listar_servicos" in dict(calls_to(actor))
+
+
+async def test_a_list_of_staff_does_not_displace_the_catalogue(town):
+    actor = town.add("salon", ["beauty"], [{"name": "Cut"}], tools=[tool("list_services"), tool("list_stylists")])
+    await town.ask("Haircut tomorrow at 3 pm")
+    assert dict(calls_to(actor)).keys() == {"list_services", "list_stylists"}
