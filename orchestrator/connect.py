@@ -1,10 +1,13 @@
 """Connects an entity that is behind OAuth, and keeps its public record in step with its private login."""
 
+from contextlib import suppress
+
 from orchestrator.city import City
 from orchestrator.client.oauth.entity_login import LoginStatus
 from orchestrator.client.oauth.login_store import LoginSettings
 from orchestrator.errors import CityError
 from orchestrator.records.entity import Entity
+from store.errors import StoreError
 
 
 async def connect(city: City, entity: Entity, settings: LoginSettings) -> LoginStatus:
@@ -33,6 +36,16 @@ async def disconnect(city: City, entity: Entity) -> LoginStatus:
     status = await city.client.login(entity).disconnect()
     await city.registry.update(entity.id, {"oauth": None})
     return status
+
+
+async def forget_login(city: City, entity: Entity) -> None:
+    """Drops the session and the login of an entity that was removed."""
+    city.client.forget(entity)
+    if entity.oauth:
+        await city.client.login(entity).disconnect()
+    elif entity.transport == "http":
+        with suppress(StoreError):  # A sign-in may have been begun, but only in a city that has a private store.
+            await city.client.login(entity).disconnect()
 
 
 async def _start_using_login(city: City, entity: Entity) -> None:

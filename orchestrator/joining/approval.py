@@ -15,7 +15,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Literal
 
-import httpx
+import httpx2
 
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.city import City
@@ -197,7 +197,7 @@ class Admission:
     def _candidate(self, submission: Submission, vocabulary: Vocabulary, registered: Mapping[str, Entity]) -> Entity:
         """Returns the entity that a submission would become, if nothing on paper is against it."""
         self._city.client.check_address(submission.endpoint)
-        if httpx.URL(submission.endpoint).userinfo:
+        if httpx2.URL(submission.endpoint).userinfo:
             raise CityError(
                 "address_not_allowed",
                 "The endpoint holds a user name or password, and submissions may be public. Remove it; "
@@ -235,7 +235,7 @@ def _check_tags(tags: Sequence[str], vocabulary: Vocabulary) -> None:
 def _record_advice(submission: Submission) -> Iterator[str]:
     if not submission.description:
         yield "Add a description: a request that names no tag finds an entity by its own words."
-    if httpx.URL(submission.endpoint).query:
+    if httpx2.URL(submission.endpoint).query:
         yield "The endpoint's query is stored in the city's files, which may be public. Keep secrets out of it."
 
 

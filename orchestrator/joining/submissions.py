@@ -212,11 +212,11 @@ def check_endpoint_is_free(endpoint: str, holders: Iterable[tuple[str, str]], ki
 
 def server_of(endpoint: str) -> tuple[str, str]:
     """Returns what two spellings of one server share: scheme, default port, final slash and query do not count."""
-    import httpx
+    import httpx2
 
     try:
-        url = httpx.URL(endpoint)
-    except (httpx.InvalidURL, ValueError):
+        url = httpx2.URL(endpoint)
+    except (httpx2.InvalidURL, ValueError):
         return endpoint, ""
     port = "" if url.port in (None, 80, 443) else f":{url.port}"
     return url.raw_host.decode().rstrip(".") + port, url.path.rstrip("/")

@@ -106,14 +106,14 @@ async def refresh_entity(
 @toolset.tool("Remove an entity", REPLACES, result=f"{RESULTS}:Removed", access="keeper")
 async def remove_entity(call: CallContext, id: EntityId) -> Reply:
     """For the keeper to delete an entity. To pause one, disable it with update_entity."""
+    from orchestrator.connect import forget_login
+
     city = city_of(call)
     entity = await city.registry.find(id, priority=True)
     await city.registry.remove(id)
     await city.known_tools.forget(id)
     if entity:
-        city.client.forget(entity)
-    if entity and entity.oauth:
-        await city.client.login(entity).disconnect()
+        await forget_login(city, entity)
     call.entity = id
     return Reply(f"Removed the entity {id}.", Removed(id=id).to_json())
 

@@ -167,8 +167,10 @@ async def test_disconnecting_revokes_and_deletes_the_tokens(city, server):
     assert "connect_entity" in await search(city)
 
 
-async def test_removing_an_entity_deletes_its_login(city):
-    await sign_in(city)
+@pytest.mark.parametrize("connect", [sign_in, callback_url], ids=["finished", "only begun"])
+async def test_removing_an_entity_deletes_its_login(city, connect):
+    await connect(city)
+    assert await city.services.private.names("entity-logins/")
     await city.call("remove_entity", id="club", **KEEPER)
     assert await city.services.private.names("entity-logins/") == []
 
