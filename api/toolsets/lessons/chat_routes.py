@@ -9,7 +9,7 @@ from api.errors import ApiError
 from api.routes.router import Call, json_router
 from api.toolsets.lessons import agent
 from api.toolsets.lessons.agent import AgentStatus
-from api.toolsets.lessons.routes import LessonKey, RequestId
+from api.toolsets.lessons.lesson_routes import LessonKey, RequestId
 from api.toolsets.lessons.toolset import lessons, notebooks
 from common.results import ResultModel
 from tutor.lessons.chat import runs

@@ -12,7 +12,7 @@ from pydantic import Field
 from api.framework.context import CallContext
 from api.routes.responses import json_response
 from api.routes.router import Call, json_router
-from api.toolsets.lessons.routes import Deletion, LessonKey
+from api.toolsets.lessons.lesson_routes import Deletion, LessonKey
 from api.toolsets.lessons.toolset import lessons, notebooks, panel_url
 from common.results import ResultModel
 from tutor.lessons.errors import LessonError
