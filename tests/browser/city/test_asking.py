@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.city.support import DAY, WHOLE_NUMBER, ask, card, expect_only_text, running_shop, tool
-from tests.browser.people import HOSTILE, PHONE, button, heading
+from tests.browser.people import HOSTILE, PHONE, button, heading, second_tab
 from tests.support.product import served
 
 NEXT_MONTH = (dt.date.today() + dt.timedelta(days=30)).isoformat()
@@ -123,6 +123,15 @@ def test_questions_are_in_the_pages_language_when_the_request_shows_none(visit, 
     expect(answer.locator(".understood")).to_have_text("Lodging")
     expect(answer.locator(".questions")).not_to_contain_text(re.compile("cidade|dia"))
     expect(answer.locator(".questions input")).to_have_count(3)
+
+
+def test_each_tab_keeps_the_sentence_of_its_own_answer(visit, city):
+    first = visit(city)
+    answer = ask(first, "dinner")
+    ask(second_tab(first), "a concert")
+    first.reload()
+    expect(answer.locator(".understood")).to_have_text("Food")
+    expect(first.get_by_label("What are you looking for?")).to_have_value("dinner")
 
 
 def test_an_empty_answer_says_so(visit, city):

@@ -142,6 +142,15 @@ def test_a_second_tab_is_warned_before_it_books_the_same_table(visit, city, tabl
     assert len(tables.calls_to("book_table")) == 1
 
 
+def test_the_summary_names_what_is_sent_in_the_readers_language(visit, city, tables):
+    page = visit(city, locale="pt-BR")
+    page.get_by_label("O que você procura?").fill("jantar pra 2 amanhã")
+    page.keyboard.press("Enter")
+    button(card(page, "Trattoria Azul"), "Reservar").click()
+    give_name(page, "Ana")
+    expect(page.locator(".sent .facts > *")).to_have_text(["Pessoas", "2", "Nome", "Ana"])
+
+
 def test_a_mistyped_name_is_corrected_and_the_summary_survives_a_reload(visit, city, tables):
     page = visit(city)
     dialog = reach_summary(page)
@@ -196,7 +205,9 @@ def test_something_with_no_catalogue_is_booked_from_its_own_card(visit, city, re
     with running_shop([ride], book_taxi=data(bookingId="CAB-4410", status="confirmed")) as shop:
         register(shop, "Taxi Azul", "transport")
         page = visit(city)
-        button(ask(page, "call a taxi").locator(".service", has_text="Call a taxi"), "Book").click()
+        answer = ask(page, "call a taxi")
+        expect(answer.locator(".calls > li", has_text="Taxi Azul")).to_have_count(0)
+        button(answer.locator(".service", has_text="Call a taxi"), "Book").click()
         give_name(page, "Praça Central")
         button(page, "Confirm").click()
         expect(page.get_by_role("dialog")).to_contain_text("CAB-4410")

@@ -35,7 +35,7 @@ export function renderAnswer(answer, actions = {}) {
     renderCombinations(answer, describe, actions),
     sections,
     !sections.length && renderNothingFound(answer),
-    results.length > 0 && renderCalls(answer, actions.compact),
+    renderCalls(answer, actions.compact),
   ];
 }
 

@@ -84,7 +84,7 @@ function renderTickets({ files = [] }) {
 /** Lists what all the step's calls send, and then what the entity assumes. The item's own row stands for its id. */
 function renderArguments(step) {
   const calls = [step, ...(step.then ?? [])];
-  const isItemId = ({ name, value }) => /\bid\b/i.test(formatName(name)) && String(value) === String(step.item?.id);
+  const isItemId = ({ meaning, value }) => meaning === "id" && String(value) === String(step.item?.id);
   const sent = calls.flatMap((call) => listArguments(call.arguments, call.meanings)).filter((each) => !isItemId(each));
   const assumed = calls.flatMap((call) => listArguments(call.defaults ?? {}, call.meanings));
   const pairs = [

@@ -8,6 +8,9 @@ import { t } from "./strings.js";
 const TONES = { ok: "good", empty: "plain", error: "bad", timeout: "warn" };
 
 export function renderCalls({ steps, results, skipped }, folded) {
+  // An entity with nothing to look up has a result, though it was not called.
+  const attempts = results.filter(({ tool, error }) => tool || error);
+  if (!attempts.length) return null;
   const slowest = Math.max(1, ...results.map(({ ms }) => ms));
   // Steps and results come in one order, but an entity whose tools were not called has a result and no step.
   const called = results.filter(({ tool }) => tool);
@@ -32,7 +35,7 @@ export function renderCalls({ steps, results, skipped }, folded) {
     "details.fold.who-was-called",
     { open: !folded },
     h("summary", h("span", t("calls"))),
-    h("ul.calls.bare", results.map(renderRow)),
+    h("ul.calls.bare", attempts.map(renderRow)),
     skipped.length > 0 &&
       h("details.small", h("summary.muted", t("skipped")), h("ul.skipped.bare.stack.tight", notCalled)),
   );

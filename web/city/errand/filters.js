@@ -14,7 +14,7 @@ const SORT_ORDERS = ["best", "price", "rating", "time"];
 /** `refine(changes)` asks again. The controls outlive each answer, so that the keyboard keeps its place. */
 export function createFilters(refine) {
   const inputs = {
-    people: h("input", { type: "number", min: 1, max: 100_000, placeholder: t("any") }),
+    people: h("input", { type: "number", min: 1, max: 100_000 }),
     date: h("input", { type: "date", oninput: moveEndDate }),
     endDate: h("input", { type: "date", oninput: noteLength }),
     time: h("input", { type: "time" }),

@@ -23,7 +23,7 @@ export const t = translator({
   "sort.time": ["Earliest", "Mais cedo"],
   "fact.people": ["People", "Pessoas"],
   "fact.date": ["Day", "Dia"],
-  "fact.maxPricePerPerson": ["Budget per person", "Orçamento por pessoa"],
+  "fact.maxPricePerPerson": ["Budget per person", "Teto por pessoa"],
   "fact.area": ["Where", "Onde"],
   "fact.origin": ["From", "Origem"],
   "fact.destination": ["To", "Destino"],

@@ -4,7 +4,7 @@ import { form } from "../../common/controls.js";
 import { focusOn, h, put } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { failure } from "../../common/states.js";
-import { keepDraft, readForTab, readStored, setValue, writeForTab, writeStored } from "../../common/storage.js";
+import { readForTab, readStored, setValue, writeForTab, writeStored } from "../../common/storage.js";
 import { callTool } from "../api.js";
 import { createBookingsButton } from "../errand/booking-list.js";
 import { createErrand } from "../errand/errand.js";
@@ -17,6 +17,7 @@ const EXAMPLES = ["example.evening", "example.trip", "example.vegan", "example.f
 const FIRST_ITEMS = 6;
 const BOOKINGS_KEY = "bookings.v1";
 const ERRAND_KEY = "errand.v1";
+const QUESTION_KEY = "question";
 
 export function createAsk() {
   const panel = createDialogPanel();
@@ -38,7 +39,9 @@ export function createAsk() {
     "aria-label": t("question"),
     placeholder: t("questionHere"),
   });
-  keepDraft(input, "question");
+  // Each tab has its own answer, so it keeps its own sentence too.
+  input.value = readForTab(QUESTION_KEY, "");
+  input.addEventListener("input", () => writeForTab(QUESTION_KEY, input.value));
   const askButton = h("button.primary", t("ask"));
 
   function askOnEnter(event) {
