@@ -284,3 +284,13 @@ def test_an_entitys_own_question_is_answered_after_confirm(visit, city, tables):
     dialog.get_by_role("radio", name="terrace").check()
     button(dialog, "Continue").click()
     expect(headline(page)).to_have_text("Booked.")
+
+
+def test_an_entity_that_wants_a_visit_to_its_page_says_why(visit, city, tables):
+    question = {"mode": "url", "message": "Accept our terms first.", "url": f"{tables.url}/terms"}
+    requests = {"terms": {"method": "elicitation/create", "params": question}}
+    tables.replies["book_table"] = {"resultType": "input_required", "inputRequests": requests}
+    dialog = reach_summary(visit(city))
+    button(dialog, "Confirm").click()
+    expect(dialog.get_by_text("Accept our terms first.")).to_be_visible()
+    expect(dialog.get_by_role("link")).to_have_attribute("href", question["url"])

@@ -59,6 +59,7 @@ function renderOutcome(step) {
   const { reference, text, problem, url, cancelProblem } = step;
   const status = step.pending ? "pending" : step.status;
   const isStanding = ["booked", "handoff"].includes(step.status);
+  const isAskingToVisit = status === "needs" && Boolean(url);
   const sent = (isStanding || status === "unknown") && renderArguments(step);
   const reply = text && h(problem ? "p.small" : "blockquote.theirs.verbatim", { tabindex: !problem && 0 }, text);
   return [
@@ -71,7 +72,7 @@ function renderOutcome(step) {
     cancelProblem && notice("warn", h("strong", t("notCancelled", step)), h("p.small", cancelProblem)),
     isStanding && !step.cancellable && !cancelProblem && h("p.muted.small", t("cannotCancel", step)),
     sent && h("div.sent", sent),
-    status === "failed" && reply,
+    (status === "failed" || isAskingToVisit) && reply,
     (isStanding || status === "unknown") && reply && h("details.small", h("summary.muted", t("details")), reply),
   ];
 }
