@@ -10,11 +10,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from lexicon.tools.effect import Effect, read_effect
+from lexicon.tools.own_records import ServerTraits, own_records_reason
 from lexicon.tools.privacy import privacy_reason
 from lexicon.tools.requirements import read_requirements
 from lexicon.tools.tool_text import ToolText, find_phrase, nouns, phrases, read_tool_text
 from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import singular
+
+_UNKNOWN_SERVER = ServerTraits()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,7 @@ def classify(
     input_schema: object = None,
     annotations: Mapping[str, object] | None = None,
     *,
-    server_description: str = "",
+    server: ServerTraits = _UNKNOWN_SERVER,
     supplied: Collection[str] = (),
 ) -> Classification:
     """Classifies one tool. `supplied` names the arguments that always have a value, such as those of a hint."""
@@ -61,7 +64,7 @@ def classify(
         follow_up = needs.identifier is not None
         return Classification(effect, reason, required=needs.names, follow_up=follow_up, wants_secret=wants_secret)
 
-    private = privacy_reason(text, needs.names, server_description)
+    private = privacy_reason(text, needs.names, server.description) or own_records_reason(text, needs, server)
     availability = _is_about_availability(text)
     follow_up_reason = None
     if needs.identifier:

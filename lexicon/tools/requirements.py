@@ -24,6 +24,8 @@ class Requirements:
     names_an_item: bool
     """It requires the name of one thing that is no place, such as a `dentist_name`."""
     takes_a_moment: bool
+    takes_a_criterion: bool
+    """It requires something to search by, other than a period or a page."""
     takes_a_party: bool
     takes_a_place: bool
     takes_playback: bool
@@ -35,8 +37,9 @@ class Requirements:
 
 def read_requirements(input_schema: object, supplied: Collection[str]) -> Requirements:
     schema = read_object(input_schema)
+    required = schema.required[:_MAX_PARAMETERS]
     open_names: list[str] = []
-    for name in schema.required[:_MAX_PARAMETERS]:
+    for name in required:
         if name not in supplied:
             open_names.extend(_open_parameters(name, schema.properties.get(name, [])))
     identifiers = [name for name in open_names if _is_identifier(_keys(name)) or _is_from_a_result(name, schema)]
@@ -49,7 +52,8 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
         takes_bare_id=bool(identifiers) and len(open_names) == 1,
         names_an_item=any(map(_names_an_item, open_names)),
         takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),
-        takes_a_party=any(map(_counts_people, schema.required[:_MAX_PARAMETERS])),
+        takes_a_criterion=any(map(_is_a_criterion, required)),
+        takes_a_party=any(map(_counts_people, required)),
         takes_a_place=any(read_name(name).head.noun == "area" for name in open_names),
         takes_playback=not all(map(nouns("playback").isdisjoint, all_keys)),
         counted=frozenset(key for name in open_names if "count" in read_name(name).marks for key in _keys(name)),
@@ -78,6 +82,10 @@ def _is_from_a_result(name: str, schema: ObjectSchema) -> bool:
     nodes = (node for node in schema.properties.get(name, []) if isinstance(node, dict))
     texts = (keys(str(node.get("description", ""))[:MAX_DESCRIPTION_LENGTH]) for node in nodes)
     return any(find_phrase("from another tool", text) and not {"or", "ou"}.intersection(text) for text in texts)
+
+
+def _is_a_criterion(name: str) -> bool:
+    return read_name(name).head.noun not in ("date", "time") and nouns("no criteria").isdisjoint(_keys(name))
 
 
 def _counts_people(name: str) -> bool:

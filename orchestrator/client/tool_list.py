@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from orchestrator.client.errors import METHOD_NOT_FOUND, EntityError
@@ -25,6 +26,8 @@ class EntityTool:
     annotations: dict[str, Any]
     digest: str
     """Changes when the description, the schema or the annotations do. It is stored, so its recipe is fixed."""
+    siblings: tuple[tuple[str, str, tuple[str, ...]], ...] = field(default=(), repr=False)
+    """The name, the description and the parameters' names of each tool in its list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +54,7 @@ class Discovery:
         """Reads what `to_json` wrote, and returns None for anything else."""
         if not isinstance(value, dict) or not isinstance(value.get("tools"), list):
             return None
-        tools = tuple(_read_tool(entry)[0] for entry in value["tools"][:MAX_TOOLS] if _is_well_formed(entry))
+        tools = as_one_list([_read_tool(entry)[0] for entry in value["tools"][:MAX_TOOLS] if _is_well_formed(entry)])
         match value.get("protocol"):
             case {"version": str(version), "stateless": bool(stateless)} if is_header_safe(version):
                 return cls(tools, Protocol(version, stateless))
@@ -78,8 +81,14 @@ async def list_tools(session: Session) -> tuple[EntityTool, ...]:
         if size > MAX_REPLY_BYTES:
             raise too_large()
         if cursor is None or (cursor in used_cursors and len(tools) == known_before):
-            return tuple(tools.values())
+            return as_one_list(tools.values())
     raise EntityError("entity_too_large", f"The entity's tool list runs past the limit of {MAX_TOOLS} pages.")
+
+
+def as_one_list(tools: Collection[EntityTool]) -> tuple[EntityTool, ...]:
+    """Tells each tool of the others, since what a server lets a caller write bears on what its look-ups show."""
+    siblings = tuple((tool.name, tool.description, tuple(tool.input_schema.get("properties") or ())) for tool in tools)
+    return tuple(replace(tool, siblings=siblings) for tool in tools)
 
 
 async def _read_page(session: Session, cursor: Cursor) -> tuple[list[Any], Cursor]:

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from lexicon.tools.classify import Classification, classify
 from lexicon.tools.effect import Effect
+from lexicon.tools.own_records import ServerTraits
 from orchestrator.client import EntityTool
 from orchestrator.records.entity import Entity
 from orchestrator.tools.pinning import is_held
@@ -27,7 +28,7 @@ def classify_unhinted(entity: Entity, tool: EntityTool) -> Classification:
         tool.description,
         tool.input_schema,
         tool.annotations,
-        server_description=entity.description,
+        server=ServerTraits(entity.description, entity.has_login, tool.siblings),
         supplied=entity.hints_for(tool.name).arguments,
     )
 

@@ -4,6 +4,7 @@ import pytest
 
 from lexicon.tools.classify import classify
 from lexicon.tools.effect import Effect
+from lexicon.tools.own_records import ServerTraits
 from tests.lexicon.reading import tool_from_line
 
 
@@ -124,7 +125,7 @@ def labelled_tools():
             yield pytest.param(label, tool_from_line(line), id=line.partition("(")[0])
 
 
-@pytest.mark.parametrize(("label", "tool"), labelled_tools())
+@pytest.mark.parametrize(("label", "tool"), list(labelled_tools()))
 def test_a_tool_is_known_by_its_name_description_and_parameters_together(label, tool):
     found = classify(tool["name"], tool["description"], tool["inputSchema"])
     assert found.storefront == (label == "storefront"), found
@@ -134,7 +135,7 @@ def test_a_tool_is_known_by_its_name_description_and_parameters_together(label, 
 
 
 def test_a_server_that_keeps_somebodys_affairs_shows_only_what_it_sells():
-    server = {"server_description": "Manage your accounts and cards"}
+    server = {"server": ServerTraits("Manage your accounts and cards")}
     assert not classify("list_upcoming", "Lists what is due", **server).storefront
     assert classify("list_branches", "Lists the branches", **server).storefront
 

@@ -4,7 +4,7 @@ Usage: python -m tests.orchestrator.planning.accuracy [--misses] [FILE ...]
 
 A city's file has these lines, with "|" between the cells:
 
-    entity ID | name | description
+    entity ID | name | description            a last cell "login" says that the city signs in to it
     tool NAME | description                   a storefront; "never NAME" is a tool that must not be called unasked
     PARAMETER | type | description            "*" marks a required one, and a dot a member of an object
     > sentence | calls | arguments | facts    the first call is the right one, and any others are acceptable
@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 from lexicon.vocabulary.vocabulary import load_vocabulary
 from lexicon.words.normalize import fold
+from orchestrator.client.tool_list import as_one_list
 from orchestrator.planning.select_entities import choose
 from orchestrator.records.entity import Entity
 from orchestrator.registry.index import EntityIndex
@@ -66,6 +67,8 @@ def read_city(path):
         if kind == "entity":
             entity_id = name
             city.entities[name] = Entity(id=name, name=cells[0], description=cells[1], endpoint="https://a.example/mcp")
+            if cells[2:] == ["login"]:
+                city.entities[name] = city.entities[name].model_copy(update={"oauth": True})
             city.tools[name] = []
         elif kind in ("tool", "never"):
             city.tools[entity_id].append(tool(name, {}, description="".join(cells)))
@@ -78,6 +81,7 @@ def read_city(path):
             add_parameter(city.tools[entity_id][-1].input_schema, first, node_of(*cells))
     city.index = EntityIndex(city.entities, load_vocabulary())
     for entity in city.entities.values():
+        city.tools[entity.id] = as_one_list(city.tools[entity.id])
         city.index.set_summary(entity, summarize(entity, city.tools[entity.id]))
     return city
 
