@@ -19,19 +19,21 @@ MAX_LINES, MAX_LINE_LENGTH = 2000, 1000
 _ENTRY_MARKS = (
     re.compile(r"(?:#{1,6} )?\d{1,3}[.)] +"),
     re.compile(r"#{2,6} +"),
+    re.compile(r"\W{0,4}(?=\*\*[^*:]+\*\*(?!:))(?<![-*•] )"),  # a bold name, perhaps after an emoji
     re.compile(r"[-*•] +"),
 )
 _RULE = re.compile(r"[-=_*|: ]{3,}")
 _EMPHASIS = re.compile(r"\*\*|__|`")
 _LINK = re.compile(r"\[([^\[\]]*)\]\((https?://[^\s()]+)\)")
 _SEPARATOR = re.compile(r" [-–—|·] | \(|\)(?= |$)")
+_BARE_ID = re.compile(r"(id|sku) #?(\S+)", re.IGNORECASE)
 _LABELLED = re.compile(r"\W{0,8}(\w[\w ]{0,29}): +(.+)")
 
 
 def rows_in_text(text: str) -> list[Row]:
     """Returns the rows of a text that is mostly one table or list, and none for any other."""
-    lines = [_EMPHASIS.sub("", line[:MAX_LINE_LENGTH]).rstrip() for line in text.split("\n", MAX_LINES)[:MAX_LINES]]
-    written = sum(len(line) for line in lines)
+    lines = [line[:MAX_LINE_LENGTH].rstrip() for line in text.split("\n", MAX_LINES)[:MAX_LINES]]
+    written = sum(len(_plain(line)) for line in lines)
     table = [line for line in lines if line.lstrip().startswith("|") and not _RULE.fullmatch(line)]
     entries = [table] if table else _entries(lines)
     if sum(len(line) for entry in entries for line in entry) * 2 < written:
@@ -40,7 +42,7 @@ def rows_in_text(text: str) -> list[Row]:
 
 
 def _table_rows(lines: Sequence[str]) -> list[Row]:
-    columns, *table = ([cell.strip() for cell in line.strip(" |").split("|")[:MAX_FIELDS]] for line in lines)
+    columns, *table = ([_plain(cell) for cell in line.strip(" |").split("|")[:MAX_FIELDS]] for line in lines)
     rows = []
     for cells in table:
         row: Row = {}
@@ -60,10 +62,10 @@ def _entries(lines: Sequence[str]) -> list[list[str]]:
         if not line or _RULE.fullmatch(line):
             is_after_gap = True
             continue
-        if opening or (mark is None and _is_labelled_as_name(line)):
-            entries.append([line[opening.end() if opening else 0 :]])
+        if opening or (mark is None and _is_labelled_as_name(_plain(line))):
+            entries.append([_plain(line[opening.end() if opening else 0 :])])
         elif entries and (not is_after_gap or line.startswith((" ", "-", "*")) or _LABELLED.match(line)):
-            entries[-1].append(line)
+            entries[-1].append(_plain(line))
         is_after_gap = False
     return entries
 
@@ -71,13 +73,17 @@ def _entries(lines: Sequence[str]) -> list[list[str]]:
 def _entry_row(lines: Sequence[str]) -> Row:
     row: Row = {}
     title, *beside = map(str.strip, _SEPARATOR.split(_without_link(lines[0], row)))
-    if not _LABELLED.match(title):
+    labelled = _LABELLED.match(title)
+    if labelled is None:
         row["name"] = title
+    elif _is_money(labelled[2]) and not _is_a_fee(labelled[1]):  # "Whitening: $250"
+        row |= {"name": labelled[1], "price": labelled[2]}
     else:
         beside.insert(0, title)
+    below = (_without_link(line, row).lstrip(" -*•") for line in lines[1:MAX_FIELDS])
     remarks = []
-    for piece in [*beside, *(_without_link(line, row).lstrip(" -*•") for line in lines[1:MAX_FIELDS])]:
-        labelled = _LABELLED.match(piece)
+    for piece in [*beside, *(piece for line in below for piece in _pieces_of(line))]:
+        labelled = _LABELLED.match(piece) or _BARE_ID.fullmatch(piece)
         if labelled:
             row.setdefault(labelled[1], labelled[2])
         elif piece.startswith(("http://", "https://")):
@@ -87,6 +93,19 @@ def _entry_row(lines: Sequence[str]) -> Row:
         elif piece:
             remarks.append(piece)
     return {"description": ", ".join(remarks), **row} if remarks else row
+
+
+def _pieces_of(line: str) -> list[str]:
+    """Splits a line such as "Barra — from R$ 280". One with a label is one value, which may be a range."""
+    return [line] if _LABELLED.match(line) else [piece.strip() for piece in _SEPARATOR.split(line)]
+
+
+def _plain(text: str) -> str:
+    return _EMPHASIS.sub("", text).strip()
+
+
+def _is_a_fee(label: str) -> bool:
+    return is_listed(label, "price") or any(is_listed(word, "fees") for word in label.split())
 
 
 def _without_link(text: str, row: Row) -> str:

@@ -12,6 +12,9 @@ CAMPSITES = [
     "# Sites\n## Riverside\n**ID:** RS-4\n**Price:** $50/night\n\n## Hilltop\n**ID:** HT-1\n**Price:** $30 per night",
     "- Riverside | ID: RS-4 | $50 per night\r\n- Hilltop | ID: HT-1 | $30 per night\r\n",
     "Name: Riverside\nID: RS-4\n💰 Price: $50 per night\n---\nName: Hilltop\nID: HT-1\n💰 Price: $30 per night",
+    "⛺ **Riverside** (ID RS-4)\n📍 Barra — $50 per night\n\n⛺ **Hilltop** (ID HT-1)\n📍 Alto — from $30 per night",
+    "Our sites:\n\n- Riverside: $50 per night (id: RS-4)\n- **Hilltop**: $30 per night (id: HT-1)",
+    "- **Riverside** (id: RS-4)\n  - Price: $50 per night\n- **Hilltop** (id: HT-1)\n  - Price: $30 per night",
     "| ID | Name | Price per night |\n|---|:--|--:|\n| RS-4 | Riverside | $50 |\n| HT-1 | **Hilltop** | $30 |",
 ]
 
