@@ -1,6 +1,7 @@
 """Describes one call to a tool, resource or route: who makes it, and what it gets back."""
 
 import ipaddress
+from base64 import b64decode
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -38,7 +39,7 @@ class CallContext:
 
     def require_keeper(self) -> None:
         if not self.signed_in:
-            check_word(self.services, self.client, self.word or self._bearer)
+            check_word(self.services, self.client, self.word or self._word_in_header)
 
     @property
     def keeper(self) -> bool:
@@ -78,8 +79,11 @@ class CallContext:
         return str(url).rstrip("/")
 
     @property
-    def _bearer(self) -> str | None:
+    def _word_in_header(self) -> str | None:
         scheme, _, word = (self.request.headers.get("authorization", "") if self.request else "").partition(" ")
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                return b64decode(word).decode().partition(":")[2]
         if scheme.lower() != "bearer":
             return None
         with suppress(UnicodeError):  # Headers are decoded as Latin-1, but curl sends UTF-8.

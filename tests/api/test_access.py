@@ -1,6 +1,7 @@
 import json
 import logging
 import unicodedata
+from base64 import b64encode
 
 import pytest
 
@@ -41,6 +42,8 @@ async def test_not_configured_missing_and_wrong_are_three_refusals(start, name):
 async def test_the_word_is_taken_however_it_is_typed_or_sent(product):
     assert await residents(product, f" {unicodedata.normalize('NFD', WORD)}\n") == 200
     assert await residents(product, None, authorization=f"bearer {WORD}".encode()) == 200
+    assert await residents(product, None, authorization=b"Basic " + b64encode(f":{WORD}".encode())) == 200
+    assert await residents(product, None, authorization="Basic not base64") == 401
 
 
 async def test_guessing_is_stopped_for_that_address_only(start):

@@ -61,9 +61,11 @@ def strings_of(script):
     return imported and (script.parent / imported[1]).resolve()
 
 
-@pytest.mark.parametrize("path", sorted(pages.WEB.glob("*/strings.js")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("path", sorted(pages.WEB.rglob("strings.js")), ids=lambda path: path.parent.name)
 def test_every_string_in_use_is_in_both_languages_with_the_same_blanks(path):
     source = path.read_text(encoding="utf-8")
+    if "...SHARED_STRINGS" in source:
+        source += (path.parent / "../strings.js").read_text(encoding="utf-8")
     entries = re.findall(r'^  "?([\w.]+)"?: \[\s*"(.+)",\s+"(.+)",?\s*\],$', source, re.MULTILINE)
     assert len(entries) == source.count("],\n")
     code = "".join(script.read_text(encoding="utf-8") for script in SCRIPTS if strings_of(script) == path)

@@ -6,8 +6,8 @@ import { saveFile } from "../interview/page.js";
 const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 export function createApi(word) {
-  // A header holds bytes, so a word with accents goes as UTF-8.
-  const headers = { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(word))}` };
+  // Gateways mangle accents in a header, and Basic carries them in base64.
+  const headers = { Authorization: `Basic ${btoa(String.fromCharCode(...new TextEncoder().encode(`:${word}`)))}` };
   const call = async (path, options) => (await request(path, { headers, ...options })).data;
   const candidatePath = (id) => `/api/candidates/${encodeURIComponent(id)}`;
 
