@@ -1,1 +1,1 @@
-"""Lessons. The server keeps their order and their evidence; it judges no pedagogy and runs no learner's code."""
+"""Keeps lessons' order and their evidence. The server judges no pedagogy, and runs no learner's code."""

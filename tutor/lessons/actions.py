@@ -1,4 +1,4 @@
-"""Everything that a tutor or a learner can do to a lesson. No action does I/O."""
+"""Holds everything that a tutor or a learner can do to a lesson. No action does I/O."""
 
 import random
 from typing import Literal

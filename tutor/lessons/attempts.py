@@ -1,4 +1,4 @@
-"""What a learner sends, and what is kept of it."""
+"""Defines what a learner sends, and what is kept of it."""
 
 from typing import Annotated, Literal
 

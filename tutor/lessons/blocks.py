@@ -1,4 +1,4 @@
-"""What a tutor may put in a lesson: a plan, four kinds of material and four kinds of activity.
+"""Defines what a tutor may put in a lesson: a plan, four kinds of material and four kinds of activity.
 
 These models are also the tools' input schemas, so their descriptions are written for the tutor.
 """

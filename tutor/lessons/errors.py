@@ -1,4 +1,4 @@
-"""The lessons' error."""
+"""Defines the lessons' error."""
 
 from common.errors import Gta7Error
 

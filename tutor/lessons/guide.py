@@ -1,4 +1,4 @@
-"""The one teaching guide: in full as a prompt and a resource, and in brief as the server's instructions."""
+"""Gives the teaching guide, in full as a prompt and a resource, and in brief as the server's instructions."""
 
 from functools import cache
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""One lesson as it is stored: a single document, so that any action is a single write."""
+"""Defines a stored lesson. It is a single document, so that any action is a single write."""
 
 from typing import Literal, Self
 

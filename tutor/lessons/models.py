@@ -1,4 +1,4 @@
-"""What every record of a lesson shares: camelCase keys, bounded text, UTC times and a format version."""
+"""Defines what every record of a lesson shares: camelCase keys, bounded text, UTC times and a format version."""
 
 import json
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""The order of a lesson, as pure functions from one `Progress` to the next.
+"""Keeps the order of a lesson, with pure functions from one `Progress` to the next.
 
 Stages run in order, one activity is open at a time, and a stage ends only on its latest attempt, once that has passed.
 The tutor may go back, but never skip ahead. A move that is not here is refused with the moves that are.

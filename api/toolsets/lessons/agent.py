@@ -1,4 +1,4 @@
-"""Which model the built-in chat uses, and in which lessons. Hosted, it spends the operator's money."""
+"""Says which model the built-in chat uses, and in which lessons. Hosted, it spends the operator's money."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""The built-in tutor's tools: the MCP tutor's own, bound to one lesson."""
+"""Gives the built-in tutor the MCP tutor's own tools, bound to one lesson."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""The schema of a block, as one flat object.
+"""Writes the schema of a block as one flat object.
 
 A union of the eight kinds would repeat their shared fields, and Codex drops every description from a schema of over
 5,000 bytes. The models still check each kind's own fields, and name what is wrong.

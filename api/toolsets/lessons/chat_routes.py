@@ -1,4 +1,4 @@
-"""The routes of the panel's built-in chat."""
+"""Serves the routes of the panel's built-in chat."""
 
 from typing import Annotated, Self
 

@@ -1,4 +1,4 @@
-"""The lesson inside ChatGPT and Claude, as an MCP App.
+"""Shows the lesson inside ChatGPT and Claude, as an MCP App.
 
 A view is handed its tool's arguments and result, and hiding a tool from the model is not access control. So every tool
 here takes only the learner's key, and returns only what the learner's routes would.

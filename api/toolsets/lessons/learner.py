@@ -1,4 +1,4 @@
-"""What a learner's key can do, the same from the panel and from inside a chat."""
+"""Does what a learner's key allows, the same from the panel and from inside a chat."""
 
 from pydantic import Field
 

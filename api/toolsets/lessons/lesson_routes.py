@@ -1,4 +1,4 @@
-"""The learner's routes. The key in the path is all the access there is, and it opens only the learner's view."""
+"""Serves the learner's routes. The key in the path is all the access there is, and opens only the learner's view."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The learner's routes to their notebook: its lessons, its review cards, and what tutors remember.
+"""Serves the learner's notebook: its lessons, its review cards, and what tutors remember.
 
 A resume code travels in a POST's body, which keeps it out of URLs and so out of a host's logs.
 """

@@ -1,4 +1,4 @@
-"""The tutor's tools for what outlasts a lesson: review cards, and notes on the learner."""
+"""Declares the tutor's tools for what outlasts a lesson: review cards, and notes on the learner."""
 
 from datetime import datetime
 from typing import Annotated

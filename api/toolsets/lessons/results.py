@@ -1,4 +1,4 @@
-"""The results of the tutor's tools, and the text that repeats them."""
+"""Defines the results of the tutor's tools, and the text that repeats them."""
 
 import json
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""The tutor's tools for running a lesson."""
+"""Declares the tutor's tools for running a lesson."""
 
 from collections.abc import Callable
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The lessons toolset, its guide, and what its tools and routes share."""
+"""Declares the lessons' toolset and its guide, and holds what its tools and routes share."""
 
 from collections.abc import Sequence
 from typing import Annotated

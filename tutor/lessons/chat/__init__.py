@@ -1,1 +1,1 @@
-"""The panel's built-in tutor: a tool-calling loop that runs within one request and keeps its state in the lesson."""
+"""Runs the panel's built-in tutor, a tool-calling loop that lasts one request and keeps its state in the lesson."""

@@ -1,4 +1,4 @@
-"""What the built-in tutor is told at the start of a turn. It keeps nothing between turns."""
+"""Writes what the built-in tutor is told at the start of a turn. It keeps nothing between turns."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""A model reached through the signed-in Codex CLI, for a local user who has no API key.
+"""Reaches a model through the signed-in Codex CLI, for a local user who has no API key.
 
 Codex is used as a model and not as an agent. Each step is one `codex exec` in an empty folder, with its own tools and
 the user's configuration switched off. It names the calls it wants in its answer, and our loop makes them.

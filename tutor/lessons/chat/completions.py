@@ -1,4 +1,4 @@
-"""A model behind an OpenAI-compatible `POST /chat/completions`. Retrying is left to the learner."""
+"""Reaches a model behind an OpenAI-compatible `POST /chat/completions`. Retrying is left to the learner."""
 
 import ssl
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""What the loop needs from a language model. Messages and tools have the shapes of OpenAI's Chat Completions."""
+"""Defines what the loop needs from a model. Messages and tools have the shapes of OpenAI's Chat Completions."""
 
 import re
 from typing import Protocol

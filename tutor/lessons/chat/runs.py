@@ -1,4 +1,4 @@
-"""The built-in tutor's bookkeeping, kept in the lesson so that any instance can report, cancel or take over a run.
+"""Records the built-in tutor's runs in the lesson, so that any instance can report, cancel or take over one.
 
 A lesson has one run at a time. A run that outlasts every deadline lost its instance, and counts as failed.
 """

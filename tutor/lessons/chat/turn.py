@@ -1,4 +1,4 @@
-"""One turn of the built-in tutor, from the learner's message to the reply.
+"""Runs one turn of the built-in tutor, from the learner's message to the reply.
 
 The message is stored before the model is called, and each tool call is its own write, so no failure or cancel loses
 what was saved. Only the wait for the model is ever interrupted.

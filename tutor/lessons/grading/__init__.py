@@ -1,1 +1,1 @@
-"""What the server can grade by itself: quizzes, typed answers and HTML with checks."""
+"""Grades what the server can grade by itself: quizzes, typed answers and HTML with checks."""

@@ -1,4 +1,4 @@
-"""Checks on a learner's HTML, read as a browser would read it and never run.
+"""Checks a learner's HTML, which is read as a browser would read it and is never run.
 
 Parsing and matching happen in C, where no deadline can stop them, and both can blow up on a few kilobytes of text.
 So their worst case is estimated first, and a page that is far beyond any exercise is refused.

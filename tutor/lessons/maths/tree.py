@@ -1,4 +1,4 @@
-"""A parsed expression, and its value at a point."""
+"""Defines a parsed expression, and finds its value at a point."""
 
 import math
 import operator

@@ -1,4 +1,4 @@
-"""Spaced review. The learner answers from memory, only then sees the reference, and rates it; FSRS sets the date."""
+"""Schedules reviews with FSRS. The learner answers from memory, only then sees the reference, and rates it."""
 
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal, cast

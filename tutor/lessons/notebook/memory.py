@@ -1,4 +1,4 @@
-"""What a tutor is told about a learner at the start of a lesson.
+"""Writes what a tutor is told about a learner at the start of a lesson.
 
 Only the tutor's notes are stored for this. The rest is read from the latest lessons, so deleting one leaves nothing of
 it behind.

@@ -1,4 +1,4 @@
-"""One notebook as it is stored, and the changes that can be made to it. None does I/O."""
+"""Defines a stored notebook, and the changes that can be made to it. None does I/O."""
 
 from pydantic import Field
 

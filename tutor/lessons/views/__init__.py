@@ -1,1 +1,1 @@
-"""A lesson as each side sees it. The learner's view holds no answer that they have not earned."""
+"""Shows a lesson as each side sees it. The learner's view holds no answer that they have not earned."""

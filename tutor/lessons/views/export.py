@@ -1,4 +1,4 @@
-"""Everything in a notebook as JSON, for its learner to keep. Lessons are as the learner sees them."""
+"""Exports a whole notebook as JSON, for its learner to keep. Lessons are as the learner sees them."""
 
 from pydantic import Field
 

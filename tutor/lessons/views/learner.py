@@ -1,4 +1,4 @@
-"""What the learner may see. An activity's fields are listed one by one, so a new one starts out hidden."""
+"""Shows what the learner may see. An activity's fields are listed one by one, so a new one starts out hidden."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""The parts of a lesson that the tutor and the learner see alike."""
+"""Defines the parts of a lesson that the tutor and the learner see alike."""
 
 from typing import Any
 

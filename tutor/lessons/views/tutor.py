@@ -1,4 +1,4 @@
-"""What the tutor sees: everything, a page at a time, with the move that comes next."""
+"""Shows the tutor everything, a page at a time, with the move that comes next."""
 
 from collections.abc import Iterable
 from typing import TypeVar
