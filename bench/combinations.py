@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from orchestrator.parsing.item import Item
-from orchestrator.results.combinations import Offer, best_combinations
+from orchestrator.results.combination_search import Offer, best_combinations
 
 SIZE = 1500
 TODAY = dt.date(2026, 11, 4)

@@ -18,7 +18,7 @@ from orchestrator.planning.query import Question
 from orchestrator.planning.steps import EntityPlan, Step
 from orchestrator.records.entity import Entity
 from orchestrator.registry.index import EntityIndex
-from orchestrator.results.merge import Merger
+from orchestrator.results.merge_replies import Merger
 
 SIZE, ROUNDS, TARGET = 2000, 15, 25
 TODAY = dt.date(2026, 11, 4)

@@ -12,7 +12,7 @@ from orchestrator.planning.steps import Action, Step
 from orchestrator.records.entity import Entity
 from orchestrator.results.combine import Combined, combine
 from orchestrator.results.entity_result import EntityResult
-from orchestrator.results.merge import Merger, PartItems
+from orchestrator.results.merge_replies import Merger, PartItems
 from orchestrator.results.refs import action_ref
 
 

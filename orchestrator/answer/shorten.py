@@ -1,4 +1,4 @@
-"""Ever shorter forms of an answer that is too long to send. Every entity and every combination stays in all of them.
+"""Makes ever shorter forms of an answer that is too long to send. Every entity and combination stays in all.
 
 The reasons for unsent arguments go first, then items' details, the items that rank lowest, descriptions, and last all
 but one step of each entity.

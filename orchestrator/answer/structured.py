@@ -26,7 +26,7 @@ from orchestrator.plan import Plan
 from orchestrator.planning.needs import Waiting
 from orchestrator.planning.steps import Action, Step
 from orchestrator.records.entity import Entity
-from orchestrator.results.combinations import Combination
+from orchestrator.results.combination_search import Combination
 from orchestrator.results.combine import NoCombination
 from orchestrator.results.entity_result import EntityResult, StepResult
 from orchestrator.results.filters import Dropped

@@ -10,7 +10,7 @@ from orchestrator.answer.answer import Answer
 from orchestrator.answer.structured import MAX_SKIPPED, describe_action
 from orchestrator.answer.wording import Wording, as_json, one_line, quoted
 from orchestrator.plan import Failure, Plan
-from orchestrator.results.combinations import Combination, Offer
+from orchestrator.results.combination_search import Combination, Offer
 from orchestrator.results.combine import NoCombination
 from orchestrator.results.entity_result import EntityResult, StepResult
 from orchestrator.results.refs import action_ref

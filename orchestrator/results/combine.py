@@ -10,11 +10,11 @@ from typing import Literal
 
 from lexicon.sentences.request import Part
 from orchestrator.plan import PlannedEntity, Query
-from orchestrator.results.combinations import Combination, Offer, best_combinations
+from orchestrator.results.combination_search import Combination, Offer, best_combinations
 from orchestrator.results.entity_result import EntityResult
 from orchestrator.results.hours import Timing
 from orchestrator.results.kinds import Fit
-from orchestrator.results.merge import PartItems
+from orchestrator.results.merge_replies import PartItems
 from orchestrator.results.ranking import Scored
 
 COMBINED_PARTS = range(2, 5)

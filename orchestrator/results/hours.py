@@ -1,4 +1,4 @@
-"""The hours in which each part of a request can start.
+"""Works out the hours in which each part of a request can start.
 
 A meal implies its hour, so what follows dinner is in the evening.
 """

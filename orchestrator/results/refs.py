@@ -1,4 +1,4 @@
-"""Short names for items and actions, by which a caller picks them.
+"""Gives items and actions the short names by which a caller picks them.
 
 A ref is a digest of what it names, so any instance finds the same thing again with nothing stored.
 """

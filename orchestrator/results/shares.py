@@ -1,4 +1,4 @@
-"""One person's share of an item's price, for the whole stay or hire."""
+"""Works out one person's share of an item's price, for the whole stay or hire."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

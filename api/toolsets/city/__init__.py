@@ -1,4 +1,4 @@
-"""The city's tools. Importing a module declares its tools, and clients list them in this order.
+"""Declares the city's tools. Importing a module declares its tools, and clients list them in this order.
 
 A connector's first requests only list them, so the entity client and the lexicon are loaded by the first call.
 """

@@ -1,4 +1,4 @@
-"""The city's main job: one sentence in, one merged answer out."""
+"""Declares the tools for the city's main job, which is to turn one sentence into one merged answer."""
 
 import datetime as dt
 from collections.abc import Awaitable, Callable, Iterable

@@ -1,4 +1,4 @@
-"""The keeper's tools for entities that are behind OAuth."""
+"""Declares the keeper's tools for entities that are behind OAuth."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 from urllib.parse import quote

@@ -1,4 +1,4 @@
-"""The two addresses that an entity's authorization server needs: the callback, and the city's client metadata."""
+"""Serves the two addresses that an entity's authorization server needs: the callback, and our client metadata."""
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse

@@ -1,4 +1,4 @@
-"""The entities' own tools: listing them, and calling one."""
+"""Declares the tools that list, find and call the entities' own tools."""
 
 from typing import Annotated, Any
 

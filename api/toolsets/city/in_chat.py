@@ -1,4 +1,4 @@
-"""The city's answer inside ChatGPT and Claude, as an MCP App. A host without MCP Apps shows the text as before."""
+"""Shows the city's answer inside ChatGPT and Claude, as an MCP App. A host without MCP Apps shows the text."""
 
 from collections.abc import Sequence
 

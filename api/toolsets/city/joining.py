@@ -1,4 +1,4 @@
-"""Tools for joining the city: the author's two, and the keeper's three."""
+"""Declares the tools for joining the city: the author's two, and the keeper's three."""
 
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,4 +1,4 @@
-"""The structured results of the tools over entities, submissions and residents.
+"""Defines the structured results of the tools over entities, submissions and residents.
 
 A record itself stays a plain object here, because it keeps whatever keys people added to its file.
 """

@@ -1,4 +1,4 @@
-"""Tools over the registry of entities."""
+"""Declares the tools over the registry of entities."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""Tools over the residents. Even reading them is for the keeper."""
+"""Declares the tools over the residents. Even reading them is for the keeper."""
 
 from typing import Annotated, Any
 

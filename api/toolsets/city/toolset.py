@@ -1,4 +1,4 @@
-"""The city's toolset, with the instructions that a model reads first."""
+"""Declares the city's toolset, with the instructions that a model reads first."""
 
 from api.framework.toolset import Toolset
 

@@ -1,4 +1,4 @@
-"""The keeper's tool that shows what visitors asked for in vain."""
+"""Declares the keeper's tool that shows what visitors asked for in vain."""
 
 from typing import TYPE_CHECKING
 

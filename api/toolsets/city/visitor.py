@@ -1,4 +1,4 @@
-"""The few tools of the city that a visitor needs, for an address whose tool list stays short."""
+"""Picks the few tools of the city that a visitor needs, for an address whose tool list stays short."""
 
 from dataclasses import replace
 

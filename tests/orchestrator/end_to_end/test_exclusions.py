@@ -56,7 +56,7 @@ async def test_an_item_is_not_blamed_for_its_neighbour(town):
 
 
 async def test_an_item_that_there_was_no_time_to_search_is_not_shown(town, monkeypatch):
-    monkeypatch.setattr("orchestrator.results.merge.time_limit", lambda _: time_limit(-1))
+    monkeypatch.setattr("orchestrator.results.merge_replies.time_limit", lambda _: time_limit(-1))
     town.add("parlour", ["dessert"], [SAFE])
     [result] = (await town.ask("sorvete, sou alérgico a amendoim"))["results"]
     assert (result["items"], result["cut"]) == ([], True)

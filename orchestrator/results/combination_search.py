@@ -1,4 +1,4 @@
-"""The best few ways to take one offer from each part of a request, found without trying them all.
+"""Finds the best few ways to take one offer from each part of a request, without trying them all.
 
 A combination keeps to the budget, holds no item twice, and leaves an hour between known starts, in order. The best
 are in one area; then come those with fewer unknown prices, the cheaper, and the better ranked. A price in another

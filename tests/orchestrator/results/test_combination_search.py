@@ -6,7 +6,7 @@ import pytest
 
 from lexicon.words.normalize import fold
 from orchestrator.parsing.item import Item
-from orchestrator.results.combinations import Offer, best_combinations
+from orchestrator.results.combination_search import Offer, best_combinations
 
 
 def offer(name, price=None, **facts):
