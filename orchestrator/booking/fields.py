@@ -78,6 +78,11 @@ def is_id(path: str) -> bool:
     return any(is_listed([word], "id words") for word in ends)
 
 
+def names_a_booking(path: str) -> bool:
+    """Tells `booking_id` and `pnr` from a bare `id`, which may be that of a request that failed."""
+    return is_id(path) and mentions(name_words(path), "booking nouns", "booking codes")
+
+
 def web_link(value: object) -> str | None:
     """Returns the value if it is an http or https link that is safe to show."""
     if not isinstance(value, str) or not value.isprintable() or " " in value or len(value) > _MAX_TEXT_LENGTH:

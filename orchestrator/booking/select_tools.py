@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from lexicon.tools.arguments import Parameter
 from lexicon.tools.effect import Effect
 from lexicon.vocabulary.topics import topics_in
-from orchestrator.booking.fields import last_key
+from orchestrator.booking.fields import last_key, names_a_booking
 from orchestrator.booking.tool_form import ToolForm
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words, telling_words, text_words
 from orchestrator.client import EntityTool
@@ -44,7 +44,9 @@ def may_send(entity: Entity, tool: EntityTool) -> bool:
 def may_undo_with(entity: Entity, tool: EntityTool) -> bool:
     """Tells whether a booking may be cancelled with the tool. `void_tickets` may, but never a bare `delete`."""
     is_plain = bool(_nouns(tool)) or mentions(text_words(tool.description)[:2], "cancelling phrases")
-    undoes = is_plain and _is_named(tool, "cancelling verbs", "booking nouns")
+    takes_a_booking = any(map(names_a_booking, classify_tool(entity, tool).required))
+    is_named_so = mentions(name_words(tool.name), "cancelling verbs") and takes_a_booking
+    undoes = is_named_so or (is_plain and _is_named(tool, "cancelling verbs", "booking nouns"))
     return may_cancel_with(entity, tool) or (undoes and _writes_for_visitors(entity, tool))
 
 
@@ -110,6 +112,7 @@ def cancelling_tool(entity: Entity, tools: Sequence[EntityTool], chain: Sequence
             scores[tool.name] = (
                 not is_for_a_hold,
                 not is_for_the_item,
+                not mentions(name_words(tool.name), "refunding verbs"),
                 *shared,
                 len(topics_in(" ".join(nouns)) & about),
             )

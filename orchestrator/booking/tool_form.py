@@ -5,12 +5,13 @@ import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from lexicon.sentences.request import Fact, Part, Request
 from lexicon.tools.arguments import Binding, FillOptions, Parameter, Signature, fill_arguments, read_signature
 from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.facts import fit_fact
+from lexicon.tools.arguments.moments import date_layouts
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import is_id, last_key
 from orchestrator.booking.words import is_listed, mentions, name_words, text_words
@@ -32,10 +33,13 @@ class ToolForm:
     @classmethod
     def of(cls, entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> Self:
         form = cls(entity, tool, _signature(tool, vocabulary))
+        for parameter in form.parameters:
+            if (parameter.is_personal or parameter.concept == "name") and _is_somebody_elses(parameter.name):
+                form = form.reading(parameter, concept="personal")
         if form.signature.has("customer_name", "first_name"):
             return form
         booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
-        return form.with_customer_name(booker) if booker else form
+        return form.reading(booker, concept="customer_name") if booker else form
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -65,12 +69,33 @@ class ToolForm:
             personal=personal,
             price_in_cents=hints.price_in == "cents",
         )
-        return fill_arguments(self.signature, request, part, options)
+        facts = [
+            fact._replace(concept="personal") if fact.concept and _is_somebody_elses(fact.name) else fact
+            for fact in request.facts
+        ]
+        return fill_arguments(self.signature, replace(request, facts=tuple(facts)), part, options)
 
-    def with_customer_name(self, parameter: Parameter) -> Self:
-        """Returns the form with this parameter read as the name of the person who books."""
+    def with_hours(self, *, is_hour_asked: bool) -> Self:
+        """Returns the form with a bare `start` read as a day and an hour, if nothing else can take the hour."""
+        form = self
+        if any(parameter.takes_time for parameter in self.parameters):
+            return form
+        for parameter in self.parameters:
+            words = name_words(last_key(parameter.name))
+            says_so = mentions(text_words(parameter.description), "slot nouns")
+            if (
+                parameter.layouts
+                and is_listed(words, "moments")
+                and (says_so or is_hour_asked)
+                and not parameter.said("format")
+            ):
+                form = form.reading(parameter, layouts=date_layouts(parameter.description, with_time=True))
+        return form
+
+    def reading(self, parameter: Parameter, **changes: Any) -> Self:
+        """Returns the form with one parameter read differently than it would be in a search."""
         parameters = tuple(
-            replace(each, concept="customer_name") if each is parameter else each for each in self.signature.parameters
+            replace(each, **changes) if each is parameter else each for each in self.signature.parameters
         )
         return replace(self, signature=replace(self.signature, parameters=parameters))
 
@@ -103,6 +128,10 @@ def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object |
         with suppress(NoValue):
             return fit_fact(Fact(parameter.name, candidate), parameter)
     return None
+
+
+def _is_somebody_elses(name: str) -> bool:
+    return mentions(name_words(name), "other people")
 
 
 def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:

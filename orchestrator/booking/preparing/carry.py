@@ -79,7 +79,7 @@ class ItemCarrier:
             if parameter.name in values or self._is_of_something_else(parameter):
                 continue
             if _is_bare_name(parameter) and (by_id or by_name):
-                form = form.with_customer_name(parameter)
+                form = form.reading(parameter, concept="customer_name")
             elif self._describes_item(parameter, has_id=bool(by_id), has_name=bool(by_name)):
                 values |= self._fitting(parameter, same_named(parameter.name, self.fields))
         return Carried(form, values, names_item=bool(by_id or by_name))
@@ -196,8 +196,16 @@ class ItemCarrier:
             return {}
         parameter = max(scored, key=lambda entry: entry[0])[1]
         said = [word for word in name_words(parameter.description) if is_listed([word], "id words")]
-        codes = [code for word in said for code in (*same_named(word, self.fields), self._item.id) if code is not None]
+        codes = [code for word in said for code in same_named(word, self.fields)]
+        if self._item.id is not None and (said or self._wants_id(parameter, form)):
+            codes.append(self._item.id)
         return self._fitting(parameter, [*codes, self._item.name])
+
+    def _wants_id(self, parameter: Parameter, form: ToolForm) -> bool:
+        """A bare `bike` takes the id, since a catalogue would not list ids that no tool of the entity takes."""
+        says_name = mentions(name_words(parameter.name), "name words")
+        is_used = self._id_is_named_elsewhere or any(self._likeness(each, form) for each in form.ids)
+        return not (says_name or is_used or parameter.description or has_same_named(parameter.name, self.fields))
 
     def _bare_name_score(self, parameter: Parameter) -> int:
         """A bare `name` comes first if the catalogue calls it so and its description says of what, and else last."""

@@ -10,15 +10,17 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from lexicon.replies.values import read_time
+from lexicon.replies.values import read_money, read_time
 from lexicon.tools.arguments import Parameter
+from lexicon.tools.arguments.facts import as_boolean
 from lexicon.tools.arguments.moments import write_moment
 from lexicon.words.normalize import fold, keys
 from orchestrator.booking.fields import Fields, Scalar, flatten, has_same_named, is_id, last_key, same_named
 from orchestrator.booking.tool_form import first_fitted, takes_id
-from orchestrator.booking.words import is_listed, mentions, name_words, subject_words, text_words
+from orchestrator.booking.words import Words, is_listed, mentions, name_words, subject_words, text_words
 from orchestrator.parsing.item import clean_line
 from orchestrator.parsing.payloads import json_payloads, texts_of
+from orchestrator.parsing.text_lists import rows_in_text
 
 _MAX_ENTRIES = 2000
 _MAX_DEPTH = 6
@@ -42,13 +44,18 @@ class Choice:
     def label(self) -> str:
         names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
         others = [str(value) for value in self.fields.values() if not isinstance(value, bool)]
+        names = [name for name in names or self._named_things() if not _CLOCK.fullmatch(name)]
         parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others
         return clean_line(" ".join(parts), _MAX_LABEL_LENGTH)
 
     @property
     def price(self) -> float | None:
-        prices = (value for path, value in self.fields.items() if mentions(name_words(path), "price keys"))
-        return next((float(price) for price in prices if re.fullmatch(r"\d{1,12}(\.\d+)?", str(price))), None)
+        return next(iter(prices_in(self.fields).values()), None)
+
+    def has_room_for(self, people: int) -> bool:
+        """Tells whether the party fits into a slot, as far as the slot says."""
+        left = (value for path, value in self.fields.items() if mentions(name_words(path), "places left"))
+        return self.time is None or all(count >= people for count in left if type(count) is int)
 
     def value_for(self, parameter: Parameter) -> object | None:
         """Returns what the parameter gets if this is chosen."""
@@ -78,6 +85,9 @@ class Choice:
         is_there = parameter.takes_time or has_same_named(parameter.name, self.fields)
         return is_there and self.value_for(parameter) is not None
 
+    def _named_things(self) -> list[str]:
+        return [str(value) for path, value in self.fields.items() if mentions(name_words(path), "name words")]
+
     def _own_values(self, parameter: Parameter) -> Iterator[Scalar]:
         own = {path: value for path, value in self.fields.items() if "." not in path}
         if "" in own and not (self.time and takes_id(parameter)):
@@ -88,6 +98,12 @@ class Choice:
         else:
             for heading in ("numbers", "label keys"):
                 yield from (value for path, value in own.items() if is_listed(name_words(path), heading))
+
+
+def prices_in(fields: Fields) -> dict[Words, float]:
+    """Returns the amounts of money by the words of their keys."""
+    prices = {name_words(path): read_money(str(value)) for path, value in fields.items()}
+    return {words: money.amount for words, money in prices.items() if money and mentions(words, "price keys")}
 
 
 def choices_in_item(
@@ -114,7 +130,7 @@ def choices_in_details(
     result: Mapping[str, Any], parameter: Parameter, day: dt.date | None, zone: dt.tzinfo
 ) -> list[Choice] | None:
     """Returns a reply's free entries that are plainly the parameter's, by their list's name or their own key."""
-    for payload in json_payloads(result)[:1]:
+    for payload in _payloads(result)[:1]:
         for holder in _objects(payload, 0):
             choices = choices_in_item(holder, parameter, day, zone)
             if choices is not None:
@@ -125,7 +141,7 @@ def choices_in_details(
 
 def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
     """Returns the free entries in an availability look-up's reply, or None if it does not tell."""
-    payloads = json_payloads(result)
+    payloads = _payloads(result)
     if not payloads:
         return _choices_in_prose(" ".join(texts_of(result))[:_MAX_PROSE_READ], day, zone)
     found = list(islice((entry for payload in payloads for entry in _entries(payload, day, zone, 0)), _MAX_ENTRIES))
@@ -133,6 +149,21 @@ def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tz
         return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
     says_none = _has_empty_slots(payloads[0]) or not _is_free(flatten(payloads[0]))
     return [] if says_none else None
+
+
+def _payloads(result: Mapping[str, Any]) -> list[object]:
+    """Returns a reply's JSON, or else the rows of its Markdown list, unless a row or a heading holds several slots."""
+    payloads = json_payloads(result)
+    if payloads:
+        return payloads
+    text = "\n".join(texts_of(result))
+    headings = " ".join(line for line in text.splitlines() if line.startswith("#") or line.rstrip("* ").endswith(":"))
+    rows = rows_in_text(text)
+    has_several = any(
+        len(_CLOCK.findall(str(value))) > 1 and "," in str(value) for row in rows for value in row.values()
+    )
+    is_plain = not has_several and not mentions(text_words(headings), "taken") and len(_ISO_DATE.findall(headings)) < 2
+    return [rows] if rows and is_plain else []
 
 
 def _objects(value: object, depth: int) -> Iterator[Mapping[str, object]]:
@@ -209,7 +240,9 @@ def _is_free(fields: Fields) -> bool:
     for path, value in fields.items():
         words = name_words(last_key(path))
         if isinstance(value, str):
-            is_taken = is_listed(words, "status keys") and mentions(name_words(value), "taken")
+            is_remark = is_listed(words, "customer's fields") and len(value.split()) <= 2
+            is_status = is_remark or is_listed(words, "status keys") or mentions(words, "free", "slot nouns")
+            is_taken = (is_status and _says_taken(value)) or (mentions(words, "free") and as_boolean(value) is False)
         elif value is True:
             is_taken = mentions(words, "taken")
         else:
@@ -217,6 +250,11 @@ def _is_free(fields: Fields) -> bool:
         if is_taken and not _in_list(path):
             return False
     return True
+
+
+def _says_taken(status: str) -> bool:
+    words = name_words(status)
+    return mentions(words, "taken") or (mentions(words, "free") and mentions(words, "negations")) or "❌" in status
 
 
 def _has_empty_slots(payload: object, depth: int = 0) -> bool:

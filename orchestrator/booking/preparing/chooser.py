@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
-from orchestrator.booking.fields import has_same_named, last_key
-from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply
+from orchestrator.booking.fields import flatten, has_same_named, last_key
+from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply, prices_in
 from orchestrator.booking.preparing.draft import FilledCall, OpenChoice
 from orchestrator.booking.preparing.filler import PickFiller
 from orchestrator.booking.preparing.look_ups import LookUp, is_about_slots, look_ups_for
@@ -104,6 +104,7 @@ class Chooser:
 
     def _choose(self, parameter: Parameter, choices: Sequence[Choice]) -> Choice | None:
         """Takes the choice that was named, or is at the asked time, or is the only one. Otherwise it is left open."""
+        choices = [choice for choice in choices if choice.has_room_for(self._draft.request.slots.people or 1)]
         asked = self._answer_for(parameter)
         if asked is not None:
             matching = [choice for choice in choices if choice.is_called(asked, parameter)]
@@ -153,8 +154,7 @@ class Chooser:
         item = self._draft.pick.item
         if slot is None or slot.price is None or item is None or not item.price:
             return
-        bases = [item.row.get(key) for key, value in slot.fields.items() if value == slot.price]
-        base = next((base for base in bases if isinstance(base, int | float) and base), None)
+        base = prices_in(flatten(item.row)).get(next(iter(prices_in(slot.fields))))
         self._draft.price_factor = slot.price / base if base else None
 
 

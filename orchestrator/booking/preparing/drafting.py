@@ -29,7 +29,7 @@ async def draft_step(city: City, filler: PickFiller, answers: Mapping[str, objec
     """`answers` are the facts that were given for this step alone."""
     draft, pick = filler.draft, filler.draft.pick
     sendable = [tool for tool in pick.tools if may_send(pick.entity, tool)]
-    tools = {tool.name: filler.carry(tool) for tool in sendable[:_MAX_TOOLS_COMPARED]}
+    tools = {tool.name: filler.carry(tool, books=True) for tool in sendable[:_MAX_TOOLS_COMPARED]}
     main = tools.get(pick.action.tool) if pick.action else _best_for_item(filler, list(tools.values()))
     if main is None:
         return draft

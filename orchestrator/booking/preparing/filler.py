@@ -28,14 +28,16 @@ class PickFiller:
             pick, self._at_items_moment(request), fields=dict(self.carrier.fields if self.carrier else {})
         )
 
-    def carry(self, tool: EntityTool) -> Carried:
+    def carry(self, tool: EntityTool, *, books: bool = False) -> Carried:
         """Returns the tool with what the item puts into it."""
         form = ToolForm.of(self._pick.entity, tool, self._vocabulary)
+        if books:
+            form = form.with_hours(is_hour_asked=self.draft.request.slots.time is not None)
         if self.carrier:
             return self.carrier.carry(form)
         for parameter in form.parameters:
             if parameter.concept == "name" and not parameter.label.topics:
-                form = form.with_customer_name(parameter)  # There is no item that a bare `name` could stand for.
+                form = form.reading(parameter, concept="customer_name")  # No item has a claim on a bare `name`.
         return Carried(form, {}, names_item=False)
 
     def fill(self, call: ChainedCall, values: Values) -> FilledCall:

@@ -15,6 +15,7 @@ from orchestrator.booking.phrases import say
 from orchestrator.booking.preparing.draft import Draft, FilledCall
 from orchestrator.booking.preparing.drafting import draft_step
 from orchestrator.booking.preparing.filler import PickFiller
+from orchestrator.booking.preparing.merge import merge_orders
 from orchestrator.booking.preparing.needs import booking_needs, split_facts
 from orchestrator.booking.preparing.total import total_of
 from orchestrator.booking.results import BookingModel, booking_model, step_model
@@ -67,7 +68,7 @@ async def prepare(
         made_at=now,
         expires_at=now + TIME_TO_ANSWER,
         total=total,
-        steps=steps,
+        steps=merge_orders(drafts, steps),
     )
     await repository.add(booking)
     return booking_model(booking)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
-from orchestrator.booking.fields import Fields, Scalar, flatten, last_key, own_words
-from orchestrator.booking.replies.reference import find_link, find_reference, names_a_booking
+from orchestrator.booking.fields import Fields, Scalar, flatten, last_key, names_a_booking, own_words
+from orchestrator.booking.replies.reference import find_link, find_reference
 from orchestrator.booking.replies.verdicts import WORST_FIRST, Verdict, judge_field, judge_prose
 from orchestrator.booking.state import Outcome
 from orchestrator.booking.words import is_listed, mentions, name_words, text_words

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Set
 from typing import Any
 
-from orchestrator.booking.fields import Fields, Scalar, is_id, last_key, own_words, web_link
+from orchestrator.booking.fields import Fields, Scalar, is_id, last_key, names_a_booking, own_words, web_link
 from orchestrator.booking.words import Words, is_listed, mentions, name_words, rank_in, subject_words, text_words
 
 _MAX_REFERENCE_LENGTH = 120
@@ -37,11 +37,6 @@ def find_link(result: Mapping[str, Any], fields: Fields, message: str) -> str | 
         *sorted(in_prose, key=lambda link: not mentions(text_words(link), "payment links")),
     ]
     return next(filter(None, map(web_link, candidates)), None)
-
-
-def names_a_booking(path: str) -> bool:
-    """Tells `booking_id` and `pnr` from a bare `id`, which may be that of a request that failed."""
-    return is_id(path) and mentions(name_words(path), "booking nouns", "booking codes")
 
 
 def _in_fields(fields: Fields, echoes: Set[str], tool_words: Words) -> str | None:

@@ -10,9 +10,17 @@ from typing import Any
 from lexicon.sentences.request import Request
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
 from lexicon.vocabulary.vocabulary import Vocabulary
-from orchestrator.booking.fields import Fields, flatten, has_same_named, is_id, last_key, own_words, same_named
+from orchestrator.booking.fields import (
+    Fields,
+    flatten,
+    has_same_named,
+    is_id,
+    last_key,
+    names_a_booking,
+    own_words,
+    same_named,
+)
 from orchestrator.booking.phrases import say
-from orchestrator.booking.replies.reference import names_a_booking
 from orchestrator.booking.schema_check import schema_faults
 from orchestrator.booking.select_tools import may_undo_with
 from orchestrator.booking.sending.send import CannotSendError, Target
