@@ -34,8 +34,10 @@ class ToolForm:
     def of(cls, entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> Self:
         form = cls(entity, tool, _signature(tool, vocabulary))
         for parameter in form.parameters:
-            if (parameter.is_personal or parameter.concept == "name") and _is_somebody_elses(parameter.name):
+            if _is_asked_by_its_own_name(parameter, form.signature):
                 form = form.reading(parameter, concept="personal")
+            elif parameter.concept == "people" and parameter.types == {"array"}:  # `seats` lists them by name.
+                form = form.reading(parameter, concept=None)
         if form.signature.has("customer_name", "first_name"):
             return form
         booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
@@ -82,14 +84,12 @@ class ToolForm:
             return form
         for parameter in self.parameters:
             words = name_words(last_key(parameter.name))
-            says_so = mentions(text_words(parameter.description), "slot nouns")
-            if (
-                parameter.layouts
-                and is_listed(words, "moments")
-                and (says_so or is_hour_asked)
-                and not parameter.said("format")
-            ):
-                form = form.reading(parameter, layouts=date_layouts(parameter.description, with_time=True))
+            has_hour = is_hour_asked or mentions(text_words(parameter.description), "slot nouns")
+            is_plain_text = parameter.types == {"string"} and not parameter.said("format") and not parameter.values
+            if is_listed(words, "moments") and has_hour and is_plain_text:
+                concept = "end_date" if mentions(words, "ends") else "date"
+                layouts = date_layouts(parameter.description, with_time=True)
+                form = form.reading(parameter, concept=concept, layouts=layouts)
         return form
 
     def reading(self, parameter: Parameter, **changes: Any) -> Self:
@@ -128,6 +128,15 @@ def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object |
         with suppress(NoValue):
             return fit_fact(Fact(parameter.name, candidate), parameter)
     return None
+
+
+def _is_asked_by_its_own_name(parameter: Parameter, signature: Signature) -> bool:
+    """Tells whether a recipient's detail, or one part of an address, would be misread as the user's or as a place."""
+    if parameter.concept != "area":
+        return (parameter.is_personal or parameter.concept == "name") and _is_somebody_elses(parameter.name)
+    holder = parameter.path[:-1]
+    parts = [each for each in signature.parameters if each.concept == "area" and each.path[:-1] == holder]
+    return bool(holder) and sum(each.side == parameter.side and each.required for each in parts) > 1
 
 
 def _is_somebody_elses(name: str) -> bool:

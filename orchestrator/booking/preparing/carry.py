@@ -23,7 +23,7 @@ from orchestrator.booking.fields import Scalar, flatten, has_same_named, is_id, 
 from orchestrator.booking.tool_form import ToolForm, described_key, first_fitted, is_in_customers_object, takes_id
 from orchestrator.booking.words import is_listed, mentions, name_words, subject_words
 from orchestrator.parsing.item import Item
-from orchestrator.tools.policies import is_storefront
+from orchestrator.tools.policies import classify_tool, is_storefront
 
 _COUNTS = ("people", "children", "rooms", "nights", "count")
 _MOMENTS = ("date", "end_date", "time", "end_time")
@@ -149,6 +149,8 @@ class ItemCarrier:
         """Scores how surely an id parameter takes this item's id. It is 0 for the id of something else."""
         subject = subject_words(last_key(parameter.name))
         topics = _topics(" ".join(subject))
+        if self._is_listed_below(subject):
+            return 0
         if topics & self.subject or (self._look_up and self._look_up in parameter.description):
             return 4
         if mentions(list(subject), "slot nouns") and subject <= set(name_words(self._look_up)):
@@ -162,6 +164,18 @@ class ItemCarrier:
         if topics & self._other_subjects or mentions(name_words(parameter.name), "numbers"):
             return 0
         return 2 if topics & related(self.subject) else int(parameter.required and not self._id_is_named_elsewhere)
+
+    def _is_listed_below(self, subject: frozenset[str]) -> bool:
+        """Tells whether a look-up lists such things for something else, as `list_performances(show_id)` does."""
+        if not subject or subject <= set(name_words(self._look_up)):
+            return False
+        for tool in self._pick.tools:
+            kind = classify_tool(self._pick.entity, tool)
+            taken = [subject_words(name) for name in kind.required if is_id(name)]
+            is_for_another = bool(taken) and all(taken) and not any(subject & words for words in taken)
+            if kind.is_public_look_up and is_for_another and subject <= set(name_words(tool.name)):
+                return True
+        return False
 
     @cached_property
     def _id_is_named_elsewhere(self) -> bool:

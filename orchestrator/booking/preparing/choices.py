@@ -5,8 +5,9 @@ The choices come from a look-up's reply, or from a list inside the item.
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -17,8 +18,8 @@ from lexicon.tools.arguments.moments import write_moment
 from lexicon.words.normalize import fold, keys
 from orchestrator.booking.fields import Fields, Scalar, flatten, has_same_named, is_id, last_key, same_named
 from orchestrator.booking.tool_form import first_fitted, takes_id
-from orchestrator.booking.words import Words, is_listed, mentions, name_words, subject_words, text_words
-from orchestrator.parsing.item import clean_line
+from orchestrator.booking.words import is_listed, mentions, name_words, subject_words, text_words
+from orchestrator.parsing.item import Item, clean_line
 from orchestrator.parsing.payloads import json_payloads, texts_of
 from orchestrator.parsing.text_lists import rows_in_text
 
@@ -32,15 +33,17 @@ _CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::\d\d(?: ?[ap]m)?|h(?:\d\d)?\b| ?[ap]m
 _CLOCK_RANGE = re.compile(r"\d ?(?:-|–|to|às|as|até) ?\d{1,2}[:h]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Choice:
     fields: Fields
     """Its own values. A choice that is a bare text or number has one field, named ""."""
     date: dt.date | None = None
     time: dt.time | None = None
     zone: dt.tzinfo = dt.UTC
+    offer: Item | None = None
+    """The choice read as an item, if a look-up gave it a price of its own."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
         others = [str(value) for value in self.fields.values() if not isinstance(value, bool)]
@@ -48,9 +51,17 @@ class Choice:
         parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others
         return clean_line(" ".join(parts), _MAX_LABEL_LENGTH)
 
+    def label_among(self, choices: Sequence["Choice"]) -> str:
+        """Returns the label, with a value that tells the choice from another of the same label and day."""
+        twins = (each for each in choices if each is not self and (each.date, each.label) == (self.date, self.label))
+        twin = next(twins, self)
+        own = [str(value) for path, value in self.fields.items() if value != twin.fields.get(path) and not is_id(path)]
+        return clean_line(" ".join([self.label, *own[:1]]), _MAX_LABEL_LENGTH)
+
     @property
     def price(self) -> float | None:
-        return next(iter(prices_in(self.fields).values()), None)
+        prices = (value for path, value in self.fields.items() if _is_price_key(path))
+        return next((money.amount for money in map(read_money, map(str, prices)) if money), None)
 
     def has_room_for(self, people: int) -> bool:
         """Tells whether the party fits into a slot, as far as the slot says."""
@@ -67,19 +78,25 @@ class Choice:
             candidates += [*same_named(parameter.name, self.fields), *self._own_values(parameter)]
         return first_fitted(candidates, parameter)
 
+    def entry_for(self, parameter: Parameter) -> object | None:
+        """Returns the choice's own value, without the list that the parameter may want around it."""
+        value = self.value_for(parameter)
+        return value[0] if isinstance(value, list) and value else value
+
     def is_called(self, answer: object, parameter: Parameter) -> bool:
         """Tells whether an answer is the choice's value or its label."""
-        return fold(str(answer)).strip() in (fold(str(self.value_for(parameter))), fold(self.label))
+        names = (self.entry_for(parameter), self.label)
+        return fold(str(answer)).strip() in (fold(str(name)) for name in names)
 
     def is_at(self, answer: object) -> bool:
         """Tells whether an answer, such as "9 pm", is the choice's time."""
         text = str(answer)
         return self.time is not None and _CLOCK.search(text) is not None and read_time(text) == self.time
 
-    def is_mentioned_in(self, text: str) -> bool:
-        """Tells whether the text has the choice's label. One letter, as in "size S", could be anything."""
-        label = " ".join(keys(self.label))
-        return len(label) > 2 and f" {label} " in f" {' '.join(keys(text))} "
+    def is_mentioned_in(self, text: str, parameter: Parameter) -> bool:
+        """Tells whether the text has the choice's label. A short one counts only after its name, as in "size S"."""
+        label = self.label if len(self.label) > 2 else f"{last_key(parameter.name)} {self.label}"
+        return f" {' '.join(keys(label))} " in f" {' '.join(keys(text))} "
 
     def has_field_for(self, parameter: Parameter) -> bool:
         is_there = parameter.takes_time or has_same_named(parameter.name, self.fields)
@@ -98,12 +115,6 @@ class Choice:
         else:
             for heading in ("numbers", "label keys"):
                 yield from (value for path, value in own.items() if is_listed(name_words(path), heading))
-
-
-def prices_in(fields: Fields) -> dict[Words, float]:
-    """Returns the amounts of money by the words of their keys."""
-    prices = {name_words(path): read_money(str(value)) for path, value in fields.items()}
-    return {words: money.amount for words, money in prices.items() if money and mentions(words, "price keys")}
 
 
 def choices_in_item(
@@ -226,6 +237,11 @@ def _date_in(text: str) -> dt.date | None:
         return dt.date.fromisoformat(text[:10]) if _ISO_DATE.match(text) else None
     except ValueError:
         return None
+
+
+def _is_price_key(path: str) -> bool:
+    words = name_words(path)
+    return mentions(words, "price keys") and not is_id(path) and not mentions(words, "label keys")
 
 
 def _in_list(path: str) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lexicon.tools.arguments import Parameter, arguments_of, missing_of
-from orchestrator.booking.fields import flatten, has_same_named, last_key
-from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply, prices_in
+from orchestrator.booking.fields import has_same_named, last_key
+from orchestrator.booking.preparing.choices import Choice, choices_in_details, choices_in_reply
 from orchestrator.booking.preparing.draft import FilledCall, OpenChoice
 from orchestrator.booking.preparing.filler import PickFiller
 from orchestrator.booking.preparing.look_ups import LookUp, is_about_slots, look_ups_for
@@ -38,7 +38,7 @@ class Chooser:
             if parameter.name in self.values or any(choices == each.choices for each in draft.open_choices):
                 continue
             chosen = self._choose(parameter, choices)
-            if chosen and chosen.price and draft.price_factor:
+            if chosen and chosen.price:
                 # An item shows the lowest of its prices.
                 draft.price_factor *= chosen.price / min(choice.price for choice in choices if choice.price)
 
@@ -71,7 +71,7 @@ class Chooser:
             offered = [choice for choice in choices or () if choice.value_for(parameter) is not None]
             if offered or (choices == [] and is_about_slots(parameter)):
                 self.values.pop(parameter.name, None)
-                self._note_price(self._choose(parameter, offered))
+                self._choose(parameter, self._filler.with_offers(offered, look_up.call.tool))
                 return
         if takes_id(parameter) and self._answer_for(parameter) is None:
             calls = [look_up.call for look_up in look_ups]
@@ -106,15 +106,18 @@ class Chooser:
         """Takes the choice that was named, or is at the asked time, or is the only one. Otherwise it is left open."""
         choices = [choice for choice in choices if choice.has_room_for(self._draft.request.slots.people or 1)]
         asked = self._answer_for(parameter)
+        if isinstance(asked, list):
+            return self._choose_several(parameter, choices, asked)
         if asked is not None:
             matching = [choice for choice in choices if choice.is_called(asked, parameter)]
             matching = matching or [choice for choice in choices if choice.is_at(asked)]
         elif any(choice.time for choice in choices):
             asked = self._draft.request.slots.time
-            matching = [choice for choice in choices if choice.time == asked]
+            is_the_only_one = asked is None and len(choices) == 1 and self._draft.request.slots.date is not None
+            matching = [choice for choice in choices if choice.time == asked or is_the_only_one]
         else:
             text = self._draft.request.text
-            matching = [choice for choice in choices if len(choices) == 1 or choice.is_mentioned_in(text)]
+            matching = [choice for choice in choices if len(choices) == 1 or choice.is_mentioned_in(text, parameter)]
 
         if matching and _are_one_choice(matching, parameter):
             self._take(parameter, matching[0])
@@ -124,6 +127,19 @@ class Chooser:
         elif parameter.required or asked is not None or parameter.takes_time:
             self._draft.open_choices.append(OpenChoice(parameter, choices, refused=asked))
         return None
+
+    def _choose_several(self, parameter: Parameter, choices: Sequence[Choice], asked: list[object]) -> Choice | None:
+        """Takes all the seats that were named, or else leaves them all open."""
+        named = [next((choice for choice in choices if choice.is_called(each, parameter)), None) for each in asked]
+        found = [choice for choice in named if choice]
+        if not found or len(found) < len(asked) or (len(found) > 1 and "array" not in parameter.types):
+            self._draft.open_choices.append(OpenChoice(parameter, choices, refused=asked))
+            return None
+        for choice in found:
+            self._take(parameter, choice)
+        if len(found) > 1:
+            self.values[parameter.name] = [choice.entry_for(parameter) for choice in found]
+        return found[0]
 
     def _answer_for(self, parameter: Parameter) -> object | None:
         """Returns what the user said for the parameter, as the answer to its need or as any other fact."""
@@ -140,6 +156,7 @@ class Chooser:
         draft = self._draft
         draft.fields |= {path: value for path, value in choice.fields.items() if path}
         draft.chosen.append(choice.label)
+        draft.offer = choice.offer or draft.offer
         self.values[parameter.name] = choice.value_for(parameter)
         if choice.time:
             slots = replace(draft.request.slots, time=choice.time, date=choice.date or draft.request.slots.date)
@@ -148,14 +165,6 @@ class Chooser:
             is_open = other.required and other.name not in self.values and not other.is_personal
             if is_open and other.concept not in ("people", "count", "date") and choice.has_field_for(other):
                 self.values[other.name] = choice.value_for(other)
-
-    def _note_price(self, slot: Choice | None) -> None:
-        """A slot's own price can be compared with the item's only if both are under one key."""
-        item = self._draft.pick.item
-        if slot is None or slot.price is None or item is None or not item.price:
-            return
-        base = prices_in(flatten(item.row)).get(next(iter(prices_in(slot.fields))))
-        self._draft.price_factor = slot.price / base if base else None
 
 
 def _are_one_choice(choices: Sequence[Choice], parameter: Parameter) -> bool:

@@ -3,13 +3,15 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from lexicon.sentences.request import Request
-from lexicon.tools.arguments import Binding, Parameter
+from lexicon.tools.arguments import Binding, Parameter, arguments_of
 from orchestrator.answer.answer import Pick
 from orchestrator.booking.fields import Scalar
 from orchestrator.booking.preparing.choices import Choice
 from orchestrator.booking.tool_form import ToolForm
+from orchestrator.parsing.item import Item
 from orchestrator.records.entity import Entity
 
 
@@ -20,6 +22,16 @@ class FilledCall:
     form: ToolForm
     bindings: Sequence[Binding]
     from_reply: Sequence[str] = ()
+    companions: Sequence["FilledCall"] = ()
+    """The further entries of its list of passengers."""
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        arguments = arguments_of(self.bindings)
+        for companion in self.companions:
+            for name, entries in companion.arguments.items():
+                arguments[name] = [*arguments.get(name, ()), *entries]
+        return arguments
 
     @property
     def entity(self) -> Entity:
@@ -59,8 +71,10 @@ class Draft:
     fields: dict[str, Scalar] = field(default_factory=dict)
     chosen: list[str] = field(default_factory=list)
     """The labels of the slot and the variants that were taken."""
-    price_factor: float | None = 1
-    """What the chosen variant or slot does to the item's price. None if that is not known."""
+    price_factor: float = 1
+    """What the chosen variant does to the item's price."""
+    offer: Item | None = None
+    """The chosen slot or room, if it has a price of its own."""
 
     @property
     def awaits_slot(self) -> bool:

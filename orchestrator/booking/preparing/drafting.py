@@ -38,9 +38,10 @@ async def draft_step(city: City, filler: PickFiller, answers: Mapping[str, objec
     chooser = Chooser(filler, main_call, main.values, answers)
     chooser.choose_within_item()
     await chooser.choose_from_look_ups(city)
-    draft.main = filler.fill(main_call, chooser.values)
     for call in chain:
-        draft.calls.append(draft.main if call is main_call else filler.fill(call, tools[call.form.tool.name].values))
+        values = chooser.values if call is main_call else tools[call.form.tool.name].values
+        draft.calls.append(filler.fill_for_party(call, values))
+    draft.main = draft.calls[chain.index(main_call)]
     return draft
 
 

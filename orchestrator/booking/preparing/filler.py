@@ -16,12 +16,16 @@ from orchestrator.booking.tool_form import ToolForm, Values, is_in_a_line, takes
 from orchestrator.booking.words import is_listed, name_words, text_words
 from orchestrator.city import Locale
 from orchestrator.client import EntityTool
+from orchestrator.parsing.reply import read_reply
 from orchestrator.plan import Query
+from orchestrator.planning.facts import with_facts
 
 
 class PickFiller:
-    def __init__(self, query: Query, locale: Locale, pick: Pick, request: Request) -> None:
+    def __init__(self, query: Query, locale: Locale, pick: Pick, request: Request, party: Sequence[Values]) -> None:
+        """`party` holds the facts about each person after the first."""
         self._vocabulary, self._locale, self._pick = query.index.vocabulary, locale, pick
+        self._today, self._party = query.today, party
         self._part = request.parts[min(pick.parts)] if pick.parts else None
         self.carrier = ItemCarrier(pick, pick.item, query.today, locale.timezone) if pick.item else None
         self.draft = Draft(
@@ -50,6 +54,20 @@ class PickFiller:
         from_reply = [parameter.name for parameter in call.from_reply]
         return FilledCall(call.form, [binding for binding in bindings if binding.name not in from_reply], from_reply)
 
+    def fill_for_party(self, call: ChainedCall, values: Values) -> FilledCall:
+        """Fills a booking tool, and gives its list of passengers an entry for each of the others in the party."""
+        filled, request = self.fill(call, values), self.draft.request
+        members = [parameter for parameter in call.form.parameters if _is_in_party_list(parameter)]
+        others = (request.slots.people or 1) - 1
+        if others > len(self._party) or not any(member.required and member.is_personal for member in members):
+            return filled
+        companions = []
+        for facts in self._party[:others]:
+            theirs = with_facts(replace(request, facts=()), facts, self._today)
+            bindings = call.form.fill(theirs, self._part, values, self._locale, personal=True)
+            companions.append(FilledCall(call.form, [each for each in bindings if each.parameter in members]))
+        return replace(filled, companions=companions)
+
     def fill_look_up(self, carried: Carried, request: Request) -> FilledCall:
         bindings = carried.form.fill(request, self._part, carried.values, self._locale, personal=False)
         return FilledCall(carried.form, bindings)
@@ -70,6 +88,20 @@ class PickFiller:
                 if choices is not None:
                     found.append((parameter, choices))
         return found
+
+    def with_offers(self, choices: Sequence[Choice], tool: str) -> list[Choice]:
+        """Reads the prices of a look-up's choices as those of items are read, with their currency and unit."""
+        currency = (self._pick.item.currency if self._pick.item else None) or self._locale.currency
+        rows = [
+            {_price_key(path): value for path, value in choice.fields.items()} | {"id": at, "name": "choice"}
+            for at, choice in enumerate(choices)
+            if choice.price is not None
+        ]
+        hints = self._pick.entity.hints_for(tool)
+        result = {"structuredContent": {"items": rows}}
+        items = read_reply(result, self._vocabulary, today=self._today, currency=currency, hints=hints).items
+        offers = {str(item.row.get("id")): item for item in items}
+        return [replace(choice, offer=offers.get(str(at))) for at, choice in enumerate(choices)]
 
     def _at_items_moment(self, request: Request) -> Request:
         """A show is booked for its own day and hour, whatever was asked."""
@@ -97,6 +129,15 @@ class PickFiller:
                 if quantity:
                     quantities[binding.name] = quantity
         return quantities
+
+
+def _is_in_party_list(parameter: Parameter) -> bool:
+    return parameter.path[1:2] == (0,) and is_listed(name_words(str(parameter.path[0]))[-1:], "party lists")
+
+
+def _price_key(path: str) -> str:
+    """Returns a flat key for the path. In a list of choices, `total` is a price and no count of pages."""
+    return "total_price" if path.lower() == "total" else path.replace(".", "_")
 
 
 def _count_before(name: str, text: str) -> int | None:

@@ -9,10 +9,11 @@ from orchestrator.booking.preparing.carry import Carried
 from orchestrator.booking.preparing.draft import FilledCall
 from orchestrator.booking.preparing.filler import PickFiller
 from orchestrator.booking.tool_form import Values, first_fitted, takes_id
-from orchestrator.booking.words import mentions, name_words, subject_words
+from orchestrator.booking.words import mentions, name_words, subject_words, text_words
 from orchestrator.tools.policies import is_availability_lookup, may_call_while_preparing
 
 _MAX_TOOLS_COMPARED = 30
+_DESCRIPTION_WORDS_READ = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +69,13 @@ def _lists_choices(carried: Carried, parameter: Parameter) -> bool:
     if form.tool.name in parameter.description:
         return True
     subject = subject_words(last_key(parameter.name))
-    if subject and (takes_id(parameter) or (carried.names_item and not parameter.takes_time)):
+    if subject and (takes_id(parameter) or (carried.values and not parameter.takes_time)):
         if any(subject_words(each.name) == subject for each in form.parameters if each.required):
             return False
         if subject <= set(words):
             return True
-    lists_slots = mentions(words, "slot nouns")
+    described = text_words(form.tool.description)[:_DESCRIPTION_WORDS_READ]
+    lists_slots = mentions(words, "slot nouns") or (mentions(described, "slot nouns") and mentions(described, "free"))
     is_for_the_pick = bool(carried.values) or (lists_slots and not form.required_ids)
     lists_times = lists_slots or is_availability_lookup(form.entity, form.tool)
     return is_about_slots(parameter) and is_for_the_pick and lists_times

@@ -9,20 +9,21 @@ from dataclasses import replace
 
 from lexicon.sentences.request import Language
 from lexicon.tools.arguments import Binding
+from orchestrator.answer.money import money_text
 from orchestrator.booking.fields import last_key
 from orchestrator.booking.phrases import say
 from orchestrator.booking.preparing.draft import Draft, FilledCall, OpenChoice
 from orchestrator.booking.preparing.filler import is_quantity
-from orchestrator.booking.tool_form import takes_id
+from orchestrator.booking.tool_form import Values, takes_id
 from orchestrator.client.errors import quote
 from orchestrator.planning.needs import MAX_OPTIONS, Fill, Need, Option, collect_needs
 
 
-def split_facts(facts: Mapping[str, object], steps: int) -> tuple[dict[str, object], list[dict[str, object]]]:
-    """Returns the facts for all steps, and those for each step alone, without their prefix."""
-    prefixes = [_prefix(position) for position in range(steps)]
+def split_facts(facts: Mapping[str, object], noun: str, numbers: range) -> tuple[Values, list[Values]]:
+    """Returns the facts for all, and those for each step or person alone, without a prefix such as `step2.`."""
+    prefixes = [f"{noun}{number}." for number in numbers]
     shared = {key: value for key, value in facts.items() if not key.startswith(tuple(prefixes))}
-    own = [
+    own: list[Values] = [
         {key.removeprefix(prefix): value for key, value in facts.items() if key.startswith(prefix)}
         for prefix in prefixes
     ]
@@ -40,11 +41,18 @@ def booking_needs(drafts: Sequence[Draft], language: Language) -> list[Need]:
             shared = [_only(binding, own=False, draft=draft, steps=len(drafts)) for binding in call.bindings]
             own_calls.append(replace(call, bindings=own))
             shared_calls.append(replace(call, bindings=shared))
-        for need in collect_needs(own_calls, language):
-            question = say(language, "for_item", item=_name_of(draft), question=need.question)
-            own_needs.append(need.model_copy(update={"key": _prefix(position) + need.key, "question": question}))
-    by_key = {need.key: need for need in [*own_needs, *collect_needs(shared_calls, language)]}
-    return list(by_key.values())
+        own_needs += _needs_for(_name_of(draft), _prefix(position), own_calls, language)
+    needs = [*own_needs, *collect_needs(shared_calls, language)]
+    for call in shared_calls:
+        for number, companion in enumerate(call.companions, 2):
+            needs += _needs_for(say(language, "person", number=number), f"person{number}.", [companion], language)
+    return list({need.key: need for need in needs}.values())
+
+
+def _needs_for(whom: str, prefix: str, calls: Sequence[FilledCall], language: Language) -> Iterator[Need]:
+    for need in collect_needs(calls, language):
+        question = say(language, "for_item", item=whom, question=need.question)
+        yield need.model_copy(update={"key": prefix + need.key, "question": question})
 
 
 def _calls_to_ask_about(draft: Draft) -> Iterator[FilledCall]:
@@ -82,15 +90,17 @@ def _choice_need(open_choice: OpenChoice, draft: Draft, position: int, language:
     question = say(language, "which_time" if open_choice.is_of_times else "which_one", item=item)
     has_several_days = len({choice.date for choice in open_choice.choices}) > 1
     options = {}
-    for choice in open_choice.choices:
+    for choice in open_choice.choices[:MAX_OPTIONS]:
         day = say(language, "date", day=choice.date) + " " if has_several_days and choice.date else ""
-        value = choice.value_for(parameter)
-        options[str(value)] = Option(value=value, label=day + choice.label)
-    shown = list(options.values())[:MAX_OPTIONS]
+        value, offer = choice.entry_for(parameter), choice.offer
+        price = f", {money_text(offer.price, offer.currency, language)}" if offer and offer.price else ""
+        options[str(value)] = Option(value=value, label=day + choice.label_among(open_choice.choices) + price)
+    shown = list(options.values())
+    schema: dict[str, object] = {"enum": [option.value for option in shown]}
     return Need(
         key=_prefix(position) + last_key(parameter.name),
         question=f"{reason} {question}" if reason else question,
-        value_schema={"enum": [option.value for option in shown]},
+        value_schema={"type": "array", "items": schema} if parameter.types == {"array"} else schema,
         options=shown,
         fills=fills,
         reason=reason,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from lexicon.sentences.request import Language, Request
-from lexicon.tools.arguments import arguments_of, missing_of
+from lexicon.tools.arguments import missing_of
 from lexicon.tools.arguments.keys import SLOT_KEYS, key_of
 from orchestrator.answer.answer import Answer, Pick
 from orchestrator.answer.structured import item_model
@@ -31,7 +31,8 @@ from orchestrator.planning.facts import with_facts
 from orchestrator.planning.needs import Need
 from orchestrator.planning.query import Question
 
-_PARTY_CONCEPTS = ("people", "rooms")
+_PARTY_CONCEPTS = ("people", "rooms", "count", "nights", "end_date")
+_MAX_PARTY_NAMED = 9
 
 
 async def prepare(
@@ -40,14 +41,15 @@ async def prepare(
     """Returns the booking, or what it still needs. `before_storing` may refuse it, as a rate limit does."""
     refuse_secrets(question.facts)
     refs = list(dict.fromkeys(ref.strip().strip("[]").lower() for ref in refs))
-    shared_facts, own_facts = split_facts(question.facts, len(refs))
+    shared_facts, own_facts = split_facts(question.facts, "step", range(1, len(refs) + 1))
+    shared_facts, party = split_facts(shared_facts, "person", range(2, _MAX_PARTY_NAMED + 1))
     answer = await execute(context.city, _with_answers(question, shared_facts))
     picks = [_find(answer, ref) for ref in refs]
     query = answer.plan.query
     language = query.request.language
 
     async def draft_for(pick: Pick, facts: Mapping[str, object]) -> Draft:
-        filler = PickFiller(query, context.city.locale, pick, _request_for(pick, picks, answer, facts))
+        filler = PickFiller(query, context.city.locale, pick, _request_for(pick, picks, answer, facts), party)
         return await draft_step(context.city, filler, facts)
 
     drafts = await asyncio.gather(*map(draft_for, picks, own_facts))
@@ -146,7 +148,7 @@ def _call(call: FilledCall, draft: Draft) -> Call:
     }
     return Call(
         tool=call.tool,
-        arguments=arguments_of(binding for binding in call.bindings if binding.name not in undecided),
+        arguments=replace(call, bindings=[each for each in call.bindings if each.name not in undecided]).arguments,
         from_reply=list(call.from_reply),
         defaults=defaults,
         meanings=dict(_meanings(call, defaults)),
@@ -166,7 +168,8 @@ def _meanings(call: FilledCall, defaults: Mapping[str, object]) -> Iterator[tupl
 def _caution(draft: Draft, language: Language) -> str | None:
     people, item = draft.request.slots.people or 1, draft.pick.item
     bindings = [binding for call in draft.calls for binding in call.bindings]
-    takes_a_count = any(binding.concept in (*_PARTY_CONCEPTS, "count") for binding in bindings)
+    takes_a_count = any(binding.concept in _PARTY_CONCEPTS for binding in bindings)
+    takes_a_count |= any(call.companions for call in draft.calls)
     if people > 1 and bindings and not takes_a_count and item and item.price_unit == "person":
         return say(language, "no_party_size", people=people)
     dates = [binding for binding in bindings if binding.concept == "date"]
@@ -178,7 +181,7 @@ def _caution(draft: Draft, language: Language) -> str | None:
 def _check_schemas(draft: Draft) -> None:
     """Refuses arguments that break a rule which spans several parameters. Each was checked by itself already."""
     for call in draft.calls:
-        faults = schema_faults(call.form.tool.input_schema, arguments_of(call.bindings))
+        faults = schema_faults(call.form.tool.input_schema, call.arguments)
         faults = [fault for fault in faults if not fault.concerns(call.from_reply)]
         if faults:
             raise CityError(
@@ -194,7 +197,12 @@ def _not_ready(
 ) -> BookingModel:
     models = [step_model(step) for step in steps]
     for model, draft in zip(models, drafts, strict=True):
-        missing = [binding.name for call in draft.calls for binding in missing_of(call.bindings)]
+        missing = [
+            binding.name
+            for call in draft.calls
+            for each in (call, *call.companions)
+            for binding in missing_of(each.bindings)
+        ]
         model.missing = list(dict.fromkeys([*missing, *(choice.parameter.name for choice in draft.open_choices)]))
         if model.missing:
             model.status = "needs"

@@ -15,7 +15,7 @@ _UNRANKED = 100
 _LINK = re.compile(r"https?://[^\s<>\"')\]]+")
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
 _ABBREVIATION = re.compile(r"\b(no|nr|ref|c[oó]d)\.(?= \S{0,20}\d)", re.IGNORECASE)
-_CODE = re.compile(r"(?<![\w/.-])(?<!\d:)(?:(?=[\w-]{0,60}\d)\w[\w-]{1,60}|[A-Z]{5,12})(?![\w/-]|[:.,]\d)")
+_CODE = re.compile(r"(?<![\w/.-])(?<!\d:)(?:(?=[\w-]{0,60}\d)\w[\w-]{0,60}|[A-Z]{5,12})(?![\w/-]|[:.,]\d)")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,2}(h\d{0,2}|[ap]m)", re.IGNORECASE)
 
 
@@ -77,6 +77,9 @@ def _in_prose(message: str, echoes: Set[str]) -> str | None:
         code, before = match[0], _SENTENCE_END.split(message[: match.start()])[-1]
         label = text_words(before[-60:])[-_LABEL_REACH:]
         if code in echoes or _DATE_OR_TIME.fullmatch(code) or mentions(label, "not ids") or _is_a_verdict(code):
+            continue
+        is_named_outright = is_listed(label[-1:], "id words") or before.endswith("#")
+        if len(code) == 1 and not (is_named_outright and mentions(label[-2:], "booking nouns")):
             continue
         is_introduced = before.rstrip(" *`").endswith((":", "#"))
         is_mixed = not code.isdigit() and not code.isalpha()

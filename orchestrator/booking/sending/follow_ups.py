@@ -99,7 +99,7 @@ def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
 def _cancels_the_item(form: ToolForm, step: Step) -> bool:
     """After `enroll(class_id)`, `cancel_class(id)` would call the whole class off."""
     booked_by = {word for path in flatten(step.calls[0].arguments) if is_id(path) for word in subject_words(path)}
-    is_of_a_booking = mentions(text_words(form.tool.description), "booking nouns")
+    is_of_a_booking = mentions((*name_words(form.tool.name), *text_words(form.tool.description)), "booking nouns")
     return not booked_by.isdisjoint(name_words(form.tool.name)) and not is_of_a_booking
 
 
