@@ -1,1 +1,1 @@
-"""Two real MCP servers with fictional catalogues, and the city that a new install starts from."""
+"""Holds four real MCP servers with fictional catalogues, and the city that a new install starts from."""

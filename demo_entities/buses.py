@@ -1,4 +1,4 @@
-"""A coach station: an origin, a destination and a date are required, and the arguments are in Portuguese."""
+"""Serves a coach station, whose search requires an origin, a destination and a date under Portuguese names."""
 
 import datetime as dt
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What the demo servers share: reading a catalogue, and searching it as people type."""
+"""Reads a demo server's catalogue, and searches it as people type."""
 
 import json
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""The registry that a new install starts from. `data/entities.json` begins as a copy of it."""
+"""Builds the registry that a new install starts from. `data/entities.json` begins as a copy of it."""
 
 from typing import Any
 

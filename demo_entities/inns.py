@@ -1,4 +1,4 @@
-"""A guide to inns, shaped as booking sites are: a city and dates are required, and a room is priced by the night."""
+"""Serves a guide to inns. As on booking sites, a city and dates are required, and a room is priced by the night."""
 
 import datetime as dt
 from collections.abc import Callable

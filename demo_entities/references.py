@@ -1,4 +1,4 @@
-"""Booking references for the demo servers, which store nothing: a reference carries its own check digits."""
+"""Makes booking references for the demo servers, which store nothing: a reference carries its own check digits."""
 
 import secrets
 import zlib

@@ -1,4 +1,4 @@
-"""A restaurant guide: English camelCase arguments, prices in reais, and a flat structured reply."""
+"""Serves a restaurant guide, with English camelCase arguments, prices in reais, and a flat structured reply."""
 
 import datetime as dt
 from collections.abc import Callable

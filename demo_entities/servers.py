@@ -1,4 +1,4 @@
-"""The demo servers by name, and as httpx2 transports for a city that serves them in its own process."""
+"""Gives the demo servers by name, and as httpx2 transports for a city that serves them in its own process."""
 
 import datetime as dt
 from collections.abc import Callable

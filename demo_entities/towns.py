@@ -1,4 +1,4 @@
-"""The towns that the demo inns and buses serve."""
+"""Lists the towns that the demo inns and buses serve."""
 
 import math
 

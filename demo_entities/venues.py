@@ -1,4 +1,4 @@
-"""A what's-on guide: Portuguese snake_case arguments, prices in cents, and nested JSON inside a text block.
+"""Serves a what's-on guide, with Portuguese snake_case arguments, prices in cents, and nested JSON inside a text block.
 
 The programme repeats every week, so its dates never go stale.
 """

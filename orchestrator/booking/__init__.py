@@ -1,1 +1,1 @@
-"""Booking across entities with one confirmation: prepare, confirm, read and cancel."""
+"""Prepares, confirms, reads and cancels a booking across entities."""

@@ -1,4 +1,4 @@
-"""What every operation on a booking works with."""
+"""Holds what every operation on a booking works with."""
 
 import asyncio
 import datetime as dt

@@ -1,4 +1,4 @@
-"""An entity's object as flat fields by dotted path, which is how values are carried from one call to the next."""
+"""Flattens an entity's object into fields by dotted path, which carry its values from one call to the next."""
 
 import math
 from collections import deque

@@ -1,4 +1,4 @@
-"""What the city says of a booking, in each language of `phrases.toml`."""
+"""Words what the city says of a booking, in each language of `phrases.toml`."""
 
 from lexicon.sentences.request import Language
 from orchestrator.phrases import load_phrases

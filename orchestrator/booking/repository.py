@@ -1,4 +1,4 @@
-"""Bookings and their files in the private store: one document each, erased when its time is up.
+"""Keeps bookings and their files in the private store, and erases each when its time is up.
 
 An id starts with the last day on which the booking is kept, so finding those to erase takes only a listing.
 """

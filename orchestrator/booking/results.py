@@ -1,4 +1,4 @@
-"""The structured results of the booking tools, as clients receive them."""
+"""Builds the structured results of the booking tools, as clients receive them."""
 
 import datetime as dt
 from typing import Any, Literal

@@ -43,10 +43,10 @@ def may_send(entity: Entity, tool: EntityTool) -> bool:
 
 def may_undo_with(entity: Entity, tool: EntityTool) -> bool:
     """Tells whether a booking may be cancelled with the tool. `void_tickets` may, but never a bare `delete`."""
-    is_plain = bool(_nouns(tool)) or mentions(text_words(tool.description)[:2], "cancelling phrases")
+    says_so = mentions(text_words(tool.description)[:2], "cancelling phrases")
     takes_a_booking = any(map(names_a_booking, classify_tool(entity, tool).required))
-    is_named_so = mentions(name_words(tool.name), "cancelling verbs") and takes_a_booking
-    undoes = is_named_so or (is_plain and _is_named(tool, "cancelling verbs", "booking nouns"))
+    is_of_a_booking = bool(_nouns(tool)) and _is_named(tool, "cancelling verbs", "booking nouns")
+    undoes = mentions(name_words(tool.name), "cancelling verbs") and (says_so or takes_a_booking or is_of_a_booking)
     return may_cancel_with(entity, tool) or (undoes and _writes_for_visitors(entity, tool))
 
 

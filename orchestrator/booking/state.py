@@ -1,4 +1,4 @@
-"""A stored booking, and every change that it can go through.
+"""Defines a stored booking, and every change that it can go through.
 
 A call to an entity is sent only by the caller whose claim on the step was stored, and a claim is never handed on.
 So no call is sent twice, whatever crashes or races. A claim that lapses leaves its step `unknown`.
@@ -154,24 +154,24 @@ class Step(ResultModel):
 
     @property
     def questions(self) -> list[AskedQuestion]:
-        """What the entity waits to be told, before it books or before it cancels."""
+        """Returns what the entity waits to be told, before it books or before it cancels."""
         asking = self.outcome if self.state == "needs" else self.cancel_reply
         return asking.questions if asking else []
 
     @property
     def known_values(self) -> list[Scalar]:
-        """The values that the entity already had, and may repeat in a reply."""
+        """Returns the values that the entity already had, and may repeat in a reply."""
         sent = flatten([call.arguments for call in self.calls])
         return [*self.fields.values(), *sent.values()]
 
     @property
     def is_unsent(self) -> bool:
-        """Whether its next call still waits to be sent, for the first time or with an answer."""
+        """Tells whether its next call still waits to be sent, for the first time or with an answer."""
         return self.state in ("ready", "needs")
 
     @property
     def can_be_cancelled(self) -> bool:
-        """Whether the entity holds something of this step, and has not yet been asked to cancel it."""
+        """Tells whether the entity holds something of this step, and has not yet been asked to cancel it."""
         return self.state in ("booked", "handoff") and bool(self.outcomes) and not self.cancel_sent
 
     def is_claimed_by(self, claim: Claim) -> bool:
@@ -217,7 +217,7 @@ class Booking(ResultModel):
 
     @property
     def waiting_step(self) -> Step | None:
-        """The step that a confirmation would send next. There is none while a call is under way."""
+        """Returns the step that a confirmation would send next. There is none while a call is under way."""
         if any(step.state == "sending" for step in self.steps):
             return None
         return next((step for step in self.steps if step.is_unsent), None)

@@ -1,4 +1,4 @@
-"""A booking as text, for the clients that show a model nothing else."""
+"""Writes a booking as text, for the clients that show a model nothing else."""
 
 import json
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""One tool of one entity, ready to be filled in for a request."""
+"""Reads one tool of one entity as a form that a booking fills in."""
 
 import re
 import uuid
@@ -38,6 +38,8 @@ class ToolForm:
                 form = form.reading(parameter, concept="personal")
             elif parameter.concept == "people" and parameter.types == {"array"}:  # `seats` lists them by name.
                 form = form.reading(parameter, concept=None)
+            elif _is_second_date(parameter, form.signature):
+                form = form.reading(parameter, concept="end_date")
         if form.signature.has("customer_name", "first_name"):
             return form
         booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
@@ -45,7 +47,7 @@ class ToolForm:
 
     @property
     def parameters(self) -> list[Parameter]:
-        """The parameters that neither a hint nor the city itself fills."""
+        """Returns the parameters that neither a hint nor the city itself fills."""
         hinted = self.entity.hints_for(self.tool.name).arguments
         return [each for each in self.signature.parameters if not _is_hinted(each, hinted) and _own_value(each) is None]
 
@@ -137,6 +139,13 @@ def _is_asked_by_its_own_name(parameter: Parameter, signature: Signature) -> boo
     holder = parameter.path[:-1]
     parts = [each for each in signature.parameters if each.concept == "area" and each.path[:-1] == holder]
     return bool(holder) and sum(each.side == parameter.side and each.required for each in parts) > 1
+
+
+def _is_second_date(parameter: Parameter, signature: Signature) -> bool:
+    """Tells whether the parameter is the later of two required dates, which cannot both mean the first day."""
+    dates = [each for each in signature.parameters if each.concept == "date" and each.required]
+    is_a_pair = len(dates) == 2 and len({(each.path[:-1], each.layouts) for each in dates}) == 1
+    return is_a_pair and parameter is dates[1] and not signature.has("end_date")
 
 
 def _is_somebody_elses(name: str) -> bool:

@@ -11,7 +11,7 @@ Words = tuple[str, ...]
 
 _MAX_NAME_LENGTH = 200
 _LINKING_WORDS = frozenset({"of", "the", "de", "do", "da"})
-_SMALL_WORDS = frozenset({"a", "an", "to", "for", "by", "o", "ao", "por", "para", "um", "uma"})
+_SMALL_WORDS = frozenset({"a", "an", "to", "for", "by", "from", "o", "ao", "por", "para", "um", "uma"})
 
 
 def name_words(name: str) -> Words:

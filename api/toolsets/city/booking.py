@@ -1,4 +1,4 @@
-"""Booking what an answer offered: prepare, confirm, read and cancel."""
+"""Offers the tools that prepare, confirm, read and cancel a booking."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

@@ -1,4 +1,4 @@
-"""The routes of bookings that are no tool: a ticket's file, and the erasure that a daily job starts."""
+"""Serves the two routes of bookings that are no tool: a ticket's file, and the erasure that a daily job starts."""
 
 import base64
 

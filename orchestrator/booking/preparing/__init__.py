@@ -1,1 +1,1 @@
-"""From picks to a stored booking: which tool, with which arguments, and what is still to be asked."""
+"""Turns picks into a stored booking: it finds the tool, its arguments, and what is still to be asked."""

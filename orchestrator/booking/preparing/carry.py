@@ -51,7 +51,7 @@ class ItemCarrier:
 
     @cached_property
     def subject(self) -> Topics:
-        """What the item is, by the tool or the list that it came in, and by the keys of its id and its name."""
+        """Returns what the item is, by the tool or the list that it came in, and by the keys of its id and its name."""
         own_keys = [path for path, value in self.fields.items() if value in (self._item.id, self._item.name)]
         lists = [key for key, value in self._item.holder_row.items() if isinstance(value, list)]
         own_list = next((key for key in lists if self._item.row in self._item.holder_row[key]), "")
@@ -61,7 +61,7 @@ class ItemCarrier:
 
     @property
     def time(self) -> dt.time | None:
-        """When the item starts. Opening hours are no such time."""
+        """Returns when the item starts. Opening hours are no such time."""
         has_hours = any(_TIME_RANGE.search(value) for value in self.fields.values() if isinstance(value, str))
         return None if has_hours and self._item.date is None else self._item.time
 
@@ -179,14 +179,14 @@ class ItemCarrier:
 
     @cached_property
     def _id_is_named_elsewhere(self) -> bool:
-        """Whether some tool takes the item's id by a telling name, so that an id of another name is not the item's."""
+        """Tells whether some tool takes the item's id by a telling name. An id of another name is then not its own."""
         schemas = [tool.input_schema.get("properties") for tool in self._pick.tools]
         names = [name for properties in schemas if isinstance(properties, dict) for name in properties]
         return any(is_id(name) and _topics(" ".join(subject_words(name))) & self.subject for name in names)
 
     @cached_property
     def _other_subjects(self) -> Topics:
-        """What the entity's other storefronts list, and this item's does not."""
+        """Returns what the entity's other storefronts list, and this item's does not."""
         others = [tool.name for tool in self._pick.tools if is_storefront(self._pick.entity, tool)]
         return _topics(" ".join(others)) - self.subject
 

@@ -1,4 +1,4 @@
-"""What is left to choose once an item is picked: a free slot, a variant, a size.
+"""Reads what is left to choose once an item is picked: a free slot, a variant, a size.
 
 The choices come from a look-up's reply, or from a list inside the item.
 """
@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from lexicon.replies.values import read_money, read_time
+from lexicon.replies.values import read_date, read_money, read_time
 from lexicon.tools.arguments import Parameter
 from lexicon.tools.arguments.facts import as_boolean
 from lexicon.tools.arguments.moments import write_moment
@@ -30,6 +30,7 @@ _MAX_PROSE_READ = 4000
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::\d\d(?: ?[ap]m)?|h(?:\d\d)?\b| ?[ap]m)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"\n|[.;!] ")
 _CLOCK_RANGE = re.compile(r"\d ?(?:-|–|to|às|as|até) ?\d{1,2}[:h]")
 
 
@@ -133,7 +134,7 @@ def choices_in_item(
         if isinstance(entries, list) and entries and (is_named_so or is_variants or is_slots):
             found = [entry for entry in _entries(entries, day, zone, 0) if entry.value_for(parameter) is not None]
             if found:
-                return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
+                return _free_on(day, found)
     return None
 
 
@@ -146,35 +147,32 @@ def choices_in_details(
             choices = choices_in_item(holder, parameter, day, zone)
             if choices is not None:
                 return choices
-    entries = choices_in_reply(result, day, zone) or ()
+    entries = _free_on(day, _entries_of(_payloads(result), day, zone))
     return [entry for entry in entries if has_same_named(parameter.name, entry.fields)] or None
 
 
-def choices_in_reply(result: Mapping[str, Any], day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
+def choices_in_reply(
+    result: Mapping[str, Any], day: dt.date | None, zone: dt.tzinfo, today: dt.date
+) -> list[Choice] | None:
     """Returns the free entries in an availability look-up's reply, or None if it does not tell."""
     payloads = _payloads(result)
     if not payloads:
-        return _choices_in_prose(" ".join(texts_of(result))[:_MAX_PROSE_READ], day, zone)
-    found = list(islice((entry for payload in payloads for entry in _entries(payload, day, zone, 0)), _MAX_ENTRIES))
+        return _choices_in_prose("\n".join(texts_of(result))[:_MAX_PROSE_READ], day, zone, today)
+    found = _entries_of(payloads, day, zone)
     if found:
-        return [choice for choice in found if _is_free(choice.fields) and _is_on(choice, day)]
+        return _free_on(day, found)
     says_none = _has_empty_slots(payloads[0]) or not _is_free(flatten(payloads[0]))
     return [] if says_none else None
 
 
 def _payloads(result: Mapping[str, Any]) -> list[object]:
-    """Returns a reply's JSON, or else the rows of its Markdown list, unless a row or a heading holds several slots."""
-    payloads = json_payloads(result)
+    """Returns a reply's JSON, or else the rows of its Markdown list. A list of bare times is read as prose."""
+    payloads, text = json_payloads(result), "\n".join(texts_of(result))
     if payloads:
         return payloads
-    text = "\n".join(texts_of(result))
-    headings = " ".join(line for line in text.splitlines() if line.startswith("#") or line.rstrip("* ").endswith(":"))
     rows = rows_in_text(text)
-    has_several = any(
-        len(_CLOCK.findall(str(value))) > 1 and "," in str(value) for row in rows for value in row.values()
-    )
-    is_plain = not has_several and not mentions(text_words(headings), "taken") and len(_ISO_DATE.findall(headings)) < 2
-    return [rows] if rows and is_plain else []
+    has_ids = any(is_id(key) for row in rows for key in row)
+    return [rows] if rows and (has_ids or not _CLOCK.search(text)) else []
 
 
 def _objects(value: object, depth: int) -> Iterator[Mapping[str, object]]:
@@ -184,6 +182,10 @@ def _objects(value: object, depth: int) -> Iterator[Mapping[str, object]]:
         for key, inner in value.items():
             if not mentions(name_words(key), "taken") and not _date_in(key):
                 yield from _objects(inner, depth + 1)
+
+
+def _entries_of(payloads: Sequence[object], day: dt.date | None, zone: dt.tzinfo) -> list[Choice]:
+    return list(islice((entry for payload in payloads for entry in _entries(payload, day, zone, 0)), _MAX_ENTRIES))
 
 
 def _entries(value: object, day: dt.date | None, zone: dt.tzinfo, depth: int) -> Iterator[Choice]:
@@ -198,7 +200,7 @@ def _entries(value: object, day: dt.date | None, zone: dt.tzinfo, depth: int) ->
             yield from timed or [choice]
     elif isinstance(value, dict):
         for key, inner_value in list(value.items())[:_MAX_ENTRIES]:
-            if isinstance(inner_value, bool) and _CLOCK.fullmatch(key):
+            if isinstance(inner_value, bool | str | int) and _CLOCK.fullmatch(key):
                 yield _choice({"time": key, "available": inner_value}, day, zone)
             elif not mentions(name_words(key), "taken"):
                 yield from _entries(inner_value, _date_in(key) or day, zone, depth + 1)
@@ -248,8 +250,8 @@ def _in_list(path: str) -> bool:
     return any(key.isdigit() for key in path.split("."))
 
 
-def _is_on(choice: Choice, day: dt.date | None) -> bool:
-    return day is None or choice.date in (None, day)
+def _free_on(day: dt.date | None, choices: Sequence[Choice]) -> list[Choice]:
+    return [choice for choice in choices if _is_free(choice.fields) and (day is None or choice.date in (None, day))]
 
 
 def _is_free(fields: Fields) -> bool:
@@ -283,9 +285,23 @@ def _has_empty_slots(payload: object, depth: int = 0) -> bool:
     return any(_has_empty_slots(value, depth + 1) for value in payload.values())
 
 
-def _choices_in_prose(text: str, day: dt.date | None, zone: dt.tzinfo) -> list[Choice] | None:
-    """Reads "Free times: 9:00, 10:30". Prose that also names taken times or a range of hours does not tell."""
-    words = text_words(text)
-    if not mentions(words, "free") or mentions(words, "taken", "negations") or _CLOCK_RANGE.search(text):
-        return None
-    return [_choice(clock, day, zone) for clock in _CLOCK.findall(text)] or None
+def _choices_in_prose(text: str, day: dt.date | None, zone: dt.tzinfo, today: dt.date) -> list[Choice] | None:
+    """Reads "Free times: 9:00, 10:30" line by line. A day, or a heading such as "Booked:", holds for later lines.
+
+    Opening hours do not tell what is free, and nor does a list of only the times that are taken.
+    """
+    choices, date, is_under_taken = [], day, False
+    week_start = max(today, (day or today) - dt.timedelta(days=6))  # "Friday" is that of the asked week.
+    for line in _SENTENCE_END.split(text):
+        clocks, rest = _CLOCK.findall(line), _CLOCK.sub("", line)
+        is_taken = _says_taken(line) or mentions(text_words(line), "negations")
+        date = read_date(rest.strip("*#-•:, "), week_start) or date
+        if not clocks:
+            is_under_taken = is_taken if line.rstrip("* ").endswith(":") else is_under_taken
+        elif _CLOCK_RANGE.search(line):
+            return None
+        elif not is_taken and not is_under_taken:
+            choices += [_choice(clock, date, zone) for clock in clocks]
+    tells = len(choices) > 1 or (bool(choices) and mentions(text_words(text), "free"))
+    on_the_day = _free_on(day, choices)
+    return on_the_day if tells and (on_the_day or len({choice.date for choice in choices}) > 1) else None

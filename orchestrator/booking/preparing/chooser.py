@@ -16,8 +16,7 @@ from orchestrator.booking.words import is_listed, name_words
 from orchestrator.city import City
 from orchestrator.client import EntityError
 
-_MAX_LOOK_UPS = 4
-"""For one pick."""
+_MAX_LOOK_UPS_FOR_A_PICK = 4
 _MAY_BE_LISTED = (None, "kind", "name", "count")
 
 
@@ -90,12 +89,12 @@ class Chooser:
             return None
         day, zone = self._draft.request.slots.date, city.locale.timezone
         named = choices_in_details(result, parameter, day, zone)
-        return choices_in_reply(result, day, zone) if look_up.lists_choices and not named else named
+        return choices_in_reply(result, day, zone, self._filler.today) if look_up.lists_choices and not named else named
 
     async def _reply_of(self, city: City, call: FilledCall) -> Mapping[str, Any] | None:
         arguments = arguments_of(call.bindings)
         key = f"{call.tool} {arguments!r}"
-        if key not in self._replies and len(self._replies) < _MAX_LOOK_UPS:
+        if key not in self._replies and len(self._replies) < _MAX_LOOK_UPS_FOR_A_PICK:
             try:
                 self._replies[key] = await city.client.call(call.entity, call.tool, arguments, repeatable=True)
             except EntityError:

@@ -1,4 +1,4 @@
-"""One step of a booking while it is being prepared."""
+"""Holds one step of a booking while it is being prepared."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -78,7 +78,7 @@ class Draft:
 
     @property
     def awaits_slot(self) -> bool:
-        """Whether a time is still to be chosen, or to be looked up. Its id and its time are not asked for meanwhile."""
+        """Tells whether a slot is still to be chosen or looked up. Its id and its time are not asked for meanwhile."""
         return self.waiting_look_up is not None or any(choice.is_of_times for choice in self.open_choices)
 
     @property

@@ -25,7 +25,7 @@ class PickFiller:
     def __init__(self, query: Query, locale: Locale, pick: Pick, request: Request, party: Sequence[Values]) -> None:
         """`party` holds the facts about each person after the first."""
         self._vocabulary, self._locale, self._pick = query.index.vocabulary, locale, pick
-        self._today, self._party = query.today, party
+        self.today, self._party = query.today, party
         self._part = request.parts[min(pick.parts)] if pick.parts else None
         self.carrier = ItemCarrier(pick, pick.item, query.today, locale.timezone) if pick.item else None
         self.draft = Draft(
@@ -63,7 +63,7 @@ class PickFiller:
             return filled
         companions = []
         for facts in self._party[:others]:
-            theirs = with_facts(replace(request, facts=()), facts, self._today)
+            theirs = with_facts(replace(request, facts=()), facts, self.today)
             bindings = call.form.fill(theirs, self._part, values, self._locale, personal=True)
             companions.append(FilledCall(call.form, [each for each in bindings if each.parameter in members]))
         return replace(filled, companions=companions)
@@ -99,7 +99,7 @@ class PickFiller:
         ]
         hints = self._pick.entity.hints_for(tool)
         result = {"structuredContent": {"items": rows}}
-        items = read_reply(result, self._vocabulary, today=self._today, currency=currency, hints=hints).items
+        items = read_reply(result, self._vocabulary, today=self.today, currency=currency, hints=hints).items
         offers = {str(item.row.get("id")): item for item in items}
         return [replace(choice, offer=offers.get(str(at))) for at, choice in enumerate(choices)]
 

@@ -1,4 +1,4 @@
-"""What the user must still say before a booking is ready: one question for each missing thing.
+"""Asks what the user must still say before a booking is ready, with one question for each missing thing.
 
 A name or a date is asked once for all steps. An answer that belongs to one step has a key such as `step2.time`.
 """

@@ -197,12 +197,8 @@ def _not_ready(
 ) -> BookingModel:
     models = [step_model(step) for step in steps]
     for model, draft in zip(models, drafts, strict=True):
-        missing = [
-            binding.name
-            for call in draft.calls
-            for each in (call, *call.companions)
-            for binding in missing_of(each.bindings)
-        ]
+        calls = [each for call in draft.calls for each in (call, *call.companions)]
+        missing = [binding.name for call in calls for binding in missing_of(call.bindings)]
         model.missing = list(dict.fromkeys([*missing, *(choice.parameter.name for choice in draft.open_choices)]))
         if model.missing:
             model.status = "needs"

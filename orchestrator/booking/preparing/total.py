@@ -1,4 +1,4 @@
-"""What a booking costs the whole party."""
+"""Works out what a booking costs the whole party."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,7 +40,8 @@ def _amount(draft: Draft, item: Item) -> float | None:
     has_childs_price = slots.children and _has_price(item, "children")
     if item.price is None or is_a_viewing or is_undecided or has_childs_price:
         return None
-    price = item.price * draft.price_factor
+    factor = draft.price_factor * _size_factor(item, bindings)
+    price = item.price * factor
     if _has_price(item, "hours"):
         hours = _hours(slots, bindings)
         return price * hours if hours else None
@@ -54,7 +55,18 @@ def _amount(draft: Draft, item: Item) -> float | None:
     has_length = slots.nights is not None or slots.end_date is not None
     if item.price_unit in ("night", "day") and item.total_price is None and not has_length:
         return None
-    return Stay.of(slots).total_of([item]) * draft.price_factor
+    return Stay.of(slots).total_of([item]) * factor
+
+
+def _size_factor(item: Item, bindings: Sequence[Binding]) -> float:
+    """Compares the price of the size that is sent with the lowest of `prices: {small: 4, large: 6}`."""
+    for key, sizes in item.row.items():
+        if isinstance(sizes, dict) and mentions(name_words(key), "price keys"):
+            prices = {size: price for size, price in sizes.items() if isinstance(price, int | float) and price > 0}
+            for binding in bindings:
+                if isinstance(binding.value, str) and binding.value in prices:
+                    return prices[binding.value] / min(prices.values())
+    return 1
 
 
 def _has_price(item: Item, heading: str) -> bool:

@@ -87,6 +87,9 @@ def _in_prose(message: str, echoes: Set[str]) -> str | None:
             return code
         if mentions(label[-2:], "booking nouns", "accepted") and (is_mixed or before.endswith("#")):
             return code
+        ends_sentence = message[match.end() : match.end() + 1] in ("", ".", "\n")
+        if is_listed(label[-1:], "booking nouns") and code.isdigit() and len(code) > 3 and ends_sentence:
+            return code
     return None
 
 

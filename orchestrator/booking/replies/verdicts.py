@@ -136,7 +136,15 @@ def _still_stands(words: Words) -> bool:
 
 
 def _is_negated(words: Words, at: int) -> bool:
-    return mentions(words[max(at - _NEGATION_REACH, 0) : at], "negations")
+    """Tells whether a negation comes shortly before the word. In "order no 19", "no" only numbers."""
+    near = range(max(at - _NEGATION_REACH, 0), at)
+    return any(is_listed([words[each]], "negations") and not _numbers(words, each) for each in near)
+
+
+def _numbers(words: Words, at: int) -> bool:
+    follows_a_booking = mentions(words[max(at - 1, 0) : at], "booking nouns")
+    has_digits = any(map(str.isdigit, "".join(words[at + 1 : at + 3])))
+    return is_listed([words[at]], "numbers") and follows_a_booking and has_digits
 
 
 def _is_a_statement(sentence: str) -> bool:

@@ -1,1 +1,1 @@
-"""From a stored booking to the entities and back: confirming and cancelling."""
+"""Confirms and cancels a stored booking at its entities."""

@@ -1,4 +1,4 @@
-"""An entity's own questions as needs for the caller, and the caller's facts as answers for the entity."""
+"""Turns an entity's own questions into needs for the caller, and the caller's facts into answers for the entity."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence

@@ -93,7 +93,7 @@ def _takes_reference(parameter: Parameter, form: ToolForm, step: Step) -> bool:
         return True
     nouns = name_words(form.tool.name)
     is_of_a_booking = all(word in nouns or mentions([word], "booking nouns", "wrappers") for word in subject)
-    return takes_id(parameter) and is_of_a_booking
+    return is_of_a_booking and (takes_id(parameter) or is_listed(words, "booking nouns"))
 
 
 def _cancels_the_item(form: ToolForm, step: Step) -> bool:

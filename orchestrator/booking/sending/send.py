@@ -28,7 +28,7 @@ from store.errors import StoreError
 
 _MAX_QUESTION_LENGTH = 500
 _SHARE_OF_TIME_FOR_FILES = 0.4
-"""Of the time-out. With the call, it stays within the claim."""
+"""Storing files may take this share of the time-out, so that with the call it stays within the claim."""
 
 
 class CannotSendError(CityError):

@@ -28,7 +28,7 @@ def statuses(booking):
 
 
 def writes(actor):
-    return [call for call in calls_to(actor) if not call[0].startswith(("search", "list", "check"))]
+    return [call for call in calls_to(actor) if not call[0].startswith(("search", "list", "check_"))]
 
 
 class BookingTown(Town):

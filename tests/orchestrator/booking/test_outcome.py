@@ -214,5 +214,7 @@ PAYLOADS = st.recursive(
 def test_any_reply_is_read_into_something_that_can_be_stored(payload, is_structured):
     result = {"structuredContent": payload} if is_structured else {"content": [{"text": json.dumps(payload)}, payload]}
     json.dumps(read_outcome(result).to_json(), allow_nan=False, ensure_ascii=False).encode()
-    for choice in choices_in_reply(result, dt.date(2026, 11, 7), dt.timezone(dt.timedelta(hours=-3))) or ():
+    for choice in (
+        choices_in_reply(result, dt.date(2026, 11, 7), dt.timezone(dt.timedelta(hours=-3)), dt.date(2026, 11, 4)) or ()
+    ):
         assert b"\n" not in choice.label.encode()
