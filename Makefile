@@ -21,7 +21,7 @@ smoke: install
 	$(BIN)/python -m scripts.smoke
 
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
 
 test-fast: install
 	$(BIN)/pytest -q --fast --numprocesses auto --ignore tests/browser -rfE

@@ -1,7 +1,9 @@
+import gc
 import subprocess
 
 import pytest
 
+from api.startup import OBJECTS_BETWEEN_COLLECTIONS
 from tests.support.product import Product
 from tests.support.stage import staged
 
@@ -10,6 +12,14 @@ pytest_plugins = ["tests.store.backends"]
 
 def pytest_addoption(parser):
     parser.addoption("--fast", action="store_true", help="skip every test that starts a process or a browser")
+
+
+def pytest_collection_modifyitems(config, items):
+    """The fast run leaves GitHub to the store's own tests. The other tests of every store still run on files."""
+    if config.getoption("fast"):
+        items[:] = [item for item in items if "[github" not in item.name or item.nodeid.startswith("tests/store/")]
+    gc.freeze()  # What is loaded by now lives for good, and looking through it slows every test.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @pytest.fixture(scope="session", autouse=True)
