@@ -11,6 +11,8 @@ from lexicon.sentences.request import Fact, Part, Request
 from lexicon.tools.arguments import Binding, FillOptions, Parameter, Signature, fill_arguments, read_signature
 from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.facts import fit_fact
+from lexicon.tools.arguments.keys import key_of
+from lexicon.tools.arguments.meaning import Concept
 from lexicon.tools.arguments.moments import date_layouts
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import is_id, last_key
@@ -23,6 +25,8 @@ from orchestrator.tools.analysis import analyze_tool
 Values = Mapping[str, object]
 """Values for a tool's parameters, by dotted path."""
 
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
+
 
 @dataclass(frozen=True, slots=True)
 class ToolForm:
@@ -34,12 +38,9 @@ class ToolForm:
     def of(cls, entity: Entity, tool: EntityTool, vocabulary: Vocabulary) -> Self:
         form = cls(entity, tool, _signature(tool, vocabulary))
         for parameter in form.parameters:
-            if _is_asked_by_its_own_name(parameter, form.signature):
-                form = form.reading(parameter, concept="personal")
-            elif parameter.concept == "people" and parameter.types == {"array"}:  # `seats` lists them by name.
-                form = form.reading(parameter, concept=None)
-            elif _is_second_date(parameter, form.signature):
-                form = form.reading(parameter, concept="end_date")
+            concept = _concept_in_a_booking(parameter, form.signature)
+            if concept != parameter.concept:
+                form = form.reading(parameter, concept=concept)
         if form.signature.has("customer_name", "first_name"):
             return form
         booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
@@ -132,20 +133,38 @@ def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object |
     return None
 
 
-def _is_asked_by_its_own_name(parameter: Parameter, signature: Signature) -> bool:
-    """Tells whether a recipient's detail, or one part of an address, would be misread as the user's or as a place."""
-    if parameter.concept != "area":
-        return (parameter.is_personal or parameter.concept == "name") and _is_somebody_elses(parameter.name)
-    holder = parameter.path[:-1]
-    parts = [each for each in signature.parameters if each.concept == "area" and each.path[:-1] == holder]
-    return bool(holder) and sum(each.side == parameter.side and each.required for each in parts) > 1
+def _concept_in_a_booking(parameter: Parameter, signature: Signature) -> Concept | None:
+    """Corrects a reading that would send a wrong value. A `personal` or unread parameter is asked by its own name."""
+    concept = parameter.concept
+    if (parameter.is_personal or concept == "name") and _is_somebody_elses(parameter.name):
+        return "personal"
+    if concept == "people" and is_listed(name_words(parameter.name)[-1:], "children"):
+        return "children"
+    lists_seats = concept == "people" and parameter.types == {"array"}
+    lists_periods = concept == "time" and not all(map(_CLOCK.fullmatch, parameter.values.values()))
+    if lists_seats or lists_periods:
+        return None
+    twins = _twins_of(parameter, signature)
+    if len(twins) < 2:
+        return concept
+    if concept == "date" and parameter is twins[1] and not signature.has("end_date"):
+        return "end_date"  # `arrive` and `depart` cannot both mean the first day.
+    if concept == "area" and len(parameter.path) > 1:
+        return "personal"  # The street and the postcode of an address are no towns.
+    if concept == "customer_name" and mentions(name_words(parameter.name), "served people"):
+        return "personal"
+    return None if concept in ("kind", "name", "count") else concept
 
 
-def _is_second_date(parameter: Parameter, signature: Signature) -> bool:
-    """Tells whether the parameter is the later of two required dates, which cannot both mean the first day."""
-    dates = [each for each in signature.parameters if each.concept == "date" and each.required]
-    is_a_pair = len(dates) == 2 and len({(each.path[:-1], each.layouts) for each in dates}) == 1
-    return is_a_pair and parameter is dates[1] and not signature.has("end_date")
+def _twins_of(parameter: Parameter, signature: Signature) -> list[Parameter]:
+    """Returns the required parameters of one object that a single answer would fill, with this one among them."""
+
+    def question_for(each: Parameter) -> object:
+        return each.path[:-1], each.layouts, key_of(each, signature)
+
+    alike = [each for each in signature.parameters if each.required and each.concept == parameter.concept]
+    asked = question_for(parameter)
+    return [each for each in alike if parameter.required and question_for(each) == asked]
 
 
 def _is_somebody_elses(name: str) -> bool:
@@ -158,7 +177,7 @@ def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:
         return False
     words, holder = name_words(parameter.name), parameter.path[:-1]
     roles = [word for word in words if not is_listed([word], "name words")]
-    if name_words(last_key(parameter.name)) in (("name",), ("nome",)) and not parameter.label.description_terms:
+    if is_listed(name_words(last_key(parameter.name)), "bare names") and not parameter.label.description_terms:
         beside = {each.concept for each in signature.parameters if each.path[:-1] == holder}
         if is_in_customers_object(parameter) or not beside.isdisjoint(("phone", "email")):
             return True

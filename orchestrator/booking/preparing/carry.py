@@ -203,7 +203,7 @@ class ItemCarrier:
             elif self._item.name in same_named(parameter.name, self.fields):
                 score = 3
             else:
-                score = 2 * self._asks_for_name(parameter, form)
+                score = 2 * self._asks_for_name(parameter, form, has_id=has_id)
             if score and first_fitted([self._item.name], parameter) is not None:
                 scored.append((score, parameter))
         if not scored:
@@ -226,13 +226,15 @@ class ItemCarrier:
         is_named_so = self._item.name in same_named(parameter.name, self.fields)
         return 4 if is_named_so and parameter.label.topics else 1
 
-    def _asks_for_name(self, parameter: Parameter, form: ToolForm) -> bool:
+    def _asks_for_name(self, parameter: Parameter, form: ToolForm, *, has_id: bool) -> bool:
         if parameter.concept not in ("name", "kind", "choice", "query", None) or parameter.label.aspect == "kind":
             return False
-        if has_same_named(parameter.name, self.fields):
+        if has_same_named(parameter.name, self.fields) or _is_customers(parameter):
             return False
         words = [word for word in name_words(last_key(parameter.name)) if not is_listed([word], "name words")]
         about = self.subject | related(self.subject) | form.signature.subject
+        if not has_id:
+            about |= _topics(" ".join(self._pick.entity.tags))
         return bool(words) and all(is_listed([word], "item nouns") or _topics(word) & about for word in words)
 
     def _describes_item(self, parameter: Parameter, *, has_id: bool, has_name: bool) -> bool:
@@ -306,9 +308,9 @@ def _topics(text: str) -> Topics:
 
 
 def _is_bare_name(parameter: Parameter) -> bool:
-    return len(parameter.path) == 1 and name_words(parameter.name) in (("name",), ("nome",))
+    return len(parameter.path) == 1 and is_listed(name_words(parameter.name), "bare names")
 
 
 def _is_customers(parameter: Parameter) -> bool:
     words = name_words(last_key(parameter.name))
-    return is_listed(words, "customer's fields") or is_listed(words, "counts") or is_in_customers_object(parameter)
+    return mentions(words, "customer's fields") or is_listed(words, "counts") or is_in_customers_object(parameter)

@@ -29,6 +29,7 @@ _MAX_LABEL_LENGTH = 80
 _MAX_PROSE_READ = 4000
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_FULL_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}")
 _CLOCK = re.compile(r"(?<![\d:])\d{1,2}(?::\d\d(?: ?[ap]m)?|h(?:\d\d)?\b| ?[ap]m)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"\n|[.;!] ")
 _CLOCK_RANGE = re.compile(r"\d ?(?:-|–|to|às|as|até) ?\d{1,2}[:h]")
@@ -47,9 +48,11 @@ class Choice:
     @cached_property
     def label(self) -> str:
         names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
-        others = [str(value) for value in self.fields.values() if not isinstance(value, bool)]
+        others = [str(value) for path, value in self.fields.items() if not _is_about_stock(path, value)]
         names = [name for name in names or self._named_things() if not _CLOCK.fullmatch(name)]
-        parts = [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others
+        parts = (
+            [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others or map(str, self.fields.values())
+        )
         return clean_line(" ".join(parts), _MAX_LABEL_LENGTH)
 
     def label_among(self, choices: Sequence["Choice"]) -> str:
@@ -63,6 +66,11 @@ class Choice:
     def price(self) -> float | None:
         prices = (value for path, value in self.fields.items() if _is_price_key(path))
         return next((money.amount for money in map(read_money, map(str, prices)) if money), None)
+
+    def covers(self, start: dt.time, end: dt.time) -> bool:
+        """Tells whether the choice is a free period that these hours lie in."""
+        ends = (read_time(str(value)) for path, value in self.fields.items() if mentions(name_words(path), "ends"))
+        return self.time is not None and any(self.time <= start < end <= each for each in ends if each)
 
     def has_room_for(self, people: int) -> bool:
         """Tells whether the party fits into a slot, as far as the slot says."""
@@ -219,7 +227,7 @@ def _choice(entry: object, day: dt.date | None, zone: dt.tzinfo) -> Choice:
             moment = _moment(text, zone)
             if moment:
                 return Choice(fields, moment.date(), moment.time(), moment.tzinfo or zone)
-        clock = _CLOCK.match(text)
+        clock = _CLOCK.search(text) if _FULL_DATE.match(text) else _CLOCK.match(text)
         if clock and read_time(clock[0]):
             return Choice(fields, date, read_time(clock[0]), zone)
     return Choice(fields, date, None, zone)
@@ -235,10 +243,12 @@ def _moment(text: str, zone: dt.tzinfo) -> dt.datetime | None:
 
 
 def _date_in(text: str) -> dt.date | None:
-    try:
-        return dt.date.fromisoformat(text[:10]) if _ISO_DATE.match(text) else None
-    except ValueError:
-        return None
+    date = _FULL_DATE.match(text)
+    return read_date(date[0], dt.date.min) if date else None
+
+
+def _is_about_stock(path: str, value: Scalar) -> bool:
+    return isinstance(value, bool) or (isinstance(value, int) and mentions(name_words(path), "counts", "places left"))
 
 
 def _is_price_key(path: str) -> bool:

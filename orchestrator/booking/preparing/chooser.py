@@ -103,7 +103,12 @@ class Chooser:
 
     def _choose(self, parameter: Parameter, choices: Sequence[Choice]) -> Choice | None:
         """Takes the choice that was named, or is at the asked time, or is the only one. Otherwise it is left open."""
-        choices = [choice for choice in choices if choice.has_room_for(self._draft.request.slots.people or 1)]
+        slots = self._draft.request.slots
+        choices = [choice for choice in choices if choice.has_room_for(slots.people or 1)]
+        if parameter.takes_time and slots.time and slots.end_time:
+            periods = [choice for choice in choices if choice.covers(slots.time, slots.end_time)]
+            asked_hours = [Choice({}, period.date, slots.time, period.zone) for period in periods]
+            choices = asked_hours + [choice for choice in choices if choice not in periods]
         asked = self._answer_for(parameter)
         if isinstance(asked, list):
             return self._choose_several(parameter, choices, asked)
@@ -111,8 +116,8 @@ class Chooser:
             matching = [choice for choice in choices if choice.is_called(asked, parameter)]
             matching = matching or [choice for choice in choices if choice.is_at(asked)]
         elif any(choice.time for choice in choices):
-            asked = self._draft.request.slots.time
-            is_the_only_one = asked is None and len(choices) == 1 and self._draft.request.slots.date is not None
+            asked = slots.time
+            is_the_only_one = asked is None and len(choices) == 1 and slots.date is not None
             matching = [choice for choice in choices if choice.time == asked or is_the_only_one]
         else:
             text = self._draft.request.text

@@ -87,8 +87,9 @@ def _in_prose(message: str, echoes: Set[str]) -> str | None:
             return code
         if mentions(label[-2:], "booking nouns", "accepted") and (is_mixed or before.endswith("#")):
             return code
-        ends_sentence = message[match.end() : match.end() + 1] in ("", ".", "\n")
-        if is_listed(label[-1:], "booking nouns") and code.isdigit() and len(code) > 3 and ends_sentence:
+        after = text_words(_SENTENCE_END.split(message[match.end() :][:40])[0])[:1]
+        counts_nothing = not after or mentions(after, "accepted", "accepting phrases")
+        if is_listed(label[-1:], "booking nouns") and code.isdigit() and len(code) > 2 and counts_nothing:
             return code
     return None
 

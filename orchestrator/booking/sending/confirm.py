@@ -13,7 +13,7 @@ from orchestrator.booking.sending.entity_questions import Answers, read_answers
 from orchestrator.booking.sending.follow_ups import next_arguments
 from orchestrator.booking.sending.send import CannotSendError, Target, find_target, send
 from orchestrator.booking.state import Booking, Outcome, Step
-from orchestrator.booking.words import mentions, name_words
+from orchestrator.booking.words import mentions, name_words, text_words
 from orchestrator.client import EntityError
 from store.errors import StoreError
 
@@ -111,7 +111,9 @@ def _as_final(outcome: Outcome, step: Step, booking: Booking) -> Outcome:
     words = name_words(step.next_call.tool)
     was_last = step.next_call is step.calls[-1]
     only_holds = mentions(words, "holding verbs") and not mentions(words, "confirming verbs")
-    if outcome.final or (was_last and not only_holds and not mentions(words, "checkout nouns")):
+    says_placed = outcome.reference and not outcome.url and mentions(text_words(outcome.text or ""), "final statuses")
+    is_checked_out = says_placed or not mentions(words, "checkout nouns")
+    if outcome.final or (was_last and not only_holds and is_checked_out):
         return outcome
     if outcome.url:
         return outcome.model_copy(update={"status": "handoff", "pending": True})

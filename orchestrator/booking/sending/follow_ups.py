@@ -132,7 +132,7 @@ def _details(parameter: Parameter, step: Step, sent: dict[str, object], target: 
         sources += [*(outcome.fields for outcome in step.accepted[::-1]), step.fields]
     for fields in sources:
         yield from same_named(parameter.name, fields)
-    concept = "customer_name" if words in (("name",), ("nome",)) else parameter.concept
+    concept = "customer_name" if is_listed(words, "bare names") else parameter.concept
     if concept in sent and not takes_id(parameter):
         yield sent[concept]
 

@@ -29,7 +29,7 @@ async def test_items_from_one_shop_share_a_cart(town):
         MENU,
         (tool("create_cart"), {"cart_id": "c1"}),
         (tool("add_to_cart", cart_id="string", item_id="string"), {"ok": True}),
-        (tool("checkout", cart_id="string"), {"order_id": "O-1", "status": "placed"}),
+        (tool("checkout", cart_id="string"), "Order placed! Order number: 1002"),
     )
     booked = await town.confirm(await town.prepare("pizza and tiramisu", names=["Pizza", "Tiramisu"]))
     assert (booked["status"], booked["steps"][0]["pending"]) == ("booked", False)
@@ -51,6 +51,7 @@ async def test_items_from_one_shop_share_a_cart(town):
         "| Time | Slot ID | Status |\n|--|--|--|\n| 09:00 | a | open |\n| 10:00 | b | full |\n| 11:00 | c | open |",
         {"09:00": "available", "10:00": "booked", "11:00": "available"},
         [{"time": "09:00", "spots": 4}, {"time": "10:00", "spots": 1}, {"time": "11:00", "spots": 2}],
+        ["06/11/2026 10:00", "07/11/2026 09:00", "07/11/2026 11:00"],
     ],
 )
 async def test_a_time_that_is_taken_or_too_small_is_not_sent(town, free):
@@ -66,11 +67,13 @@ async def test_a_time_that_is_taken_or_too_small_is_not_sent(town, free):
         ({"court": "string"}, {"court": "7"}),
         ({"id": "integer", "start": "string"}, {"id": 7, "start": f"{SATURDAY}T10:00:00"}),
         ({"id": "integer", "recipient_name": "string", "buyer_name": "string"}, {"id": 7, "buyer_name": GUEST}),
+        ({"id": "integer", "student_name": "string", "buyer_name": "string"}, {"id": 7, "buyer_name": GUEST}),
+        ({"id": "integer", "qtd_criancas": "integer"}, {"id": 7}),
     ],
 )
 async def test_a_terse_parameter_gets_what_a_booking_means_by_it(town, parameters, arguments):
     town.shop("club", "fitness", COURTS, (tool("book_court", **parameters), {}))
-    assert sent(await town.prepare("A tennis court on Saturday at 10 am")) == arguments
+    assert sent(await town.prepare("A tennis court for 2 on Saturday at 10 am")) == arguments
 
 
 async def test_a_recipients_name_is_not_taken_for_the_users(town):
@@ -162,3 +165,36 @@ async def test_a_booking_is_undone_by_the_tool_that_takes_its_number(town, names
     club = town.shop("club", "fitness", COURTS, book, *undoing)
     assert (await town.cancel(await town.book("A tennis court")))["status"] == "cancelled"
     assert writes(club)[-1] == (used, {"booking_id": "19"})
+
+
+async def test_two_parameters_of_one_meaning_are_two_questions_and_a_period_is_no_time(town):
+    window = {"type": "string", "enum": ["08-12", "12-17"]}
+    book = tool("book_courier", origin_zip="string", destination_zip="string", time_window=window)
+    town.shop("post", "services", (book, {}))
+    needs = (await town.prepare("A courier", entityId="post"))["needs"]
+    answers = {need["key"]: answer for need, answer in zip(needs, ["111", "222", "12-17"], strict=True)}
+    ready = await town.prepare("A courier", answers, entityId="post")
+    assert sent(ready) == {"origin_zip": "111", "destination_zip": "222", "time_window": "12-17"}
+
+
+@pytest.mark.parametrize(("until", "status"), [("noon", "ready"), ("3 pm", "needs")])
+async def test_the_asked_hours_may_lie_within_a_free_period(town, until, status):
+    look_up = tool("check_availability", court_id="integer", date="string")
+    book = tool("book_court", court_id="integer", date="string", start_time="string", end_time="string")
+    town.shop("club", "fitness", COURTS, (look_up, [{"start_time": "08:00", "end_time": "14:00"}]), (book, {}))
+    booking = await town.prepare(f"A tennis court on Saturday from 10 am to {until}")
+    assert booking["status"] == status
+    assert sent(booking)["end_time"] == ("12:00" if status == "ready" else "15:00")
+
+
+async def test_the_reason_for_a_visit_is_not_the_doctors_name(town):
+    doctors = (tool("search_providers", "Search doctors"), [{"provider_id": "p9", "name": "Dr. Chen"}])
+    town.shop("clinic", "health", doctors, (tool("book_appointment", provider_id="string", visit_reason="string"), {}))
+    assert sent(await town.prepare("A doctor")) == {"provider_id": "p9"}
+
+
+async def test_a_dish_with_no_id_goes_by_its_whole_name(town):
+    order = (tool("fazer_pedido", prato="string", nome="string"), "Pedido 318 recebido! Entrega em 40 min.")
+    town.shop("casa", "food", (tool("listar_cardapio"), "1. Marmita de frango - R$ 22\n2. Sopa - R$ 9"), order)
+    booked = await town.book("Pedir marmitas de frango")
+    assert (sent(booked), booked["steps"][0]["reference"]) == ({"prato": "Marmita de frango", "nome": GUEST}, "318")
