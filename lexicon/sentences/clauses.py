@@ -59,6 +59,12 @@ def split_clauses(sentence: Sentence, mentions: Sequence[Mention]) -> list[Claus
     return [clause for clause in clauses if clause.end > clause.start]
 
 
+def preamble_end(sentence: Sentence) -> int:
+    """Returns where the first clause that asks for something starts. Small talk or a reason may stand before it."""
+    first_ask = min((mark.start for name in ("ask", "requesting") for mark in sentence.marks(name)), default=0)
+    return next((at for at in range(first_ask, 0, -1) if sentence.before(at, "stop", "but", "and", "comma")), 0)
+
+
 def _joiner(sentence: Sentence, at: int) -> Mark | None:
     if not sentence.at(at, *_JOINERS) or sentence.tokens[at].text.lower() == "é":
         return None

@@ -102,7 +102,8 @@ class FocusReader:
             is_link = sentence.at(at, "link", "near") and not sentence.at(at, "of")
             if (phrase and is_link) or (at > cue + 1 and sentence.at(at, "having")):
                 break
-            if sentence.is_content(at) and not sentence.at(at, "figurative", "kin", "crowd", "person"):
+            is_telling = at in self.domain_tokens or not sentence.at(at, "figurative", "kin", "crowd", "person")
+            if sentence.is_content(at) and is_telling:
                 phrase.append(at)
         return phrase
 

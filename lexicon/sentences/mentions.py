@@ -32,6 +32,8 @@ def find_mentions(sentence: Sentence, vocabulary: Vocabulary, language: Language
             kind = Kind.FAINT
         if end == start + 1 and _is_praise(sentence, start):
             kind, tags = Kind.IDIOM, ()
+        if tags == ("health",) and sentence.lately(start, "own_pet", _REACH):  # It is the vet's case.
+            tags = ("services",)
         root = keys[start] if end == start + 1 and keys[start] != sentence.keys[start] else ""
         mentions.append(Mention(start, end, kind, tuple(dict.fromkeys(tags)), root))
     if language == "en" and len(mentions) > 1 and mentions[0].end == 1 and _opens_with_a_verb(sentence):

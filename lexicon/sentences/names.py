@@ -76,6 +76,8 @@ class _NameFinder:
         cue = sentence.before(lead, "names", over="the")
         if sentence.holds(start, end, "versus"):
             return "title", "team", "artist"
+        if cue and cue.value == "destination" and sentence.before(cue.start, "addressing"):
+            return ()
         if sentence.at(start, "honorific"):
             return "doctor", "dentist", "therapist", "professional"
         if sentence.at(end, "acts"):
@@ -94,13 +96,15 @@ class _NameFinder:
             roles += [*_BEFORE_A_THING, "title"]
         elif cue:
             roles += cue.value.split()
+        elif sentence.before(start, "a") and sentence.at(end, "known"):  # "a Dell laptop"
+            roles += ["brand", "required title"]
         # One capitalised word may be anything, such as whom the person greets.
         is_vouched_for = end > start + 1 or lead < start or sentence.before(lead, "liking", over="the")
         return tuple(roles) or (_WITH_NO_CUE if is_vouched_for else ("required title",))
 
     def may_be_a_place(self, start: int, end: int, *, has_subject: bool) -> bool:
         sentence = self._sentence
-        if sentence.holds(start, end, "versus"):
+        if sentence.holds(start, end, "versus") or sentence.before(start - 1, "addressing"):
             return False
         is_of_the_weather = end in self._noun_at and "weather" in self._noun_at[end].topics
         if is_of_the_weather or sentence.keys[end : end + 1] == ["s"]:  # "the Oslo forecast", "Mill Valley's tides"
@@ -108,11 +112,13 @@ class _NameFinder:
         if end in self._noun_before or end in self._noun_at or self._introducing_noun(start):
             return sentence.before(start, "towards", "out_of") is not None and end not in self._noun_before
         has_place_word = any(sentence.at(at, "place_word") for at in range(start, end))
-        if sentence.before(start, "towards", "from") or sentence.at(end, "surroundings"):
+        if sentence.before(start, "towards") or sentence.at(end, "surroundings"):
             return True
+        if sentence.before(start, "from"):  # "My parents are visiting from Ohio"
+            return not has_subject
         is_short = end - start <= 2 and sentence.tokens[start].text.istitle()
         is_likely = has_place_word or (is_short and not has_subject)
-        return is_likely and bool(sentence.before(start, "for", "of", "at"))
+        return is_likely and bool(sentence.before(start, "for", "of", "at")) and sentence.keys[start - 1] != "by"
 
     def _introducing_noun(self, start: int) -> Term | None:
         """Returns the noun in "the album X" and "a band called X"."""
@@ -132,7 +138,8 @@ class _NameFinder:
         sentence = self._sentence
         if not (self._has_telling_capitals and self._is_capitalised(start)) or self._follows_a_place(start):
             return None
-        opens_sentence = start == 0 or (sentence.before(start, "stop") and not self._introducing_noun(start))
+        is_announced = sentence.is_content(start) and self._introducing_noun(start)
+        opens_sentence = start == 0 or (sentence.before(start, "stop") and not is_announced)
         if opens_sentence and not (sentence.at(start, "name") and self._is_capitalised(start + 1)):
             return None
         if start in self._noun_at and not (

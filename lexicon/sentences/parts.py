@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from lexicon.sentences.clauses import SEQUENCE, Clause, split_clauses, tokens_of
+from lexicon.sentences.clauses import SEQUENCE, Clause, preamble_end, split_clauses, tokens_of
 from lexicon.sentences.focus import FocusReader
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.request import Language, Part, Slots
@@ -44,7 +44,7 @@ def read_parts(
     if has_party_or_budget and not focus_reader.domain_tokens and _is_open_ended(sentence, mentions, tokens):
         tags = _SOMETHING_FREE if slots.budget == 0 else _SOMETHING
         return tuple(_make_part(sentence, (tag,), tokens, mentions) for tag in tags)
-    if not subjects and not tokens:
+    if not (subjects or tokens or focus_reader.domain_tokens):
         return ()
 
     parts = []
@@ -54,9 +54,17 @@ def read_parts(
         part = focus_reader.focus(part, draft.clauses, [subject.head for subject in draft.subjects if subject.head])
         is_about_something_else = any(not domain.tags for domain in part.domains)  # a recipe with eggs and milk
         if vocabulary.any_is(draft.tags, "shop") and not is_about_something_else:
-            part = replace(part, things=list_things(sentence, draft.clauses))
+            part = replace(part, things=list_things(sentence, _from_the_asking(sentence, draft.clauses)))
         parts.append(part)
     return tuple(parts)
+
+
+def _from_the_asking(sentence: Sentence, clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """Leaves out a reason that is given first, if what follows names a thing: "my couch broke, so I need a sofa"."""
+    start = preamble_end(sentence)
+    asking = [clause for clause in clauses if clause.end > start]
+    is_a_reason = sentence.holds(0, start, "my") and not sentence.holds(0, start, "buy")
+    return asking if is_a_reason and any(one.kind.narrows for clause in asking for one in clause.mentions) else clauses
 
 
 def _telling_tokens(sentence: Sentence, clauses: Sequence[Clause]) -> list[int]:
@@ -116,7 +124,12 @@ def _first_from(clause: Clause, at: int) -> int:
 def _make_part(sentence: Sentence, tags: tuple[str, ...], tokens: Sequence[int], mentions: Sequence[Mention]) -> Part:
     roots = {mention.start: mention.root for mention in mentions}
     words = tuple(dict.fromkeys(roots.get(at) or sentence.tokens[at].word for at in tokens))
-    return Part(tags, words, _query(sentence, tags, tokens, mentions))
+    start = preamble_end(sentence)
+    asked = [mention for mention in mentions if mention.start >= start]
+    query = ""
+    if start and (not tags or any(mention.kind.narrows for mention in asked)):
+        query = _query(sentence, tags, [at for at in tokens if at >= start], asked)
+    return Part(tags, words, query or _query(sentence, tags, tokens, mentions))
 
 
 def _merge(subjects: Sequence[Subject], vocabulary: Vocabulary) -> tuple[list[_Draft], list[_Draft]]:

@@ -111,6 +111,8 @@ class SaidTerm(NamedTuple):
     is_incidental: bool = False
     """It comes with the subject, as the dessert does in "dinner with dessert"."""
     is_verb: bool = False
+    stretch: int = 0
+    """Terms share it unless a full stop or the start of the asking parts them: "my couch broke, | so I need a sofa"."""
     opens_theme: bool = False
     """It follows a word such as "about": "papers about coral"."""
     start: int = 0

@@ -1,7 +1,9 @@
 """Reads the words of a sentence as topics, each wanted or refused. They choose enum values and set booleans."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 
+from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.request import Language, SaidTerm
 from lexicon.sentences.sentence import Sentence
@@ -34,6 +36,7 @@ def read_terms(
 ) -> tuple[SaidTerm, ...]:
     """Returns one for each term. `refused` holds the tokens that the sentence's refusals have claimed."""
     verbs = {mention.start for mention in mentions if mention.kind is Kind.VERB}
+    breaks = sorted([preamble_end(sentence), *(mark.end for mark in sentence.marks("stop"))])
     said = []
     for term in terms:
         is_one_word = term.end == term.start + 1
@@ -46,6 +49,7 @@ def read_terms(
                 wanted=None if _is_indifferent(sentence, term) else not is_refused,
                 is_incidental=bool(sentence.before(term.start, "along_with", over="determiner")),
                 is_verb=term.start in verbs,
+                stretch=bisect_right(breaks, term.start),
                 opens_theme=bool(sentence.before(term.start, "concerning", over="determiner")),
                 start=term.start,
                 end=term.end,

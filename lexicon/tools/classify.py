@@ -64,7 +64,7 @@ def classify(
         follow_up = needs.identifier is not None
         return Classification(effect, reason, required=needs.names, follow_up=follow_up, wants_secret=wants_secret)
 
-    private = privacy_reason(text, needs.names, server.description) or own_records_reason(text, needs, server)
+    private = privacy_reason(text, needs, server.description) or own_records_reason(text, needs, server)
     availability = _is_about_availability(text)
     follow_up_reason = None
     if needs.identifier:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from lexicon.tools.tool_text import ToolText, listed
-from lexicon.vocabulary.domains import Domain, listed_keys, named_domains
+from lexicon.vocabulary.domains import Domain, DomainMention, listed_keys, named_domains
 from lexicon.vocabulary.vocabulary import Kind, Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.phrase_matcher import Phrase
@@ -99,6 +99,8 @@ def _phrases(text: str) -> Iterator[Phrase]:
 
 def _signs(phrase: Phrase, vocabulary: Vocabulary) -> list[_Sign]:
     named = named_domains(phrase)
+    modifiers = {found.start for found in named if _only_modifies(found, named)}
+    named = [found for found in named if found.start not in modifiers]
     untagged = [found for found in named if not found.domain.tags and not found.is_ambiguous]
     if untagged and listed("conjunctions").intersection(phrase) <= {"to"}:
         return [_Sign((), found.domain, is_whole=False, is_ambiguous=False) for found in untagged]
@@ -109,10 +111,17 @@ def _signs(phrase: Phrase, vocabulary: Vocabulary) -> list[_Sign]:
         if sure and len(words) > 1:  # The "game" of "board game" is no sport.
             tags = {tag for tag, _ in sure}
             named = [found for found in named if not found.is_hidden_by(start, end, tags)]
-        if words not in listed_keys("vague") and not any(one.start < end and start < one.end for one in named):
+        is_a_domain = start in modifiers or any(one.start < end and start < one.end for one in named)
+        if words not in listed_keys("vague") and not is_a_domain:
             is_ambiguous = words in listed_keys("ambiguous")
             signs += [_Sign((tag,), None, kind is Kind.GENERAL, is_ambiguous) for tag, kind in sure]
     return [_Sign(one.domain.tags, one.domain, False, one.is_ambiguous) for one in named] + signs
+
+
+def _only_modifies(found: DomainMention, named: Sequence[DomainMention]) -> bool:
+    """Tells the homes of "home broadband" and "home cleaners", which are not on offer, from those of "home search"."""
+    heads = (other for other in named if other.start == found.end and not other.is_ambiguous)
+    return found.is_ambiguous and any(set(head.domain.tags).isdisjoint(found.domain.tags) for head in heads)
 
 
 def _verbs() -> frozenset[str]:

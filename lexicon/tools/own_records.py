@@ -4,12 +4,20 @@
 `create_album`, and needs no login.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lexicon.tools.requirements import Requirements
-from lexicon.tools.tool_text import MAX_DESCRIPTION_LENGTH, ToolText, before_preposition, find_phrase, listed, nouns
+from lexicon.tools.tool_text import (
+    MAX_DESCRIPTION_LENGTH,
+    ToolText,
+    before_preposition,
+    find_phrase,
+    is_plural,
+    listed,
+    nouns,
+)
 from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import keys, name_parts, singular
 
@@ -38,12 +46,22 @@ def own_records_reason(text: ToolText, needs: Requirements, server: ServerTraits
     is_held, is_own_time = not nouns("held").isdisjoint(name), not nouns("own time").isdisjoint(name)
     if is_held and is_own_time:
         return "it takes no place to search in, so it tells of somebody's own plans"
+    if not needs.names and _ends_in_a_participle(text.name):
+        return "it takes nothing to search for and tells what was done, so it may be about somebody's own things"
     is_done_to = any(word.endswith("ed") and word not in listed("public participles") for word in text.name)
     is_on_offer = is_of_wares and not (is_held or is_own_time)
     is_public = is_on_offer or not nouns("public information", "public topics").isdisjoint(name)
     if server.has_login and not is_search and (is_done_to or not is_public):
         return "it names nothing public and takes nothing to search for, so it may read the account of the city's login"
     return None
+
+
+def _ends_in_a_participle(name: Sequence[str]) -> bool:
+    """Tells `PoliciesHeld` and `books_checked_out` from `services_offered`."""
+    words = [word for word in name if word not in ("out", "up", "in")]
+    if len(words) < 2 or not is_plural(words[-2]) or words[-1] in listed("public participles"):
+        return False
+    return words[-1].endswith("ed") or words[-1] in listed("irregular participles")
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from lexicon.tools.requirements import Requirements
 from lexicon.tools.tool_text import (
     MAX_DESCRIPTION_LENGTH,
     ToolText,
@@ -12,12 +13,13 @@ from lexicon.tools.tool_text import (
     nouns,
     phrases,
 )
+from lexicon.vocabulary.domains import named_domains
 from lexicon.words.normalize import keys, name_parts, singular
 
 _SUBJECTS = {"people": "people", "dealings": "people's dealings", "secrets": "secrets or internals"}
 
 
-def privacy_reason(text: ToolText, required: Sequence[str], server_description: str) -> str | None:
+def privacy_reason(text: ToolText, needs: Requirements, server_description: str) -> str | None:
     """Returns why the tool is private, or None if it is public."""
     is_search = not listed("searching verbs").isdisjoint([*text.name, *map(base_form, text.summary[:1])])
     verb = next((word for word in text.name if word in listed("catalogue verbs")), None)
@@ -27,8 +29,11 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
     # A description says "results" and "records" of anything, so there they tell nothing.
     described = [word for word in _head_phrase(text) if singular(word) not in nouns("dealings or facts")]
     is_of_wares = not nouns("wares").isdisjoint(map(singular, (*text.name, *text.summary)))
+    public = nouns("public beside wares") if is_of_wares else frozenset[str]()
+    if needs.takes_a_place:
+        public |= nouns("public at a place")
     for place, phrase in (("name", name), ("description", described)):
-        kept = [word for word in phrase if not (is_of_wares and singular(word) in nouns("public beside wares"))]
+        kept = [word for word in phrase if singular(word) not in public]
         found = _private_noun(kept, is_search=is_search)
         if found:
             return f'"{found[0]}" in its {place} is about {found[1]}'
@@ -44,7 +49,7 @@ def privacy_reason(text: ToolText, required: Sequence[str], server_description: 
     is_of_a_public_topic = not nouns("public topics").isdisjoint(map(singular, text.summary))
     if not {"who", "quem"}.isdisjoint(text.summary[:2]) and not is_of_a_public_topic:
         return "its description asks who, which is about people"
-    for parameter in required:
+    for parameter in needs.names:
         if _identifies_a_person(parameter):
             return f"it requires {parameter[:40]}, which is about a person or a machine"
     if _is_a_workplace_system(server_description):
@@ -84,6 +89,8 @@ def _private_noun(phrase: Sequence[str], *, is_search: bool) -> tuple[str, str] 
 def _is_on_offer(phrase_keys: Sequence[str], position: int, *, is_search: bool) -> bool:
     """Tells whether a word for people's dealings here names something that is open to all."""
     key, before, after = phrase_keys[position], phrase_keys[:position], phrase_keys[position + 1 :]
+    if key == "directory":  # of doctors, and not of files
+        return any(not found.is_ambiguous for found in named_domains(before))
     if key not in nouns("dealings"):
         return False
     if key in nouns("dealings or facts") and not nouns("public topics").isdisjoint(before[-2:]):
@@ -125,7 +132,9 @@ def _identifies_a_person(parameter: str) -> bool:
     parts = [singular(part) for part in name_parts(parameter[:128])]
     named = [part for part in parts if part not in nouns("identifying") or part == "path"]
     is_a_count = parts[:1] in (["number"], ["num"], ["numero"]) or parameter.endswith("s")
-    return bool(named) and named[-1] in nouns("private parameters") and not is_a_count
+    return (
+        bool(named) and named[-1] in nouns("private parameters") and not is_a_count and not _harmless_positions(parts)
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from lexicon.words.wordlists import spellings
 
 MAX_DESCRIPTION_LENGTH = 600
 
+_MAX_PHRASE_LENGTH = 4
 _SENTENCE_END = re.compile(r"[.!?;:]\s|\n")
 # An inflected ending, and the ending of the listed form: English first, then Portuguese.
 _INFLECTIONS = (
@@ -52,8 +53,8 @@ class ToolText:
 
 def read_tool_text(name: str, description: str) -> ToolText:
     description = description[:MAX_DESCRIPTION_LENGTH]
-    sentences = (_from_verb(words(sentence)) for sentence in _SENTENCE_END.split(description))
-    return ToolText(tuple(name_parts(name)), tuple(filter(None, sentences)), keys(description))
+    sentences = (_with_plain_verb(_from_verb(words(sentence))) for sentence in _SENTENCE_END.split(description))
+    return ToolText(_with_plain_verb(tuple(name_parts(name))), tuple(filter(None, sentences)), keys(description))
 
 
 def is_plural(word: str) -> bool:
@@ -96,6 +97,13 @@ def phrases(heading: str) -> PhraseBook[str]:
     for phrase in spellings("storefront", heading):
         book.add(keys(phrase), phrase)
     return book
+
+
+def _with_plain_verb(said: tuple[str, ...]) -> tuple[str, ...]:
+    """Reads "Weigh up the plans" and "Runs a search for plans" as "search"."""
+    opening = [singular(word) for word in said[:_MAX_PHRASE_LENGTH]]
+    ends = [end for end, _ in phrases("look-up phrases").starting_at(opening, 0)] if said else []
+    return ("search", *said[max(ends) :]) if ends and max(ends) < len(said) else said
 
 
 def _from_verb(sentence: list[str]) -> tuple[str, ...]:

@@ -26,11 +26,14 @@ def find_entities(part: Part, request_text: str, index: EntityIndex) -> list[Ent
     if is_within_tags or not by_subject:
         by_subject = _unique([*_by_tags(part, request_text, index), *by_subject])
     if not by_subject:
-        return by_head or _by_any_words(part, index)
+        return by_head or _by_any_words(part, index) or _by_words(part.words, "any_word", index, fewest=2)
     ids = {entity.id for entity in by_subject}
     in_both = [entity for entity in by_head if entity.id in ids]
     if in_both:
         return by_subject if part.tags else in_both
+    in_trade = [entity for entity in by_head if _is_of_a_trade_named(entity, part, index)]
+    if in_trade:
+        return in_trade
     if part.is_guessed and not part.domains:
         # A guess gives way to an entity that has most of the very words, if only in a description.
         by_details = _by_words(part.head, "any_word", index, at_least=0.5)
@@ -52,6 +55,13 @@ def count_matches(words: Sequence[Forms], own_stems: Set[str]) -> int:
 def _of_unknown_domain(entities: Iterable[Entity], index: EntityIndex) -> list[Entity]:
     """An entity in a known domain is found by that, and not by a word that it happens to use."""
     return [entity for entity in entities if not index.profile(entity).offer.is_of_known_domain]
+
+
+def _is_of_a_trade_named(entity: Entity, part: Part, index: EntityIndex) -> bool:
+    """Tells whether a head word names the entity's trade, as "a deep clean for my house" does a cleaner's."""
+    trades = (domain.name for domain in index.profile(entity).offer.domains if "services" in domain.tags)
+    trade_stems = {stem for name in trades for stem in stems(keys(name))[-1:]}
+    return count_matches(word_forms(part.head, index.vocabulary), trade_stems) > 0
 
 
 def _by_other_domains(domains: Sequence[Domain], tags: Sequence[str], index: EntityIndex) -> list[Entity]:
@@ -144,14 +154,18 @@ def _by_any_words(part: Part, index: EntityIndex) -> list[Entity]:
     return _by_words([part.query] if part.tags else part.words, "any_word", index, at_least=0.5)
 
 
-def _by_words(words: Sequence[str], field: Field, index: EntityIndex, *, at_least: float = 0) -> list[Entity]:
-    """Returns those with over half as many of the words as the best one has, and `at_least` that share of them."""
+def _by_words(
+    words: Sequence[str], field: Field, index: EntityIndex, *, at_least: float = 0, fewest: int = 1
+) -> list[Entity]:
+    """Returns those with over half as many of the words as the best one has, `at_least` that share and the `fewest`."""
     sought = word_forms(words, index.vocabulary)
     counts = Counter[str]()
     for forms in sought:
         counts.update({id for form in forms for id in _having_all(form, field, index)})
     best = max(counts.values(), default=0)
-    near_best = (id for id, count in counts.items() if 2 * count > best and count >= at_least * len(sought))
+    near_best = (
+        id for id, count in counts.items() if 2 * count > best and count >= max(fewest, at_least * len(sought))
+    )
     return sorted(index.in_file_order(index.entities[id] for id in near_best), key=lambda entity: -counts[entity.id])
 
 

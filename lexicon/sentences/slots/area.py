@@ -43,6 +43,8 @@ def read_ends(sentence: Sentence, vocabulary: Vocabulary, *, is_journey: bool) -
 def _end_after(sentence: Sentence, listed: dict[int, int], sure: str, vague: str) -> Span | None:
     """After a vague word such as "for" or "da", only a listed name is a place: "ônibus da Cometa" has none."""
     for match in sentence.find(f"{sure}|{vague} the?"):
+        if sentence.before(match.start, "addressing"):
+            continue
         start = match.end
         end = _name_end(sentence, listed, start)
         if end == start and match.get(sure) and not match.get("the"):
@@ -111,9 +113,14 @@ def read_area(
     eligible = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
     if not eligible:
         return None
-    _, start, end = min(eligible)
+    _, start, end = min(eligible, key=lambda one: (_is_where_one_lives(sentence, one.start), one))
     sentence.claim(start, end)
     return start, end
+
+
+def _is_where_one_lives(sentence: Sentence, start: int) -> bool:
+    cue = sentence.before(start, "in", "in_the")
+    return bool(cue and sentence.before(cue.start, "living"))
 
 
 def _listed(sentence: Sentence, vocabulary: Vocabulary) -> dict[int, int]:

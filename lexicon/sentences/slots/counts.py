@@ -60,7 +60,7 @@ def _whole_counts(topic: str, counts: Sequence[Detail]) -> Iterator[int]:
 
 def _count(sentence: Sentence, at: int, value: float, noun: Term) -> Detail:
     listed = noun.topics & group("counted", "properties")
-    roles = ("age",) if "year" in listed and value <= _MAX_AGE else tuple(sorted(listed or noun.topics))
+    roles = ("age", "term") if "year" in listed and value <= _MAX_AGE else tuple(sorted(listed or noun.topics))
     words = tuple(token.word for token in sentence.tokens[noun.start : noun.end])
     is_ceiling = bool(sentence.before(at, "ceiling", over="about") or sentence.at(noun.end, "at_most"))
     return Detail("count", value, roles, words, is_ceiling=is_ceiling)

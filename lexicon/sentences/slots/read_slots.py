@@ -59,7 +59,8 @@ def read_slots(
     people = read_party(sentence, stated_party, is_errand=vocabulary.any_is(tags, "errand"))
     mentions = with_transfers(sentence, mentions, amounts)
     subjects = _likely_subjects(mentions)
-    names_payees = bool(subjects) and vocabulary.any_is(subjects[0].tags, "money")
+    moves_money = bool(amounts or sentence.marks("sending"))
+    names_payees = moves_money and bool(subjects) and vocabulary.any_is(subjects[0].tags, "money")
     budget = choose_budget(sentence, _to_spend(amounts, subjects, vocabulary))
 
     places = _read_places(sentence, subjects, vocabulary)

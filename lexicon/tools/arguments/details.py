@@ -36,12 +36,14 @@ class Said:
     def subject(self, part: Part, taken: Topics, signature: Signature) -> str:
         """Returns the words to search for: the part's own, as they were spelled.
 
-        While others remain, it leaves out what stands before "about", the verb, what other parameters have taken, and
-        what the whole tool is about.
+        While others remain, it leaves out the small talk around the query, what stands before "about", the verb,
+        what other parameters have taken, and what the whole tool is about.
         """
         if len(part.things) == 1:
             return part.things[0]
         terms = [term for term in self.terms if not set(part.words).isdisjoint(term.words)]
+        stretches = [term.stretch for term in terms if not set(words(part.query)).isdisjoint(term.words)]
+        terms = [term for term in terms if term.stretch in stretches[-1:]] or terms
         terms = list(dropwhile(lambda term: not term.opens_theme, terms[1:])) or terms
         terms = [term for term in terms if not term.is_verb] or terms
         phrase = words(part.query) if part.tags and " " in part.query else []  # "walking tour" stays whole
@@ -143,6 +145,10 @@ def _topics(terms: Iterable[SaidTerm]) -> Topics:
 def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
     is_open_list = parameter.concept == "choice" and not parameter.values and not parameter.choices.avoids
     concept = "kind" if is_open_list else parameter.concept
+    if concept == "currency":
+        return _IN_NAME * (detail.roles == ("currency", _ENDS[parameter.side or "from"]))
+    if detail.roles == ("money",):
+        return _IN_NAME * (concept == "count" and signature.has("currency") and _is_first_count(parameter, signature))
     if concept == "rooms" and "bedroom" in detail.roles:
         return _RELATED
     if concept == "nights":
@@ -155,7 +161,8 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
     if concept == "area":
         key = place_key(parameter, signature)
         is_the_place = key == "area" and "place" in detail.roles and parameter.required
-        return int(is_the_place or key in detail.roles)
+        is_the_country = "country" in detail.roles and "country" in parameter.label.topics and parameter.side != "from"
+        return int(is_the_place or is_the_country or key in detail.roles)
     # A listed kind is also the name of its kind: `country_name`, `drug_name`.
     is_named_kind = concept == "name" and detail.topic and parameter.label.named & group("properties") & {*detail.roles}
     if concept != detail.aspect and not is_named_kind:
@@ -165,6 +172,10 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
     if best and parameter.label.bound:
         return best + (1 if detail.is_ceiling == (parameter.label.bound == "max") else -1)
     return best
+
+
+def _is_first_count(parameter: Parameter, signature: Signature) -> bool:
+    return parameter is next(each for each in signature.parameters if each.concept == "count")
 
 
 def _role_score(role: str, detail: Detail, parameter: Parameter, signature: Signature) -> int:

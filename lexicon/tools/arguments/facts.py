@@ -224,7 +224,9 @@ class _Scorer:
         is_its_address = (
             fact.concept == "address" and parameter.side and side_of(read_name(fact.name)) == parameter.side
         )
-        is_usable = not parameter.takes_code and self._fits(fact) if has_its_name or is_its_address else False
+        is_its_country = read.label.named == {"country"} and "country" in parameter.label.topics
+        is_meant = has_its_name or is_its_address or is_its_country
+        is_usable = is_meant and not parameter.takes_code and self._fits(fact)
         return _FITS if is_usable and fact.name not in _PLACES else 0
 
     def _as_personal(self, read: _ReadFact) -> int:

@@ -151,7 +151,7 @@ class _Filler:
                 return self._choice(parameter)
             case "avoid":
                 return self._refused_words(parameter)
-            case "count" | "name" | "kind":
+            case "count" | "name" | "kind" | "currency":
                 return self._detail(parameter)
             case "query":
                 return self._query(parameter)
@@ -246,7 +246,9 @@ class _Filler:
             text = self._free_name() or text
         if not parameter.required and not self._topics_taken.isdisjoint(topics_in(text)):
             raise NoValue("its words went to another parameter")
-        if not text:
+        # "A job" is no job title.
+        is_no_name = parameter.label.aspect == "name" and topics_in(text) <= self._signature.subject
+        if not text or is_no_name:
             raise NoValue("the request states no words to search for")
         value = first_fitting([text, [text]], parameter)
         self._take_slot(parameter)

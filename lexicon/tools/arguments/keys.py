@@ -32,6 +32,8 @@ def key_of(parameter: Parameter, signature: Signature) -> str:
         return _KEYS[parameter.concept]
     if parameter.concept == "area":
         return place_key(parameter, signature)
+    if parameter.concept == "currency":
+        return f"{parameter.side}Currency"
     # The members of a list's line go by their own names: `quantity`, not `checkoutLines0Quantity`.
     names = [step for step in parameter.path if isinstance(step, str)]
     own_name = names[-1] if len(names) < len(parameter.path) else parameter.name

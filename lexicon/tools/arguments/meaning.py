@@ -11,7 +11,7 @@ from lexicon.tools.arguments.wording import Wording
 
 Concept = Literal[
     "people", "children", "rooms", "nights", "max_price", "date", "end_date", "time", "end_time", "area", "query",
-    "choice", "avoid", "flag", "count", "kind", "name", "id", "time_zone",
+    "choice", "avoid", "flag", "count", "kind", "name", "id", "time_zone", "currency",
     "customer_name", "first_name", "last_name", "email", "phone", "address", "personal",
 ]  # fmt: skip
 Side = Literal["from", "to"]

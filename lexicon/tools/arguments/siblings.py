@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from lexicon.tools.arguments.meaning import ASKS_WHEN, Concept, Side, side_of
 from lexicon.tools.arguments.moments import date_layouts, time_layouts
 from lexicon.tools.arguments.parameter import JOURNEYS, SHARED_THINGS, TERMINALS, Parameter
+from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.wording import first_sentence, marks_in, read_name
 from lexicon.vocabulary.topics import Topics
+from lexicon.words.identifiers import spelled
 
 _OTHER_SIDE: dict[Side, Side] = {"from": "to", "to": "from"}
 _END_OF: dict[Concept, Concept] = {"date": "end_date", "time": "end_time"}
@@ -15,11 +18,16 @@ _END_OF: dict[Concept, Concept] = {"date": "end_date", "time": "end_time"}
 
 def read_together(parameters: Sequence[Parameter], topics: Topics) -> list[Parameter]:
     """Returns the parameters with what they show of each other. `topics` are those of the tool's name and purpose."""
-    read = _with_persons_name(_with_hour(parameters))
-    if not topics.isdisjoint({*JOURNEYS, "trip"}) or {"from", "to"} <= {parameter.name for parameter in read}:
+    read = _with_currency_pair(_with_persons_name(_with_hour(parameters)), topics)
+    names = {spelled(parameter.name) for parameter in read}
+    is_hired = not topics.isdisjoint(SHARED_THINGS)
+    has_named_ends = {"from", "to"} <= names or ({"pickup", "dropoff"} <= names and not is_hired)
+    if has_named_ends or not topics.isdisjoint({*JOURNEYS, "trip"}):
         read = _with_both_ends(read)
-    if not topics.isdisjoint(SHARED_THINGS):
+    if is_hired:
         read = [_as_end_of_stay(parameter, read) for parameter in read]
+    if not has_both_ends(read):
+        read = _with_arrival_and_departure(read)
     if not topics.isdisjoint({*SHARED_THINGS, "round trip"}):
         read = _with_second_as_end(_with_second_as_end(read, "date"), "time")
     if "home" in topics and "hotel" not in topics:
@@ -32,7 +40,7 @@ def read_together(parameters: Sequence[Parameter], topics: Topics) -> list[Param
 
 
 def has_both_ends(parameters: Sequence[Parameter]) -> bool:
-    return {"from", "to"} <= {parameter.side for parameter in parameters}
+    return {"from", "to"} <= {parameter.side for parameter in parameters if parameter.concept == "area"}
 
 
 def has_window(parameters: Sequence[Parameter], about: str) -> bool:
@@ -71,6 +79,36 @@ def _with_persons_name(parameters: list[Parameter]) -> list[Parameter]:
     ]
 
 
+def _with_currency_pair(parameters: list[Parameter], topics: Topics) -> list[Parameter]:
+    """Of a converter's two currencies, the first is the one held, unless its name says otherwise."""
+
+    def is_currency(parameter: Parameter) -> bool:
+        is_bare_end = "currency" in topics and side_of(read_name(parameter.name))
+        takes_one = "currency" in parameter.label.topics or is_bare_end
+        return bool(takes_one) and "string" in parameter.types and parameter.concept in (None, "kind", "choice", "area")
+
+    pair = list(filter(is_currency, parameters))
+    if len(pair) != 2:
+        return parameters
+    held, wanted = reversed(pair) if side_of(read_name(pair[0].name)) == "to" else pair
+    sides: dict[Path, Side] = {held.path: "from", wanted.path: "to"}
+    reason = "it is one of the two currencies"
+    return [
+        replace(each, concept="currency", reason=reason, side=sides[each.path]) if each.path in sides else each
+        for each in parameters
+    ]
+
+
+def _with_arrival_and_departure(parameters: list[Parameter]) -> list[Parameter]:
+    """Where nobody travels between two places, `entrada` and then `saida` are the ends of a stay."""
+    for first, second in pairwise(parameters):
+        is_pair = "arriving" in read_name(first.name).marks and "departing" in read_name(second.name).marks
+        if is_pair and _is_unread_text(first) and _is_unread_text(second):
+            ends = {first.path: _as_day(first, "date"), second.path: _as_day(second, "end_date")}
+            return [ends.get(each.path, each) for each in parameters]
+    return parameters
+
+
 def _with_both_ends(parameters: list[Parameter]) -> list[Parameter]:
     """Finds the ends of a journey that do not say that they are places, or do not say which end they are."""
     read = list(parameters)
@@ -102,6 +140,10 @@ def _as_end_of_stay(parameter: Parameter, parameters: Sequence[Parameter]) -> Pa
     concept: Concept = "end_date" if "end" in marks else "date"
     if marks.isdisjoint(("start", "end")) or any(other.concept == concept for other in parameters):
         return parameter
+    return _as_day(parameter, concept)
+
+
+def _as_day(parameter: Parameter, concept: Concept) -> Parameter:
     layouts = date_layouts(parameter.description, with_time=False)
     return replace(parameter, concept=concept, reason="it is one end of the stay or the hire", layouts=layouts)
 

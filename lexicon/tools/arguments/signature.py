@@ -156,6 +156,9 @@ def _meaning(name: str, prose: str, label: Label, formats: Sequence[str], *, num
         meaning = Meaning()
     if meaning.concept or ("setting" in named.head.marks and label.aspect not in ("kind", "count")):
         return meaning
+    is_also_keywords = any("query" in word.marks and not word.is_weak for word in described.words)
+    if is_also_keywords and not numeric and label.aspect == "name":  # "Job title or keywords"
+        return Meaning("query", "matched by its description")
     return _by_label(label, numeric=numeric) or meaning
 
 
