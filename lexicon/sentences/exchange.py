@@ -12,7 +12,7 @@ def read_exchange(sentence: Sentence) -> list[Detail]:
     """Returns both currencies and any amount. It claims the amount, which is no budget."""
     for held in (match for pattern in _HELD for match in sentence.find(pattern)):
         wanted = sentence.match(held.end, _WANTED)
-        if wanted is None or sentence.before(held.start, "ceiling", "floor"):
+        if wanted is None or sentence.before(held.start, "ceiling"):
             continue
         source, target = amount_of(held).currency, amount_of(wanted).currency
         if source and target and source != target:

@@ -119,7 +119,7 @@ class FocusReader:
     def _is_meant(self, found: DomainMention) -> bool:
         """Tells a domain from a word in a place's name, a refusal or an idiom: "Menlo Park", "no buses"."""
         sentence, tokens = self._sentence, range(found.start, found.end)
-        is_idiom = all(sentence.at(at, "figurative") for at in tokens)
+        is_idiom = len(tokens) == 1 and sentence.at(found.start, "figurative")
         return not is_idiom and not any(sentence.claimed[at] for at in tokens)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.request import Detail
 from lexicon.sentences.sentence import Sentence
 from lexicon.vocabulary.topics import Term, group, is_listed, topics_in
@@ -94,9 +95,10 @@ class _NameFinder:
             roles += sorted(noun_after.topics)
         elif noun_after and not (cue and sentence.before(lead, "names_surely")):
             roles += [*_BEFORE_A_THING, "title"]
-        elif cue:
+        elif cue and not self._is_company(start, end):
             roles += cue.value.split()
-        elif sentence.before(start, "a") and sentence.at(end, "known"):  # "a Dell laptop"
+        elif sentence.before(start, "my") or (sentence.before(start, "a") and sentence.at(end, "known")):
+            # "My Toyota", "a Dell laptop"
             roles += ["brand", "required title"]
         # One capitalised word may be anything, such as whom the person greets.
         is_vouched_for = end > start + 1 or lead < start or sentence.before(lead, "liking", over="the")
@@ -119,6 +121,11 @@ class _NameFinder:
         is_short = end - start <= 2 and sentence.tokens[start].text.istitle()
         is_likely = has_place_word or (is_short and not has_subject)
         return is_likely and bool(sentence.before(start, "for", "of", "at")) and sentence.keys[start - 1] != "by"
+
+    def _is_company(self, start: int, end: int) -> bool:
+        """Tells whom the person is with, said before anything is asked: "I'm out with Emma and we need a song"."""
+        sentence = self._sentence
+        return end == start + 1 and bool(sentence.before(start, "with")) and end <= preamble_end(sentence)
 
     def _introducing_noun(self, start: int) -> Term | None:
         """Returns the noun in "the album X" and "a band called X"."""

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexicon.sentences.asides import claim_asides
 from lexicon.sentences.cancelling import read_cancelling
 from lexicon.sentences.exchange import read_exchange
 from lexicon.sentences.kinds import read_kinds
@@ -31,6 +32,7 @@ def read_request(text: str, vocabulary: Vocabulary, *, today: dt.date, currency:
     exchange = read_exchange(sentence)
     mentions = find_mentions(sentence, vocabulary, language)
     preferences = read_preferences(sentence, language)
+    claim_asides(sentence, mentions)
     reading = read_slots(sentence, mentions, vocabulary, today, currency)
     slots, mentions = reading.slots, reading.mentions
     sort = read_sort(sentence)

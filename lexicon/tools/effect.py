@@ -152,7 +152,9 @@ def _named_effect(name: Sequence[str], *, is_described_as_look_up: bool) -> Evid
         continues_a_purpose = position > 2 and name[position - 3] in listed("prepositions")
         is_second_action = is_joined and previous != "to" and not continues_a_purpose
         is_noun = word in listed("booking verbs that are wares", "booking verbs or nouns") and not is_second_action
-        signs_of_a_noun = looks_up + is_described_as_look_up + (previous in listed("prepositions"))
+        describes_information = position > 0 and name[position + 1 :] == name[-1:] and name[-1] in listed("information")
+        is_named_as_look_up = looks_up or describes_information
+        signs_of_a_noun = is_named_as_look_up + is_described_as_look_up + (previous in listed("prepositions"))
         if is_noun and signs_of_a_noun >= 2:
             continue
         effect = _effect_of_verb(word, name[position + 1 :], may_be_noun=position > 0 and not is_joined)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from lexicon.tools.tool_text import ToolText, listed
-from lexicon.vocabulary.domains import Domain, DomainMention, listed_keys, named_domains
+from lexicon.tools.tool_text import ToolText, before_preposition, listed
+from lexicon.vocabulary.domains import Domain, DomainMention, listed_keys, named_domains, tags_of_trades
 from lexicon.vocabulary.vocabulary import Kind, Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.phrase_matcher import Phrase
@@ -53,7 +53,7 @@ def read_offer(text: str, vocabulary: Vocabulary) -> Offer:
     return Offer(
         domains=frozenset(sign.domain for sign in signs if sign.domain),
         tags=tuple(dict.fromkeys(tag for sign in signs for tag in sign.tags)),
-        whole_tags=frozenset(tag for sign in signs if sign.is_whole for tag in sign.tags),
+        whole_tags=frozenset(tag for sign in signs if sign.is_whole for tag in sign.tags) - tags_of_trades(),
         is_of_known_domain=is_of_known_domain,
         stems=frozenset(stem for phrase in phrases for stem in (*stems(phrase), *same_meanings(phrase))),
     )
@@ -63,8 +63,14 @@ def tool_subject(text: ToolText) -> str:
     """Returns the words for what a tool is about: its name, and the object of its description."""
     verb = next((word for word in text.name if word in _verbs()), None)
     name = [word for word in text.name if word != verb]
-    described = text.direct_object if text.opens_with_verb else text.summary
+    described = (text.direct_object or _asked_about(text.summary)) if text.opens_with_verb else text.summary
     return f"{' '.join(name)}. {' '.join(described)}"
+
+
+def _asked_about(summary: Sequence[str]) -> Sequence[str]:
+    """Returns the "courts are free" of "Find out which courts are free on a day"."""
+    starts = (at + 1 for at, word in enumerate(summary[:3]) if word in listed("question words"))
+    return before_preposition(summary[next(starts, len(summary)) :])
 
 
 def _disambiguated(signs: Sequence[_Sign]) -> list[_Sign]:

@@ -18,6 +18,8 @@ from lexicon.tools.tool_text import (
     listed,
     nouns,
 )
+from lexicon.vocabulary.domains import named_domains
+from lexicon.vocabulary.topics import is_listed, terms_in
 from lexicon.words.identifiers import MAX_NAME_LENGTH
 from lexicon.words.normalize import keys, name_parts, singular
 
@@ -53,7 +55,23 @@ def own_records_reason(text: ToolText, needs: Requirements, server: ServerTraits
     is_public = is_on_offer or not nouns("public information", "public topics").isdisjoint(name)
     if server.has_login and not is_search and (is_done_to or not is_public):
         return "it names nothing public and takes nothing to search for, so it may read the account of the city's login"
+    is_beside_a_search = not needs.takes_anything and _has_a_search(server.tools)
+    if is_beside_a_search and not (is_search or is_public or _names_a_catalogue(text.name)):
+        return "it takes nothing and names nothing public, so it may show somebody's own things"
     return None
+
+
+def _names_a_catalogue(name: Sequence[str]) -> bool:
+    """Tells `get_toppings` and `coffee_info` from `HeavyRotation`."""
+    words = " ".join(name)
+    names_a_thing = any(map(is_listed, terms_in(words))) or any(map(is_plural, name)) or named_domains(keys(words))
+    return bool(names_a_thing) or not listed("listing verbs", "information").isdisjoint(name)
+
+
+@lru_cache(maxsize=64)
+def _has_a_search(tools: tuple[ToolOutline, ...]) -> bool:
+    names = (name_parts(name[:MAX_NAME_LENGTH]) for name, _, parameters in tools if parameters)
+    return not all(map(listed("searching verbs", "look-up endings").isdisjoint, names))
 
 
 def _ends_in_a_participle(name: Sequence[str]) -> bool:

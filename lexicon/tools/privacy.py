@@ -61,8 +61,10 @@ def privacy_reason(text: ToolText, needs: Requirements, server_description: str)
 
 def _head_phrase(text: ToolText) -> Sequence[str]:
     """Returns the start of what the description looks up. A long list of fields may well end in "phone"."""
-    ends_in_an_offer = not nouns("offers").isdisjoint(map(singular, text.summary[2:3]))  # "Free appointment times"
-    start = text.direct_object[:5] if text.opens_with_verb else text.summary[: 2 + ends_in_an_offer]
+    # The third word shows what the first two mean in "Free appointment times" and "Directory of doctors".
+    ends_in_an_offer = not nouns("offers").isdisjoint(map(singular, text.summary[2:3]))
+    length = 3 if ends_in_an_offer or not listed("of").isdisjoint(text.summary[1:2]) else 2
+    start = text.direct_object[:5] if text.opens_with_verb else text.summary[:length]
     listing_words = listed("information", "catalogue verbs", "glued endings", "dealings or facts")
     for position, word in enumerate(start):
         is_participle = position > 1 and word.endswith(("ing", "ndo")) and position < len(start) - 1
@@ -90,7 +92,7 @@ def _is_on_offer(phrase_keys: Sequence[str], position: int, *, is_search: bool) 
     """Tells whether a word for people's dealings here names something that is open to all."""
     key, before, after = phrase_keys[position], phrase_keys[:position], phrase_keys[position + 1 :]
     if key == "directory":  # of doctors, and not of files
-        return any(not found.is_ambiguous for found in named_domains(before))
+        return any(not found.is_ambiguous for found in named_domains(phrase_keys))
     if key not in nouns("dealings"):
         return False
     if key in nouns("dealings or facts") and not nouns("public topics").isdisjoint(before[-2:]):

@@ -20,6 +20,7 @@ class Requirements:
     secret: str | None
     """A required parameter that takes a secret or a card number."""
     accepts_id: bool
+    takes_anything: bool
     takes_bare_id: bool
     names_an_item: bool
     """It requires the name of one thing that is no place, such as a `dentist_name`."""
@@ -49,6 +50,7 @@ def read_requirements(input_schema: object, supplied: Collection[str]) -> Requir
         identifier=next(iter(identifiers), None),
         secret=next((name for name in open_names if find_phrase("secret parameters", _keys(name))), None),
         accepts_id=any(map(_is_identifier, all_keys)),
+        takes_anything=bool(all_keys),
         takes_bare_id=bool(identifiers) and len(open_names) == 1,
         names_an_item=any(map(_names_an_item, open_names)),
         takes_a_moment=any(read_name(name).head.noun in ("date", "time") for name in open_names),

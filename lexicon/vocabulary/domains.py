@@ -49,6 +49,12 @@ def listed_keys(heading: Literal["ambiguous", "vague"]) -> frozenset[tuple[str, 
     return frozenset(map(keys, spellings("domains", heading)))
 
 
+@cache
+def tags_of_trades() -> frozenset[str]:
+    """Returns the tags that nobody offers as a whole, since each of their specific words is a trade of its own."""
+    return frozenset(spellings("domains", "tags of domains"))
+
+
 def are_rivals(domain: Domain, other: Domain) -> bool:
     return any(domain.name in entry and other.name in entry for entry in read_lists("domains")["rivals"])
 
@@ -72,7 +78,7 @@ def _entries() -> Iterator[tuple[Domain, Entry]]:
         if reach in ("narrow", "broad"):
             for entry in entries:
                 yield Domain(entry[0], tuple(tags.replace(",", " ").split()), reach == "narrow"), entry
-    for tag in spellings("domains", "tags of domains"):
+    for tag in sorted(tags_of_trades()):
         for entry in read_lists(f"tags/{tag}")["specific"]:
             yield Domain(entry[0], (tag,), is_narrow=True), entry
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 
 from lexicon.sentences.request import Part
 from lexicon.tools.offer import Offer
-from lexicon.vocabulary.domains import Domain, are_interchangeable
+from lexicon.vocabulary.domains import Domain, are_interchangeable, tags_of_trades
 from lexicon.vocabulary.vocabulary import Vocabulary
 from lexicon.words.normalize import keys
 from lexicon.words.stems import is_light, same_meanings, stems
@@ -59,7 +59,7 @@ def _of_unknown_domain(entities: Iterable[Entity], index: EntityIndex) -> list[E
 
 def _is_of_a_trade_named(entity: Entity, part: Part, index: EntityIndex) -> bool:
     """Tells whether a head word names the entity's trade, as "a deep clean for my house" does a cleaner's."""
-    trades = (domain.name for domain in index.profile(entity).offer.domains if "services" in domain.tags)
+    trades = (domain.name for domain in index.profile(entity).offer.domains if tags_of_trades() & {*domain.tags})
     trade_stems = {stem for name in trades for stem in stems(keys(name))[-1:]}
     return count_matches(word_forms(part.head, index.vocabulary), trade_stems) > 0
 

@@ -163,8 +163,9 @@ def _score(detail: Detail, parameter: Parameter, signature: Signature) -> int:
         is_the_place = key == "area" and "place" in detail.roles and parameter.required
         is_the_country = "country" in detail.roles and "country" in parameter.label.topics and parameter.side != "from"
         return int(is_the_place or is_the_country or key in detail.roles)
+    own_topics = parameter.label.topics if parameter.required else parameter.label.named
     # A listed kind is also the name of its kind: `country_name`, `drug_name`.
-    is_named_kind = concept == "name" and detail.topic and parameter.label.named & group("properties") & {*detail.roles}
+    is_named_kind = concept == "name" and detail.topic and own_topics & group("properties") & {*detail.roles}
     if concept != detail.aspect and not is_named_kind:
         return 0
     scores = (_role_score(role, detail, parameter, signature) for role in detail.roles)

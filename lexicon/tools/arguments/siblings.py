@@ -83,7 +83,7 @@ def _with_currency_pair(parameters: list[Parameter], topics: Topics) -> list[Par
     """Of a converter's two currencies, the first is the one held, unless its name says otherwise."""
 
     def is_currency(parameter: Parameter) -> bool:
-        is_bare_end = "currency" in topics and side_of(read_name(parameter.name))
+        is_bare_end = "currency" in topics and marks_in(parameter.name) & {"from", "to", "pair"}
         takes_one = "currency" in parameter.label.topics or is_bare_end
         return bool(takes_one) and "string" in parameter.types and parameter.concept in (None, "kind", "choice", "area")
 

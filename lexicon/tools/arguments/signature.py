@@ -34,6 +34,7 @@ MAX_PARAMETERS = 100
 _MONEY_WORD = re.compile(r"[a-z]+\$?|[€£]")
 _COUNTED_SLOTS: dict[str, Concept] = {"child": "children", "room": "rooms", "night": "nights", "day": "nights"}
 _MEASURES = frozenset({"rating", "stars", "year"})
+_HAVE_KINDS = frozenset({"color", "flavor", "instrument", "breed", "species", "medicine"})
 _MAX_DESCRIPTION_READ = 300
 
 
@@ -174,7 +175,8 @@ def _by_label(label: Label, *, numeric: bool) -> Meaning | None:
         return Meaning("kind", "the request names a kind of it")
     if label.aspect == "name" or has_role or (not label.named & group("properties") and label.topics & group("roles")):
         return Meaning("name", "the request names it")
-    if label.named & group("properties", "things"):
+    opens_with_a_kind = any(term & _HAVE_KINDS for term in label.description_terms[:1])
+    if opens_with_a_kind or label.named & group("properties", "things"):
         return Meaning("kind", "the request names a kind of it")
     return None
 
