@@ -13,7 +13,7 @@ from lexicon.tools.arguments.binding import NoValue
 from lexicon.tools.arguments.facts import fit_fact
 from lexicon.tools.arguments.keys import key_of
 from lexicon.tools.arguments.meaning import Concept
-from lexicon.tools.arguments.moments import date_layouts
+from lexicon.tools.arguments.moments import date_layouts, time_layouts
 from lexicon.vocabulary.vocabulary import Vocabulary
 from orchestrator.booking.fields import is_id, last_key
 from orchestrator.booking.words import is_listed, mentions, name_words, text_words
@@ -43,7 +43,7 @@ class ToolForm:
                 form = form.reading(parameter, concept=concept)
         if form.signature.has("customer_name", "first_name"):
             return form
-        booker = next((each for each in form.parameters if _takes_bookers_name(each, form.signature)), None)
+        booker = next((each for each in form.parameters if _takes_bookers_name(each, form)), None)
         return form.reading(booker, concept="customer_name") if booker else form
 
     @property
@@ -74,25 +74,30 @@ class ToolForm:
             personal=personal,
             price_in_cents=hints.price_in == "cents",
         )
-        facts = [
-            fact._replace(concept="personal") if fact.concept and _is_somebody_elses(fact.name) else fact
-            for fact in request.facts
-        ]
-        return fill_arguments(self.signature, replace(request, facts=tuple(facts)), part, options)
+        theirs = tuple(fact for fact in request.facts if fact.concept and _is_somebody_elses(fact.name))
+        facts = tuple(fact._replace(concept="personal") if fact in theirs else fact for fact in request.facts)
+        bindings = fill_arguments(self.signature, replace(request, facts=facts), part, options)
+        if not any(map(_is_somebody_elses_detail, self.signature.parameters)):
+            return bindings
+        facts = tuple(fact for fact in facts if _is_somebody_elses(fact.name))
+        for_others = fill_arguments(self.signature, replace(request, facts=facts), part, options)
+        by_name = {each.name: each for each in for_others if _is_somebody_elses_detail(each.parameter)}
+        return tuple(by_name.get(binding.name, binding) for binding in bindings)
 
     def with_hours(self, *, is_hour_asked: bool) -> Self:
-        """Returns the form with a bare `start` read as a day and an hour, if nothing else can take the hour."""
+        """Returns the form with a bare `start` taking the hour, if nothing else can."""
         form = self
         if any(parameter.takes_time for parameter in self.parameters):
             return form
-        for parameter in self.parameters:
-            words = name_words(last_key(parameter.name))
-            has_hour = is_hour_asked or mentions(text_words(parameter.description), "slot nouns")
-            is_plain_text = parameter.types == {"string"} and not parameter.said("format") and not parameter.values
-            if is_listed(words, "moments") and has_hour and is_plain_text:
-                concept = "end_date" if mentions(words, "ends") else "date"
+        has_day = any(each.concept == "date" and not _is_a_bare_moment(each) for each in self.parameters)
+        for parameter in filter(_is_a_bare_moment, self.parameters):
+            is_end = mentions(name_words(parameter.name), "ends")
+            if has_day and is_hour_asked:
+                layouts = time_layouts(parameter.description)
+                form = form.reading(parameter, concept="end_time" if is_end else "time", layouts=layouts)
+            elif not has_day and (is_hour_asked or mentions(text_words(parameter.description), "slot nouns")):
                 layouts = date_layouts(parameter.description, with_time=True)
-                form = form.reading(parameter, concept=concept, layouts=layouts)
+                form = form.reading(parameter, concept="end_date" if is_end else "date", layouts=layouts)
         return form
 
     def reading(self, parameter: Parameter, **changes: Any) -> Self:
@@ -136,10 +141,12 @@ def first_fitted(candidates: Iterable[object], parameter: Parameter) -> object |
 def _concept_in_a_booking(parameter: Parameter, signature: Signature) -> Concept | None:
     """Corrects a reading that would send a wrong value. A `personal` or unread parameter is asked by its own name."""
     concept = parameter.concept
-    if (parameter.is_personal or concept == "name") and _is_somebody_elses(parameter.name):
+    if _is_somebody_elses_detail(parameter):
         return "personal"
     if concept == "people" and is_listed(name_words(parameter.name)[-1:], "children"):
         return "children"
+    if concept == "people" and is_listed(name_words(last_key(parameter.name)), "bare names"):
+        return "customer_name"
     lists_seats = concept == "people" and parameter.types == {"array"}
     lists_periods = concept == "time" and not all(map(_CLOCK.fullmatch, parameter.values.values()))
     if lists_seats or lists_periods:
@@ -149,11 +156,18 @@ def _concept_in_a_booking(parameter: Parameter, signature: Signature) -> Concept
         return concept
     if concept == "date" and parameter is twins[1] and not signature.has("end_date"):
         return "end_date"  # `arrive` and `depart` cannot both mean the first day.
+    if concept == "time" and parameter is twins[1] and not signature.has("end_time"):
+        return "end_time"
     if concept == "area" and len(parameter.path) > 1:
         return "personal"  # The street and the postcode of an address are no towns.
     if concept == "customer_name" and mentions(name_words(parameter.name), "served people"):
         return "personal"
     return None if concept in ("kind", "name", "count") else concept
+
+
+def _is_a_bare_moment(parameter: Parameter) -> bool:
+    is_plain_text = parameter.types == {"string"} and not parameter.said("format") and not parameter.values
+    return is_plain_text and is_listed(name_words(last_key(parameter.name)), "moments")
 
 
 def _twins_of(parameter: Parameter, signature: Signature) -> list[Parameter]:
@@ -167,19 +181,29 @@ def _twins_of(parameter: Parameter, signature: Signature) -> list[Parameter]:
     return [each for each in alike if parameter.required and question_for(each) == asked]
 
 
+def _is_somebody_elses_detail(parameter: Parameter) -> bool:
+    is_a_name = mentions(name_words(last_key(parameter.name)), "bare names")
+    return (parameter.is_personal or is_a_name) and _is_somebody_elses(parameter.name)
+
+
 def _is_somebody_elses(name: str) -> bool:
     return mentions(name_words(name), "other people")
 
 
-def _takes_bookers_name(parameter: Parameter, signature: Signature) -> bool:
+def _takes_bookers_name(parameter: Parameter, form: ToolForm) -> bool:
     """In a search, `player_name` is anybody's. A booking that requires it, and no other name, means the user's."""
     if not parameter.required or parameter.types != {"string"} or parameter.values or takes_id(parameter):
         return False
     words, holder = name_words(parameter.name), parameter.path[:-1]
     roles = [word for word in words if not is_listed([word], "name words")]
     if is_listed(name_words(last_key(parameter.name)), "bare names") and not parameter.label.description_terms:
-        beside = {each.concept for each in signature.parameters if each.path[:-1] == holder}
-        if is_in_customers_object(parameter) or not beside.isdisjoint(("phone", "email")):
+        beside = {each.concept for each in form.signature.parameters if each.path[:-1] == holder}
+        finishes = mentions(name_words(form.tool.name), "confirming verbs")
+        if (
+            finishes
+            or is_in_customers_object(parameter)
+            or not beside.isdisjoint(("phone", "email", "address", "personal"))
+        ):
             return True
     return is_listed(roles, "customer words") or (len(roles) < len(words) and is_listed(roles, "people who book"))
 

@@ -101,7 +101,9 @@ class ItemCarrier:
             elif parameter.concept in ("date", "time"):
                 values |= self._fitting(parameter, self._only_moment(parameter))
             elif parameter.concept in ("name", "kind", "choice") and parameter.path in by_meaning.keys() - foreign:
-                values |= self._fitting(parameter, [self.fields[by_meaning[parameter.path].name]])
+                value = self.fields[by_meaning[parameter.path].name]
+                if value != self._item.name or parameter.concept == "name":  # Its name is no kind of anything.
+                    values |= self._fitting(parameter, [value])
         return values
 
     def _is_of_something_else(self, parameter: Parameter) -> bool:
@@ -233,6 +235,8 @@ class ItemCarrier:
             return False
         words = [word for word in name_words(last_key(parameter.name)) if not is_listed([word], "name words")]
         about = self.subject | related(self.subject) | form.signature.subject
+        if has_id and len(words) > 1:
+            return False
         if not has_id:
             about |= _topics(" ".join(self._pick.entity.tags))
         return bool(words) and all(is_listed([word], "item nouns") or _topics(word) & about for word in words)

@@ -48,7 +48,7 @@ class Choice:
     @cached_property
     def label(self) -> str:
         names = [str(value) for path, value in self.fields.items() if is_listed(name_words(path), "label keys")]
-        others = [str(value) for path, value in self.fields.items() if not _is_about_stock(path, value)]
+        others = [str(value) for path, value in self.fields.items() if _describes(path, value)]
         names = [name for name in names or self._named_things() if not _CLOCK.fullmatch(name)]
         parts = (
             [f"{self.time:%H:%M}", *names[:1]] if self.time else names[:1] or others or map(str, self.fields.values())
@@ -122,7 +122,7 @@ class Choice:
             ids = [path for path in own if is_id(path) and subject_words(path) <= subject_words(parameter.name)]
             yield from (own[path] for path in sorted(ids, key=lambda path: name_words(path)[-1:] != ("id",)))
         else:
-            for heading in ("numbers", "label keys"):
+            for heading in ("numbers", "codes", "label keys"):
                 yield from (value for path, value in own.items() if is_listed(name_words(path), heading))
 
 
@@ -155,7 +155,7 @@ def choices_in_details(
             choices = choices_in_item(holder, parameter, day, zone)
             if choices is not None:
                 return choices
-    entries = _free_on(day, _entries_of(_payloads(result), day, zone))
+    entries = _free_on(day, _entries_of(_payloads(result), day, zone)) if takes_id(parameter) else []
     return [entry for entry in entries if has_same_named(parameter.name, entry.fields)] or None
 
 
@@ -247,8 +247,10 @@ def _date_in(text: str) -> dt.date | None:
     return read_date(date[0], dt.date.min) if date else None
 
 
-def _is_about_stock(path: str, value: Scalar) -> bool:
-    return isinstance(value, bool) or (isinstance(value, int) and mentions(name_words(path), "counts", "places left"))
+def _describes(path: str, value: Scalar) -> bool:
+    """Tells whether a field belongs in a label, as an id, a price, a flag and a stock do not."""
+    is_stock = isinstance(value, int) and mentions(name_words(path), "counts", "places left")
+    return not (is_stock or isinstance(value, bool) or is_id(path) or _is_price_key(path))
 
 
 def _is_price_key(path: str) -> bool:

@@ -35,7 +35,7 @@ def look_ups_for(filler: PickFiller, parameter: Parameter, chosen: Values) -> li
     ranked = []
     for carried in _public_look_ups(filler, chosen):
         lists_choices = _lists_choices(carried, parameter)
-        if lists_choices or (carried.names_item and takes_id(parameter)):
+        if lists_choices or (carried.names_item and (takes_id(parameter) or parameter.concept == "kind")):
             call = _filled(filler, carried)
             rank = (not lists_choices, not carried.names_item, len(missing_of(call.bindings)))
             ranked.append((rank, LookUp(call, lists_choices, carried.names_item)))

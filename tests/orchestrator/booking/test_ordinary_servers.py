@@ -29,7 +29,7 @@ async def test_items_from_one_shop_share_a_cart(town):
         MENU,
         (tool("create_cart"), {"cart_id": "c1"}),
         (tool("add_to_cart", cart_id="string", item_id="string"), {"ok": True}),
-        (tool("checkout", cart_id="string"), "Order placed! Order number: 1002"),
+        (tool("checkout", cart_id="string", name="string"), "Order placed! Order number: 1002"),
     )
     booked = await town.confirm(await town.prepare("pizza and tiramisu", names=["Pizza", "Tiramisu"]))
     assert (booked["status"], booked["steps"][0]["pending"]) == ("booked", False)
@@ -37,7 +37,7 @@ async def test_items_from_one_shop_share_a_cart(town):
         ("create_cart", {}),
         ("add_to_cart", {"cart_id": "c1", "item_id": "p"}),
         ("add_to_cart", {"cart_id": "c1", "item_id": "t"}),
-        ("checkout", {"cart_id": "c1"}),
+        ("checkout", {"cart_id": "c1", "name": GUEST}),
     ]
 
 
@@ -69,11 +69,15 @@ async def test_a_time_that_is_taken_or_too_small_is_not_sent(town, free):
         ({"id": "integer", "recipient_name": "string", "buyer_name": "string"}, {"id": 7, "buyer_name": GUEST}),
         ({"id": "integer", "student_name": "string", "buyer_name": "string"}, {"id": 7, "buyer_name": GUEST}),
         ({"id": "integer", "qtd_criancas": "integer"}, {"id": 7}),
+        ({"id": "integer", "court_type": "string"}, {"id": 7}),
+        ({"id": "integer", "date": "string", "start": "string"}, {"id": 7, "date": SATURDAY, "start": "10:00"}),
+        ({"id": "integer", "entry_time": "string", "exit_time": "string"}, {"id": 7, "entry_time": "10:00"}),
+        ({"id": "integer", "receiver": an_object(phone="string")}, {"id": 7}),
     ],
 )
 async def test_a_terse_parameter_gets_what_a_booking_means_by_it(town, parameters, arguments):
     town.shop("club", "fitness", COURTS, (tool("book_court", **parameters), {}))
-    assert sent(await town.prepare("A tennis court for 2 on Saturday at 10 am")) == arguments
+    assert sent(await town.prepare("A tennis court for 2 on Saturday at 10 am", NAMED | {"phone": "5550"})) == arguments
 
 
 async def test_a_recipients_name_is_not_taken_for_the_users(town):
@@ -81,6 +85,13 @@ async def test_a_recipients_name_is_not_taken_for_the_users(town):
     town.shop("club", "fitness", COURTS, (book, {}))
     booking = await town.prepare("A tennis court", {"recipientName": "Bia"})
     assert (sent(booking), asked(booking)) == ({"id": 7, "recipient_name": "Bia"}, ["customerName"])
+
+
+async def test_a_recipient_inside_an_object_can_be_named(town):
+    book = tool("book_court", id="integer", recipient=an_object(name="string", address="string"), sender_name="string")
+    town.shop("club", "fitness", COURTS, (book, {}))
+    ready = await town.prepare("A tennis court", NAMED | {"recipientName": "Bia", "recipientAddress": "Rua B"})
+    assert sent(ready) == {"id": 7, "recipient": {"name": "Bia", "address": "Rua B"}, "sender_name": GUEST}
 
 
 async def test_each_part_of_an_address_is_its_own_question(town):
