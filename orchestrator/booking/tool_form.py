@@ -194,6 +194,8 @@ def _takes_bookers_name(parameter: Parameter, form: ToolForm) -> bool:
     """In a search, `player_name` is anybody's. A booking that requires it, and no other name, means the user's."""
     if not parameter.required or parameter.types != {"string"} or parameter.values or takes_id(parameter):
         return False
+    if parameter.concept == "personal":
+        return False
     words, holder = name_words(parameter.name), parameter.path[:-1]
     roles = [word for word in words if not is_listed([word], "name words")]
     if is_listed(name_words(last_key(parameter.name)), "bare names") and not parameter.label.description_terms:
