@@ -27,7 +27,7 @@ def claim_asides(sentence: Sentence, mentions: Sequence[Mention]) -> None:
 
 
 def _is_an_aside(sentence: Sentence, clause: Clause) -> bool:
-    """A clause that asks, refuses or names a diet is none. Nor is a thing listed: "dinner and a film from last year"."""
+    """One that asks, refuses or names a diet is none, and nor is the film of "dinner and a film from last year"."""
     is_told = sentence.at(clause.start, "aside", "speaker") or clause.end <= preamble_end(sentence)
     matters = sentence.holds(clause.start, clause.end, *_SIGNS_OF_A_WISH)
     if matters or not (is_told and sentence.holds(clause.start, clause.end, "aside")):

@@ -10,6 +10,7 @@ from lexicon.sentences.sentence import Mark, Sentence
 # When several stand together (", e depois"), the earliest in this row says how the clauses relate.
 _JOINERS = ("earlier", "then", "after", "before", "or", "and", "but", "stop", "comma")
 SEQUENCE = ("earlier", "then", "after", "before")
+_PAUSES = ("stop", "but", "and", "comma", "colon")
 
 
 @dataclass(slots=True)
@@ -62,7 +63,7 @@ def split_clauses(sentence: Sentence, mentions: Sequence[Mention]) -> list[Claus
 def preamble_end(sentence: Sentence) -> int:
     """Returns where the first clause that asks for something starts. Small talk or a reason may stand before it."""
     first_ask = min((mark.start for name in ("ask", "requesting") for mark in sentence.marks(name)), default=0)
-    return next((at for at in range(first_ask, 0, -1) if sentence.before(at, "stop", "but", "and", "comma")), 0)
+    return next((at for at in range(first_ask, 0, -1) if sentence.before(at, *_PAUSES)), 0)
 
 
 def _joiner(sentence: Sentence, at: int) -> Mark | None:

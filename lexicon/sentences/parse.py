@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lexicon.sentences.asides import claim_asides
 from lexicon.sentences.cancelling import read_cancelling
+from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.exchange import read_exchange
 from lexicon.sentences.kinds import read_kinds
 from lexicon.sentences.language import guess_language
@@ -74,4 +75,6 @@ def _read_details(sentence: Sentence, reading: SlotReading, said: Sequence[SaidT
     has_subject = any(mention.tags and mention.kind.is_sure for mention in reading.mentions)
     names = read_names(sentence, reading.terms, reading.hidden, has_subject=has_subject)
     wanted = [term for term, meaning in zip(reading.terms, said, strict=True) if meaning.wanted]
+    asking_from = preamble_end(sentence)
+    wanted.sort(key=lambda term: term.start < asking_from)  # "My wife is French, but she wants Indian food"
     return (*reading.counts, *zero_counts(said), *names, *read_kinds(sentence, wanted, reading.mentions, names))

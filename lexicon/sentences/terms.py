@@ -7,10 +7,12 @@ from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.mentions import Mention
 from lexicon.sentences.request import Language, SaidTerm
 from lexicon.sentences.sentence import Sentence
-from lexicon.vocabulary.topics import Term, find_terms, group, topics_in
+from lexicon.vocabulary.topics import Term, find_terms, group, is_listed, topics_in
 from lexicon.vocabulary.vocabulary import Kind
 
 _NEGATION_REACH = 4
+_EVERYDAY_ADJECTIVES = frozenset({"large", "small", "outdoor", "indoor", "expensive", "hard", "easy"})
+"""Before anything is asked, these choose no value: "I have a big problem", "it is cold outside"."""
 _NEGATING_PREFIXES = ("un", "non")
 
 
@@ -36,17 +38,20 @@ def read_terms(
 ) -> tuple[SaidTerm, ...]:
     """Returns one for each term. `refused` holds the tokens that the sentence's refusals have claimed."""
     verbs = {mention.start for mention in mentions if mention.kind is Kind.VERB}
-    breaks = sorted([preamble_end(sentence), *(mark.end for mark in sentence.marks("stop"))])
+    asking_from = preamble_end(sentence)
+    listed_at = {term.start for term in terms if is_listed(term.topics)}
+    breaks = sorted([asking_from, *(mark.end for mark in sentence.marks("stop"))])
     said = []
     for term in terms:
         is_one_word = term.end == term.start + 1
         is_refused = (is_one_word and term.start in refused) or _is_negated(sentence, term, language)
+        is_small_talk = term.end <= asking_from and term.topics <= _EVERYDAY_ADJECTIVES and term.end not in listed_at
         said.append(
             SaidTerm(
                 topics=term.topics,
                 words=tuple(token.word for token in sentence.tokens[term.start : term.end]),
                 text=sentence.spelling(term.start, term.end),
-                wanted=None if _is_indifferent(sentence, term) else not is_refused,
+                wanted=None if is_small_talk or _is_indifferent(sentence, term) else not is_refused,
                 is_incidental=bool(sentence.before(term.start, "along_with", over="determiner")),
                 is_verb=term.start in verbs,
                 stretch=bisect_right(breaks, term.start),

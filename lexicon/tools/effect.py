@@ -172,10 +172,9 @@ def _opens_with_writing_phrase(words: Sequence[str]) -> bool:
 
 
 def _opens_with_adjective(words: Sequence[str]) -> bool:
-    """Tells "open slots" and "new releases" from "open account" and "new booking"."""
-    return any(phrases("describing phrases").starting_at([singular(word) for word in words[:2]], 0)) and is_plural(
-        words[1]
-    )
+    """Tells "open appointment slots" and "new releases" from "open account" and "new booking"."""
+    plurals = (word for word in words[1:3] if is_plural(word) and words[1] not in listed("articles"))
+    return any(any(phrases("describing phrases").starting_at([words[0], singular(word)], 0)) for word in plurals)
 
 
 def _opens_with_booking_phrase(verb: str, rest: Sequence[str]) -> bool:

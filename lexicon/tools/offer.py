@@ -15,6 +15,7 @@ from lexicon.words.phrase_matcher import Phrase
 from lexicon.words.stems import same_meanings, stems
 
 _SENTENCE_END = re.compile(r"[.;:!?|\n]|\s[-\u2013\u2014]\s")
+_BEFORE_A_BELONGING = (("for", "your"), ("and", "your"), ("to", "your"), ("para", "sua"), ("para", "seu"))
 _PHRASE_END = re.compile(r"[,()/]")
 
 
@@ -105,7 +106,7 @@ def _phrases(text: str) -> Iterator[Phrase]:
 
 def _signs(phrase: Phrase, vocabulary: Vocabulary) -> list[_Sign]:
     named = named_domains(phrase)
-    modifiers = {found.start for found in named if _only_modifies(found, named)}
+    modifiers = {found.start for found in named if _only_modifies(found, named) or _is_owned(found, phrase)}
     named = [found for found in named if found.start not in modifiers]
     untagged = [found for found in named if not found.domain.tags and not found.is_ambiguous]
     if untagged and listed("conjunctions").intersection(phrase) <= {"to"}:
@@ -128,6 +129,11 @@ def _only_modifies(found: DomainMention, named: Sequence[DomainMention]) -> bool
     """Tells the homes of "home broadband" and "home cleaners", which are not on offer, from those of "home search"."""
     heads = (other for other in named if other.start == found.end and not other.is_ambiguous)
     return found.is_ambiguous and any(set(head.domain.tags).isdisjoint(found.domain.tags) for head in heads)
+
+
+def _is_owned(found: DomainMention, phrase: Phrase) -> bool:
+    """Tells the car of "cover for your car", which is not on offer either."""
+    return found.is_ambiguous and found.start > 1 and phrase[found.start - 2 : found.start] in _BEFORE_A_BELONGING
 
 
 def _verbs() -> frozenset[str]:

@@ -39,7 +39,7 @@ def privacy_reason(text: ToolText, needs: Requirements, server_description: str)
             return f'"{found[0]}" in its {place} is about {found[1]}'
     owner = find_phrase("signed in", text.description_keys) or _possessive(_head_phrase(text))
     is_on_sale = not nouns("on sale").isdisjoint(map(singular, text.name))
-    owner = owner or _belonging(text.summary) or _unless_harmless("own doings", text.summary)
+    owner = owner or _belonging(text.summary) or _holder(text.summary) or _unless_harmless("own doings", text.summary)
     owner = owner or (None if is_on_sale else _unless_harmless("never public", text.summary))
     if owner:
         return f'"{owner}" in its description is about somebody\'s own account or machine'
@@ -115,6 +115,14 @@ def _belonging(summary: Sequence[str]) -> str | None:
     for start, end, _ in phrases("possessives").scan(summary_keys):
         if not nouns("belongings", "dealings", "secrets").isdisjoint(summary_keys[end : end + 1]):
             return " ".join(summary[start : end + 1]).replace(" s ", "'s ")
+    return None
+
+
+def _holder(summary: Sequence[str]) -> str | None:
+    """Finds the person in "the policies that the customer holds"."""
+    for article, person, verb in zip(summary, summary[1:], summary[2:], strict=False):
+        if article == "the" and person in nouns("people") and verb in listed("holding verbs"):
+            return f"the {person} {verb}"
     return None
 
 

@@ -212,7 +212,7 @@ def _is_a_value(sentence: Sentence, start: int, at: int) -> bool:
         return False
     kinds = [kind for kind in map(kind_of, term.topics) if kind and "country" not in kind.parents]
     is_whole = not sentence.at(at + term.end, "name", "place_word")
-    return is_whole and bool(kinds or term.topics & group("values", "features"))
+    return is_whole and bool(kinds or term.topics & group("values", "features", "properties"))
 
 
 def _plain_end(sentence: Sentence, start: int) -> int:

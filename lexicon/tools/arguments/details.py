@@ -10,7 +10,7 @@ from lexicon.tools.arguments.meaning import side_of
 from lexicon.tools.arguments.parameter import Parameter, Signature
 from lexicon.tools.arguments.schema import Path
 from lexicon.tools.arguments.wording import read_name
-from lexicon.vocabulary.topics import Topics, group, kind_of, opposites, related, topics_in
+from lexicon.vocabulary.topics import Topics, group, is_listed, kind_of, opposites, related, topics_in
 from lexicon.words.normalize import keys, words
 
 MAX_DETAILS = 24
@@ -44,6 +44,7 @@ class Said:
         terms = [term for term in self.terms if not set(part.words).isdisjoint(term.words)]
         stretches = [term.stretch for term in terms if not set(words(part.query)).isdisjoint(term.words)]
         terms = [term for term in terms if term.stretch in stretches[-1:]] or terms
+        terms = _from_the_phrase_of(part.query, terms) if part.tags else terms
         terms = list(dropwhile(lambda term: not term.opens_theme, terms[1:])) or terms
         terms = [term for term in terms if not term.is_verb] or terms
         phrase = words(part.query) if part.tags and " " in part.query else []  # "walking tour" stays whole
@@ -53,6 +54,14 @@ class Said:
         terms = list({term.text: term for term in terms[:_MAX_SUBJECT_TERMS]}.values())
         linked = (_after(*pair) for pair in pairwise(terms))
         return " ".join([terms[0].text, *linked]) if terms else part.query
+
+
+def _from_the_phrase_of(query: str, terms: list[SaidTerm]) -> list[SaidTerm]:
+    """Leaves out the unlisted words that stand apart before the query: the "after" of "I'm after a red sandal"."""
+    first = next((at for at, term in enumerate(terms) if not set(words(query)).isdisjoint(term.words)), 0)
+    while first and terms[first - 1].end + bool(terms[first].link) == terms[first].start:
+        first -= 1
+    return [term for at, term in enumerate(terms) if at >= first or is_listed(term.topics)]
 
 
 def _after(previous: SaidTerm, term: SaidTerm) -> str:

@@ -62,7 +62,7 @@ def counts_tickets(name: Wording, description: Wording, tool: Wording) -> bool:
     """Tells whether it is a bare `quantity` in a tool such as `buy_tickets`."""
     is_bare = "count" in name.marks and not name.head.text and not description.head.text
     sells_places = tool.head.noun == "people" and any("taking part" in word.marks for word in tool.words[:1])
-    return is_bare and sells_places and name.marks.isdisjoint(("min", "max"))
+    return is_bare and sells_places and name.marks.isdisjoint(("min", "max", "not people"))
 
 
 def _terminal(name: Wording, description: Wording) -> Meaning | None:
