@@ -77,7 +77,8 @@ class _NameFinder:
         cue = sentence.before(lead, "names", over="the")
         if sentence.holds(start, end, "versus"):
             return "title", "team", "artist"
-        if cue and cue.value == "destination" and sentence.before(cue.start, "addressing"):
+        is_addressed = cue and cue.value == "destination" and sentence.before(cue.start, "addressing")
+        if is_addressed or sentence.before(lead, "near", over="the"):  # "talk to John", "near Pike Place"
             return ()
         if sentence.at(start, "honorific"):
             return "doctor", "dentist", "therapist", "professional"

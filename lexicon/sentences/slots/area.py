@@ -7,6 +7,7 @@ the vaguer ones ("no", "na") a capital letter too: "no Cambuí" is a place, and 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.sentence import Mark, Match, Sentence
 from lexicon.vocabulary.topics import find_terms, group, kind_of
 from lexicon.vocabulary.vocabulary import Vocabulary
@@ -113,14 +114,17 @@ def read_area(
     eligible = [one for one in candidates if one.start not in ends and not sentence.lately(one.start, "far_from", 1)]
     if not eligible:
         return None
-    _, start, end = min(eligible, key=lambda one: (_is_where_one_lives(sentence, one.start), one))
+    # "I live in Boston, but need a hotel in Miami". A place that is only "near" may well be inside the first.
+    wanted = [one for one in eligible if not _is_background(sentence, one.start)]
+    is_another_town = any(not one.doubt and sentence.keys[one.start - 1] in ("in", "em") for one in wanted)
+    _, start, end = min(wanted if is_another_town else eligible)
     sentence.claim(start, end)
     return start, end
 
 
-def _is_where_one_lives(sentence: Sentence, start: int) -> bool:
+def _is_background(sentence: Sentence, start: int) -> bool:
     cue = sentence.before(start, "in", "in_the")
-    return bool(cue and sentence.before(cue.start, "living"))
+    return start < preamble_end(sentence) or bool(cue and sentence.before(cue.start, "living"))
 
 
 def _listed(sentence: Sentence, vocabulary: Vocabulary) -> dict[int, int]:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lexicon.sentences.clauses import preamble_end
 from lexicon.sentences.sentence import Mark, Sentence
 from lexicon.sentences.slots.dates import Dated, find_days, first_days
 
@@ -36,8 +37,14 @@ def read_period(sentence: Sentence, today: dt.date, *, is_trip: bool) -> Period:
         end = _bare_end(sentence, dated)
         if end:
             return _range(dated.days.first, end, is_trip=is_trip)
-    days = first_days(found)
+    days = first_days(_asked_for(sentence, found) or found)
     return Period(days.first, days.last) if days else Period()
+
+
+def _asked_for(sentence: Sentence, found: Sequence[Dated]) -> list[Dated]:
+    """Leaves out the day of what is already arranged: "I have a meeting on Monday, so I need a flight on Sunday"."""
+    start = preamble_end(sentence)
+    return [dated for dated in found if dated.start >= start or not sentence.holds(0, dated.start, "settled")]
 
 
 def _range(first: dt.date, end: dt.date, *, is_trip: bool) -> Period:
