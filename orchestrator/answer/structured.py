@@ -30,8 +30,8 @@ from orchestrator.results.combination_search import Combination
 from orchestrator.results.combine import NoCombination
 from orchestrator.results.entity_result import EntityResult, StepResult
 from orchestrator.results.filters import Dropped
+from orchestrator.results.price_per_person import Stay
 from orchestrator.results.refs import action_ref
-from orchestrator.results.shares import Stay
 
 MAX_SKIPPED = 20
 _MAX_REASONS = 30

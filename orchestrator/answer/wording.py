@@ -13,7 +13,7 @@ from orchestrator.parsing.item import Item, clean_line
 from orchestrator.phrases import say
 from orchestrator.plan import Query
 from orchestrator.results.filters import Dropped
-from orchestrator.results.shares import Stay
+from orchestrator.results.price_per_person import Stay
 
 _DESCRIPTION_SHOWN = 160
 _NO_QUOTES = str.maketrans("“”", "''")

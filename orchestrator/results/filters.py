@@ -16,7 +16,7 @@ from orchestrator.plan import Query
 from orchestrator.records.entity import Entity
 from orchestrator.results.exclusions import Exclusions
 from orchestrator.results.hours import SMALL_HOURS_END
-from orchestrator.results.shares import Stay
+from orchestrator.results.price_per_person import Stay
 
 Reason = Literal["allergen", "excluded", "unavailable", "date", "past", "people", "budget", "kind"]
 

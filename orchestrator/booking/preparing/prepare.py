@@ -13,9 +13,9 @@ from orchestrator.answer.structured import item_model
 from orchestrator.booking.context import BookingContext
 from orchestrator.booking.phrases import say
 from orchestrator.booking.preparing.draft import Draft, FilledCall
-from orchestrator.booking.preparing.drafting import draft_step
+from orchestrator.booking.preparing.draft_step import draft_step
 from orchestrator.booking.preparing.filler import PickFiller
-from orchestrator.booking.preparing.merge import merge_orders
+from orchestrator.booking.preparing.merge_orders import merge_orders
 from orchestrator.booking.preparing.needs import booking_needs, split_facts
 from orchestrator.booking.preparing.total import total_of
 from orchestrator.booking.results import BookingModel, booking_model, step_model

@@ -11,7 +11,7 @@ from orchestrator.booking.preparing.filler import is_quantity
 from orchestrator.booking.state import Total
 from orchestrator.booking.words import mentions, name_words
 from orchestrator.parsing.item import Item
-from orchestrator.results.shares import Stay
+from orchestrator.results.price_per_person import Stay
 
 
 def total_of(drafts: Sequence[Draft], currency: str) -> Total | None:
