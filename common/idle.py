@@ -8,9 +8,9 @@ _MAX_PAUSES = 50
 
 
 async def until_idle() -> None:
-    """Returns when a short sleep has ended on time, which it does only in an idle loop. It gives up in a busy one."""
+    """Returns after a short pause in which this thread did little. In a loop that stays busy, it gives up waiting."""
     for _ in range(_MAX_PAUSES):
-        started = time.perf_counter()
+        started = time.thread_time()
         await asyncio.sleep(_PAUSE_S)
-        if time.perf_counter() - started < 2 * _PAUSE_S:
+        if time.thread_time() - started < _PAUSE_S / 2:
             return

@@ -6,9 +6,9 @@ Each entity goes at its own pace from its tool list to its replies, and all shar
 import asyncio
 import datetime as dt
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from orchestrator.answer.answer import Answer, build_answer
 from orchestrator.city import City
 from orchestrator.client import shared_reply_budget
 from orchestrator.errors import CityError
@@ -19,6 +19,11 @@ from orchestrator.planning.preferences import with_preferences
 from orchestrator.planning.query import Question, understand
 from orchestrator.planning.select_entities import Choice, Chosen, choose_only, select_entities
 from orchestrator.planning.steps import Planner
+
+if TYPE_CHECKING:
+    from orchestrator.answer.answer import Answer
+
+T = TypeVar("T")
 
 
 async def plan(city: City, question: Question) -> Plan:
@@ -33,7 +38,7 @@ async def plan(city: City, question: Question) -> Plan:
     return Plan(query, entities, _skipped(choice, entities) | unlisted)
 
 
-async def execute(city: City, question: Question) -> Answer:
+async def execute(city: City, question: Question) -> "Answer":
     """Plans the request, calls the storefronts, and merges their replies."""
     query = await _read_query(city, question)
     deadline = city.client.deadline()
@@ -46,9 +51,27 @@ async def execute(city: City, question: Question) -> Answer:
         return planned, await runner.run(planned.plan.steps)
 
     with shared_reply_budget():
-        asked = await asyncio.gather(*map(ask, choice.chosen))
+        asked = await _staggered(ask, choice.chosen)
+    from orchestrator.answer.answer import build_answer  # A fresh instance has loaded it while it waited.
+
     entities = [planned for planned, _ in asked]
     return build_answer(Plan(query, entities, _skipped(choice, entities)), [replies for _, replies in asked])
+
+
+async def _staggered(ask: Callable[[Chosen], Coroutine[Any, Any, T]], entities: Sequence[Chosen]) -> list[T]:
+    """Asks the entities side by side, but starts each a turn after the last.
+
+    Started together they would go in step, and no request would leave until all were planned and written.
+    """
+    tasks = []
+    try:
+        for chosen in entities:
+            tasks.append(asyncio.create_task(ask(chosen)))
+            await asyncio.sleep(0)
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 async def _read_query(city: City, question: Question) -> Query:

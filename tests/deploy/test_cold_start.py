@@ -1,4 +1,4 @@
-"""What a cold start may load before it lists the tools."""
+"""What a cold start may load before it lists the tools: the SDK, and the city as far as its calls."""
 
 import subprocess
 import sys
@@ -13,15 +13,16 @@ import api.index, api.toolsets.registry
 for tool in api.toolsets.registry.TOOLS.values():
     tool.input_schema()
 """
-LIBRARIES_BESIDE_THE_SDK = {"tzdata"}
+LIBRARIES_BESIDE_THE_SDK = {"certifi", "h11", "httpcore", "text_to_num", "tzdata"}
 OUR_PACKAGES = {"api", "common", "demo_entities", "lexicon", "orchestrator", "store", "tutor"}
 LOADED_BY_A_CALL = [
     "api.oauth.provider",
     "api.http_app.routers",
     "demo_entities.servers",
-    "lexicon.vocabulary.vocabulary",
-    "orchestrator.client.entity_client",
-    "orchestrator.orchestrate",
+    "orchestrator.answer.answer",
+    "orchestrator.booking.state",
+    "orchestrator.client.oauth.entity_login",
+    "orchestrator.joining.approval",
     "tutor.exercise.interview",
 ]
 
@@ -35,7 +36,7 @@ def libraries_among(modules):
     return {module.partition(".")[0] for module in modules} & set(packages_distributions()) - OUR_PACKAGES
 
 
-def test_listing_the_tools_loads_nothing_that_only_a_call_needs(tmp_path):
+def test_listing_the_tools_loads_nothing_that_only_some_calls_need(tmp_path):
     loaded = modules_loaded_by(LIST_TOOLS, tmp_path)
     of_the_sdk = libraries_among(modules_loaded_by(SDK_ALONE, tmp_path))
     assert "mcp" in libraries_among(loaded)

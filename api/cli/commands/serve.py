@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from api.errors import ApiError
-from api.startup import starting_up
+from api.startup import load_city, starting_up
 
 LOOPBACK = "127.0.0.1"
 
@@ -24,6 +24,8 @@ def run(arguments: argparse.Namespace) -> int:
         from api.cli.local_server import listen, serve
         from api.config.settings import Settings
         from api.framework.dispatch import log_to_stderr
+
+        load_city()
 
     settings = Settings.load(hosted=arguments.hosted, TUTOR_PORT=arguments.port, TUTOR_PROJECT_ROOT=arguments.project)
     try:

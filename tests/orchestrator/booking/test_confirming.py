@@ -82,6 +82,7 @@ async def test_a_caller_who_hangs_up_does_not_stop_the_booking(town):
     hung_up.set()
     booking = await town.confirm(ready)
     while booking["status"] == "sending":
+        await asyncio.sleep(0.01)
         booking = await town.confirm(ready)
     assert statuses(booking) == ("booked", ["booked", "booked"])
 
