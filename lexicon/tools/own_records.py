@@ -65,7 +65,7 @@ def _names_a_catalogue(name: Sequence[str]) -> bool:
     """Tells `get_toppings` and `coffee_info` from `HeavyRotation`."""
     words = " ".join(name)
     names_a_thing = any(map(is_listed, terms_in(words))) or any(map(is_plural, name)) or named_domains(keys(words))
-    return bool(names_a_thing) or not listed("listing verbs", "information").isdisjoint(name)
+    return bool(names_a_thing) or not listed("listing verbs", "information", "shop window").isdisjoint(name)
 
 
 @lru_cache(maxsize=64)

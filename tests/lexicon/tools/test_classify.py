@@ -140,6 +140,13 @@ def test_a_server_that_keeps_somebodys_affairs_shows_only_what_it_sells():
     assert classify("list_branches", "Lists the branches", **server).storefront
 
 
+@pytest.mark.parametrize("name", ["get_inventory", "ver_vitrine", "get_location"])
+def test_what_a_business_tells_of_itself_is_public_unless_the_city_has_signed_in(name):
+    search = (("search_things", "", ("query",)),)
+    assert classify(name, server=ServerTraits(tools=search)).storefront
+    assert not classify(name, server=ServerTraits(has_login=True, tools=search)).storefront
+
+
 @pytest.mark.parametrize("secret", ["magic_word", "palavraMagica", "cardNumber", "cvv", "api_key"])
 def test_a_tool_that_requires_a_secret_or_a_card_says_so(secret):
     assert classify("book_table", "", {"required": ["date", secret]}).wants_secret
