@@ -24,7 +24,7 @@ test: install
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
 
 test-fast: install
-	$(BIN)/pytest -q --fast --numprocesses auto --ignore tests/browser -rfE
+	$(BIN)/pytest -q --fast -m "not slow" --numprocesses auto --ignore tests/browser -rfE
 
 check: install
 	$(BIN)/ruff check .

@@ -15,9 +15,9 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """The fast run leaves GitHub to the store's own tests. The other tests of every store still run on files."""
+    """The fast run leaves GitHub out. A test of every store still runs on files."""
     if config.getoption("fast"):
-        items[:] = [item for item in items if "[github" not in item.name or item.nodeid.startswith("tests/store/")]
+        items[:] = [item for item in items if "[github" not in item.name]
     gc.freeze()  # What is loaded by now lives for good, and looking through it slows every test.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 

@@ -6,6 +6,8 @@ import pytest
 from tests.store.github import LOST_REPLIES
 from tests.store.instances import Refused, append, failure, put, remove, value_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def documents(instances, github):

@@ -8,6 +8,8 @@ import pytest
 
 from tests.store.instances import append, failure, put, remove, value_of
 
+pytestmark = pytest.mark.slow
+
 PRIVATE = "lessons/a"
 
 

@@ -6,6 +6,8 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.api.oauth.connector import BASE, CALLBACK, RESOURCE, outcome_of
 from tests.support.product import WORD
 
+pytestmark = pytest.mark.slow
+
 
 def shown(response):
     return LexborHTMLParser(response.text).css_first("main").text()

@@ -8,6 +8,8 @@ from tests.api.oauth.connector import Connector
 from tests.store.github import FakeGitHub
 from tests.support.product import WORD
 
+pytestmark = pytest.mark.slow
+
 GRANTS = "signin/grants"
 
 

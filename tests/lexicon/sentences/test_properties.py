@@ -15,6 +15,8 @@ from lexicon.vocabulary.vocabulary import load_vocabulary
 from lexicon.words.wordlists import DATA, read_lists
 from tests.lexicon.reading import TODAY, read
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, deadline=None, database=None)
 
 # A list is drawn first and then one of its phrases, so that short lists come up as often as long ones.

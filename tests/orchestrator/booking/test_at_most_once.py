@@ -13,6 +13,8 @@ from orchestrator.booking.state import Booking, Call, Claim, Outcome, Step
 from store.errors import Outage
 from tests.orchestrator.booking.simulation import HABITS, NAMES, Shop, World
 
+pytestmark = pytest.mark.slow
+
 SEEDS = int(os.environ.get("SIMULATION_SEEDS", "12"))
 POINTS = 14
 """Before and after each of the four writes and the three calls of a confirmation."""

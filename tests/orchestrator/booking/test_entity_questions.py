@@ -10,6 +10,8 @@ from tests.orchestrator.client.test_real_servers import serving, without_the_new
 from tests.orchestrator.end_to_end.conftest import says
 from tests.support.stage import event
 
+pytestmark = pytest.mark.slow
+
 EVENING = "Dinner for 4 on Saturday at 7 pm, then a jazz show"
 DINNER = "Dinner for 4 on Saturday at 7 pm"
 SEATING = {

@@ -5,6 +5,8 @@ import pytest
 from tests.orchestrator.client.conftest import failure, order, search, until
 from tests.support.stage import MENU
 
+pytestmark = pytest.mark.slow
+
 FAILING = {"tools/call": lambda x: x.send(status=500)}
 
 

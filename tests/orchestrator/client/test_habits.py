@@ -10,6 +10,8 @@ import pytest
 from tests.orchestrator.client.conftest import failure, order, search, until
 from tests.support.stage import MENU, SSE, event, tool
 
+pytestmark = pytest.mark.slow
+
 TO_A_STRANGER = {
     "400": lambda x: x.send(b"Bad Request", 400, "text/plain"),
     "401": lambda x: x.send(b"Unauthorized", 401, "text/plain"),

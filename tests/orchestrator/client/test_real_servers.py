@@ -14,6 +14,8 @@ from orchestrator.records.entity import Entity
 from tests.orchestrator.client import sdk_server
 from tests.orchestrator.client.conftest import failure
 
+pytestmark = pytest.mark.slow
+
 # Like servers before 2026, this one ends at a first message that is not `initialize`.
 OLD_SERVER = """
 import json, sys

@@ -6,6 +6,8 @@ from tests.orchestrator.end_to_end.conftest import TODAY, items_of, says
 from tests.support.product import KEEPER, text_of
 from tests.support.stage import tool
 
+pytestmark = pytest.mark.slow
+
 PROSE = "Uma descrição comprida demais. " * 30
 TEXT = {"type": "string", "description": PROSE}
 

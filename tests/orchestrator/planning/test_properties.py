@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -10,6 +11,8 @@ from orchestrator.client import EntityTool
 from orchestrator.errors import CityError
 from orchestrator.planning.needs import Waiting, collect_needs
 from tests.orchestrator.planning.planning import request_of, steps_of
+
+pytestmark = pytest.mark.slow
 
 NAMES = """city origin destination date check_in check_out start end time guests adults children rooms nights max_price
 query name genre type has_wifi no_smoking exclude stars timezone email filters params price max id a.b"""

@@ -18,6 +18,8 @@ from tests.tutor.exercise.roles import PYTEST
 from tests.tutor.exercise.shop import SECRET, write
 from tutor.exercise.candidates.log import timestamp
 
+pytestmark = pytest.mark.slow
+
 WORK = {PYTEST.source: PYTEST.done}
 
 

@@ -9,6 +9,8 @@ from tests.tutor.exercise.shop import HIDDEN, SECRET, SOURCE, build, config_of, 
 from tutor.exercise.errors import ExerciseError
 from tutor.exercise.project.folder import Project
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 LINKS = {
     "src/link.test.ts": "../../shop-solution/price.ts",

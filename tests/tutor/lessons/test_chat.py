@@ -10,6 +10,8 @@ from tests.tutor.lessons.classroom import MESSAGE, PLAN, QUIZ, REFLECTION, Class
 from tests.tutor.lessons.scripted_model import KEY, calls, fails, hangs, saying, says
 from tutor.lessons.chat import runs, turn
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def room(start, model):

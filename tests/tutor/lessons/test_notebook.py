@@ -11,6 +11,8 @@ from tests.tutor.lessons.classroom import CARD, QUIZ, REFLECTION, Classroom, ref
 from tutor.lessons.notebook import repository
 from tutor.lessons.views import export
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def room(start):
