@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 
 from lexicon.replies.fields import MAX_FIELDS, is_listed
+from lexicon.replies.time_limit import check_time
 from lexicon.replies.values import read_money
 from orchestrator.parsing.values import MAX_VALUE_LENGTH, Row
 
@@ -23,7 +24,7 @@ _ENTRY_MARKS = (
     re.compile(r"[-*•] +"),
 )
 _RULE = re.compile(r"[-=_*|: ]{3,}")
-_EMPHASIS = re.compile(r"\*\*|__|`")
+_EMPHASIS = re.compile(r"\*\*|`")  # Two underscores are as often part of an id or a link.
 _LINK = re.compile(r"\[([^\[\]]*)\]\((https?://[^\s()]+)\)")
 _SEPARATOR = re.compile(r" [-–—|·] | \(|\)(?= |$)")
 _BARE_ID = re.compile(r"(id|sku) #?(\S+)", re.IGNORECASE)
@@ -45,6 +46,7 @@ def _table_rows(lines: Sequence[str]) -> list[Row]:
     columns, *table = ([_plain(cell) for cell in line.strip(" |").split("|")[:MAX_FIELDS]] for line in lines)
     rows = []
     for cells in table:
+        check_time()
         row: Row = {}
         for column, cell in zip(columns, cells, strict=False):
             row[column] = _without_link(cell, row)
@@ -71,6 +73,7 @@ def _entries(lines: Sequence[str]) -> list[list[str]]:
 
 
 def _entry_row(lines: Sequence[str]) -> Row:
+    check_time()
     row: Row = {}
     title, *beside = map(str.strip, _SEPARATOR.split(_without_link(lines[0], row)))
     labelled = _LABELLED.match(title)

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexicon.replies.time_limit import OutOfTimeError, time_limit
+from orchestrator.parsing.text_lists import rows_in_text
 from tests.orchestrator.parsing.test_replies import blocks, read
 
 CAMPSITES = [
@@ -28,9 +30,9 @@ def test_a_written_list_gives_items_and_keeps_its_text(text):
 
 
 def test_an_entrys_link_and_other_lines_are_its_own():
-    text = "1. [Jazz Night](https://e.example/7) - R$ 40\n   Three sets\n   Time: 20:30\n2. Samba - R$ 25"
+    text = "1. [Jazz Night](https://e.example/7__a) - R$ 40\n   Three sets\n   Time: 20:30\n2. Samba - R$ 25"
     jazz, samba = read(blocks(text)).items
-    assert (jazz.url, jazz.description, f"{jazz.time:%H:%M}") == ("https://e.example/7", "Three sets", "20:30")
+    assert (jazz.url, jazz.description, f"{jazz.time:%H:%M}") == ("https://e.example/7__a", "Three sets", "20:30")
     assert (samba.url, samba.description, samba.time) == (None, None, None)
 
 
@@ -47,6 +49,12 @@ def test_an_entrys_link_and_other_lines_are_its_own():
 def test_a_list_that_offers_nothing_stays_prose(text):
     reply = read(blocks(text))
     assert (reply.items, bool(reply.text)) == ((), True)
+
+
+@pytest.mark.parametrize("text", ["| a |\n| b |", "1. a"])
+def test_reading_a_list_stops_at_the_time_limit(text):
+    with time_limit(-1), pytest.raises(OutOfTimeError):
+        rows_in_text(text)
 
 
 @settings(derandomize=True, deadline=None)
