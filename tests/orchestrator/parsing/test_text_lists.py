@@ -51,7 +51,7 @@ def test_a_list_that_offers_nothing_stays_prose(text):
     assert (reply.items, bool(reply.text)) == ((), True)
 
 
-@pytest.mark.parametrize("text", ["| a |\n| b |", "1. a"])
+@pytest.mark.parametrize("text", ["| a |\n| b |", "1. Riverside"])
 def test_reading_a_list_stops_at_the_time_limit(text):
     with time_limit(-1), pytest.raises(OutOfTimeError):
         rows_in_text(text)
