@@ -150,12 +150,13 @@ def choices_in_details(
     result: Mapping[str, Any], parameter: Parameter, day: dt.date | None, zone: dt.tzinfo
 ) -> list[Choice] | None:
     """Returns a reply's free entries that are plainly the parameter's, by their list's name or their own key."""
-    for payload in _payloads(result)[:1]:
+    payloads = _payloads(result)
+    for payload in payloads[:1]:
         for holder in _objects(payload, 0):
             choices = choices_in_item(holder, parameter, day, zone)
             if choices is not None:
                 return choices
-    entries = _free_on(day, _entries_of(_payloads(result), day, zone)) if takes_id(parameter) else []
+    entries = _free_on(day, _entries_of(payloads, day, zone)) if takes_id(parameter) else []
     return [entry for entry in entries if has_same_named(parameter.name, entry.fields)] or None
 
 
@@ -175,9 +176,10 @@ def choices_in_reply(
 
 def _payloads(result: Mapping[str, Any]) -> list[object]:
     """Returns a reply's JSON, or else the rows of its Markdown list. A list of bare times is read as prose."""
-    payloads, text = json_payloads(result), "\n".join(texts_of(result))
+    payloads = json_payloads(result)
     if payloads:
         return payloads
+    text = "\n".join(texts_of(result))
     rows = rows_in_text(text)
     has_ids = any(is_id(key) for row in rows for key in row)
     return [rows] if rows and (has_ids or not _CLOCK.search(text)) else []
