@@ -15,7 +15,7 @@ _PHONE = re.compile(
     """,
     re.VERBOSE,
 )
-_FEWEST_PHONE_DIGITS = 9
+_MIN_PHONE_DIGITS = 9
 _MAX_NAME_LENGTH = 6
 _MAX_ADDRESS_LENGTH = 12
 
@@ -31,7 +31,7 @@ def _contacts(sentence: Sentence) -> Iterator[Fact]:
             start, end = sentence.span_of(*found.span())
             lead = sentence.before(start, "contact")
             # With nothing to announce it, "1500-2000" is a range of prices.
-            is_short = concept == "phone" and sum(map(str.isdigit, found[0])) < _FEWEST_PHONE_DIGITS - 2 * bool(lead)
+            is_short = concept == "phone" and sum(map(str.isdigit, found[0])) < _MIN_PHONE_DIGITS - 2 * bool(lead)
             if is_short or start == end or sentence.claimed[start] or sentence.before(start, "symbol"):
                 continue
             lead = (lead and sentence.before(lead.start, "contact")) or lead
